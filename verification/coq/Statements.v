@@ -1,0 +1,116 @@
+(** * What is proved
+
+    Each statement is a proposition over Definitions.v, and Results.v proves them all.
+    A hypothesis that the paper does not print is explained where it stands. *)
+
+From Borda Require Export Definitions.
+#[local] Coercion INR : nat >-> R.
+
+(** ** The paper's nine results *)
+
+(** Lemma 1, in the words of its restatement as Lemma 7. Eq 66 needs positive weights. *)
+Definition lemma_1 := forall s, valid s -> forall w,
+  (forall a, a \in items -> 0 < w a) ->
+  is_model (plackett_luce w) /\
+  forall a b, a \in items -> b \in items -> w b <= w a ->
+    tau (plackett_luce w) b <= tau (plackett_luce w) a.
+
+(** Proposition 1, eq 27. It divides by [D]; see [nothing_is_left_out] for [D = 0]. *)
+Definition proposition_1 := forall s, valid s -> forall alpha,
+  0 < alpha -> 0 < D ->
+  borda_errs_at_most (F gap alpha) 0
+    (k * (n - k) * n ^^ (- (alpha ^ 2 * p / D))).
+
+(** Proposition 2, eq 28. *)
+Definition proposition_2 := forall s, valid s -> forall alpha,
+  0 < alpha -> p <= 1 / 2 ->
+  borda_errs_at_most (F gap alpha) 0
+    (k * (n - k) * n ^^ (- (alpha ^ 2 / (4 - 2 * p)))).
+
+(** Theorem 1, eq 18. *)
+Definition theorem_1 := forall s, valid s -> forall alpha,
+  0 < alpha -> 0 < D ->
+  borda_errs_at_most (F gap alpha) 0
+    (if p <=? p0 then k * (n - k) * n ^^ (- (alpha ^ 2 / (4 - 2 * p)))
+     else k * (n - k) * n ^^ (- (alpha ^ 2 * p / D))).
+
+(** Theorem 3, eq 34, under either gap. See [nothing_is_left_out] for a larger tolerance. *)
+Definition theorem_3 := forall s, valid s -> forall alpha tol Delta,
+  0 < alpha -> 0 < D -> (tol < minn k (n - k))%N ->
+  Delta = printed_gap tol \/ Delta = corrected_gap tol ->
+  borda_errs_at_most (F Delta alpha) tol
+    ((k - tol) * (n - k - tol) *
+     if p <=? p0 then n ^^ (- (alpha ^ 2 / (4 - 2 * p)))
+     else n ^^ (- (alpha ^ 2 * p / D))).
+
+(** Lemma 6, eq 60, with what Section VII takes for granted: eq 59 is a model, with that top set. *)
+Definition lemma_6 := forall s, valid s -> forall delta a,
+  0 <= delta <= 1 -> a \in range k n ->
+  let M := hard delta (star a) in
+  [/\ is_model M, is_top (tau M) (star a) & gap M = g / rho * delta].
+
+(** Proposition 3, eq 61. It divides by 0 at [delta = 1]. *)
+Definition proposition_3 := forall s, valid s -> forall delta a b,
+  0 <= delta < 1 -> a \in range k n -> b \in range k n -> a != b ->
+  KL_at_most (hard delta (star a)) (hard delta (star b))
+    (r * p * h * (4 * delta ^ 2 / (1 - delta ^ 2))).
+
+(** Theorem 2, eq 19. As in Theorem 1, alpha is positive: otherwise the class holds models that have
+    no one top set. *)
+Definition theorem_2 := forall s, valid s -> forall alpha,
+  (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
+  0 < alpha <= sqrt 2 / 7 * g * sqrt (1 / (h * rho)) ->
+  all_err_at_least (F gap alpha) 0 (1 / 7).
+
+(** Theorem 4, eq 35, under either gap. The printed gap needs [tol >= 1]: see [printed_class_is_empty]. *)
+Definition theorem_4 := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
+  exists c : R, forall s, valid s -> forall alpha (tol : nat) Delta,
+  c < n ->
+  2 * tol <= 1 / (1 + nu2) * Rmin (n - k) (Rmin k (n ^^ (1 - nu1))) ->
+  ln n / (4 * h * r) <= p ->
+  0 < alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
+  (Delta = printed_gap tol /\ (1 <= tol)%N) \/ Delta = corrected_gap tol ->
+  all_err_at_least (F Delta alpha) tol (1 / 7).
+
+(** ** Our own results *)
+
+(** Proposition 3 for any two top sets. Those of Theorem 4 are at most 4 (1 + nu2) tol apart, where
+    this is a quarter of eq 38. *)
+Definition kl_any_top_sets := forall s, valid s -> forall delta A B,
+  0 <= delta < 1 -> A \in subsets k items -> B \in subsets k items ->
+  KL_at_most (hard delta A) (hard delta B)
+    (2 * hamming A B * r * p * h * (delta ^ 2 / (1 - delta ^ 2))).
+
+(** Theorem 4 with its constant: c = exp (8 / (nu1 nu2)) serves for every tolerance. *)
+Definition theorem_4_explicit := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
+  forall s, valid s -> forall alpha (tol : nat) Delta,
+  8 <= nu1 * nu2 * ln n ->
+  2 * tol <= 1 / (1 + nu2) * Rmin (n - k) (Rmin k (n ^^ (1 - nu1))) ->
+  ln n / (4 * h * r) <= p ->
+  0 < alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
+  (Delta = printed_gap tol /\ (1 <= tol)%N) \/ Delta = corrected_gap tol ->
+  all_err_at_least (F Delta alpha) tol (1 / 7).
+
+(** ** Why the statements say neither less nor more than they seem to *)
+
+(** With the printed gap, Theorem 4 is false at [tol = 0]: no model is in its class. *)
+Definition printed_class_is_empty := forall s, valid s -> forall alpha M,
+  0 < alpha -> ~ F (printed_gap 0) alpha M.
+
+(** The upper bounds leave out two cases. At [D = 0] all scores tie, so every class is empty; and no
+    answer is wrong at a tolerance of min (k, n - k) or more. *)
+Definition nothing_is_left_out := forall s, valid s ->
+  (D <= 0 -> forall M a b, is_model M -> a \in items -> b \in items -> tau M a = tau M b) /\
+  (forall M est tol top, (minn k (n - k) <= tol)%N -> top \in subsets k items -> error M est tol top = 0).
+
+(** Borda estimators and top sets exist, and an error is a probability. *)
+Definition definitions_are_inhabited := forall s, valid s ->
+  [/\ exists borda, is_borda borda,
+      forall f, exists top, is_top f top,
+      forall M, is_model M -> is_distribution samples (chance M) &
+      forall M est tol top, is_model M -> is_estimator est -> 0 <= error M est tol top <= 1].
+
+(** Coq gives [x / 0], [ln 0], the root of a negative number and [(1 - 2)%N] a value.
+    None of these arises in the constants. *)
+Definition constants_are_defined := forall s, valid s ->
+  [/\ 0 < rho, 0 < h, 0 < ln n, 0 <= 1 - D / 2 & [/\ 1 <= q, q < m, q <= k & m - q <= n - k]%N].
