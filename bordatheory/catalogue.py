@@ -7,11 +7,15 @@ from bordatheory.model.formula import Formula
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.paper import formulas as paper
-from bordatheory.paper import packing
+from bordatheory.paper import packing, refinements
 from bordatheory.sequential import formulas as sequential
 from bordatheory.sharp import formulas as sharp
 
-FORMULAS: dict[str, Formula] = {**paper.FORMULAS, **packing.FORMULAS, **sharp.FORMULAS, **sequential.FORMULAS}
+FORMULAS: dict[str, Formula] = {
+    name: entry
+    for module in (paper, packing, refinements, sharp, sequential)
+    for name, entry in module.FORMULAS.items()
+}
 
 
 class FormulaRow(Row):

@@ -79,7 +79,7 @@ class Formula:
     @property
     def latex(self) -> str:
         names = {part.symbol: part.notation for part in self.parts.values()}
-        latex: str = _PaperPrinter({"symbol_names": {**symbols.LATEX_NAMES, **names}}).doprint(self.printed)
+        latex: str = PaperPrinter(names).doprint(self.printed)
         return latex
 
     def subs(self, **values: Any) -> sympy.Expr:
@@ -149,7 +149,12 @@ def _with_scores(expression: sympy.Expr, vector: Iterable[Fraction]) -> sympy.Ex
     return expression.replace(lambda e: isinstance(e, sympy.Indexed), score)
 
 
-class _PaperPrinter(LatexPrinter):  # type: ignore[misc]
+class PaperPrinter(LatexPrinter):  # type: ignore[misc]
+    """LaTeX in the paper's notation. `names` gives that of further symbols."""
+
+    def __init__(self, names: Mapping[sympy.Symbol, str]) -> None:
+        super().__init__({"symbol_names": {**symbols.LATEX_NAMES, **names}})
+
     def _as_ordered_terms(self, expression: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
         """n − k, not −k + n."""
         return sorted(expression.as_ordered_terms(order), key=lambda term: term.could_extract_minus_sign())

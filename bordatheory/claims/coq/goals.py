@@ -1,0 +1,84 @@
+"""Printed.v: the package's formulas and the ledger's statements, as Coq text."""
+
+from collections.abc import Iterable, Mapping
+
+import sympy
+
+from bordatheory.claims.coq.printer import (
+    applied,
+    binders,
+    is_natural,
+    natural,
+    parameters,
+    proposition,
+    real,
+)
+from bordatheory.claims.domain import domain
+from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.model import symbols
+from bordatheory.model.formula import Formula
+
+_HEADER = """\
+(** * The package's formulas and the ledger's statements
+
+    `bordatheory prove` prints this file from their sympy expressions. Do not edit it.
+
+    [f_defined] says that [f] does not divide by 0, take a logarithm or root out of its domain, or cut a
+    difference off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
+    [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
+
+From Borda Require Import Definitions.
+#[local] Coercion INR : nat >-> R.
+"""
+_AND, _IMPLIES = " /\\\n  ", " ->\n  "
+
+
+def _defined(expressions: Iterable[sympy.Basic]) -> list[str]:
+    conditions = dict.fromkeys(condition for expression in expressions for condition in domain(expression))
+    return [
+        f"(forall {symbols.t} : nat, (0 < {symbols.t})%N -> {proposition(c)})"
+        if symbols.t in c.free_symbols
+        else proposition(c)
+        for c in conditions
+    ]
+
+
+def _formula(formula: Formula) -> str:
+    head = "{s : setting}" + binders(parameters([formula.printed]))
+    body = (
+        f"nat := ({natural(formula.printed).text})%N"
+        if is_natural(formula.printed)
+        else f"R :=\n  {real(formula.printed).text}"
+    )
+    return (
+        f"(** {formula.source}. *)\nDefinition {formula.name} {head} : {body}.\n"
+        f"Definition {formula.name}_defined {head} :=\n  {_AND.join(_defined([formula.printed])) or 'True'}.\n"
+    )
+
+
+def _statement(name: str, statement: Statement) -> str:
+    subject, relations = statement.about, [*statement.assuming, *statement.goals]
+    definitions = subject.definitions if subject else {}
+    used = [formula.symbol for formula in statement.formulas]
+    free = [symbol for symbol in parameters([*relations, *used]) if symbol not in definitions]
+    variables = f"{binders(free)} {subject.variables if subject else ''}".rstrip()
+    lets = "".join(f"let {symbol} := {term} in\n  " for symbol, term in definitions.items())
+    # sympy has used the symbols' signs already, so Coq may have them too.
+    signed = (symbol for symbol in free if symbol.is_nonnegative and not symbol.is_integer)
+    signs = ((sympy.Gt if symbol.is_positive else sympy.Ge)(symbol, 0, evaluate=False) for symbol in signed)
+    premises = ["valid s", *(subject.premises if subject else ())]
+    premises += dict.fromkeys(map(proposition, [*signs, *statement.assuming]))
+    conclusions = [*(applied(formula, "_defined") for formula in statement.formulas), *_defined(relations)]
+    conclusions += map(proposition, statement.goals)
+    opening = f"(s : setting){variables},\n  {lets}"
+    return (
+        f"Definition {name} := forall {opening}{_IMPLIES.join([*premises, _AND.join(conclusions)])}.\n\n"
+        f"Definition {name}_met := exists {opening}{_AND.join(premises)}.\n"
+    )
+
+
+def printed_text(statements: Mapping[str, Statement]) -> str:
+    """`statements` are by their names in Statements.v."""
+    formulas = formulas_used(f.symbol for statement in statements.values() for f in statement.formulas)
+    goals = (_statement(name, statements[name]) for name in sorted(statements))
+    return "\n".join([_HEADER, *map(_formula, formulas), *goals])

@@ -1,0 +1,397 @@
+(** * The package's formulas and the ledger's statements
+
+    `bordatheory prove` prints this file from their sympy expressions. Do not edit it.
+
+    [f_defined] says that [f] does not divide by 0, take a logarithm or root out of its domain, or cut a
+    difference off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
+    [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
+
+From Borda Require Import Definitions.
+#[local] Coercion INR : nat >-> R.
+
+(** Theorem 2. *)
+Definition q {s : setting} : nat := (maxn 1 (k + m - n))%N.
+Definition q_defined {s : setting} :=
+  True.
+
+(** eq 12. *)
+Definition rho {s : setting} : nat := ('C(n - 1, m - 1))%N.
+Definition rho_defined {s : setting} :=
+  m - 1 <= n - 1.
+
+(** Theorem 2. *)
+Definition g {s : setting} : R :=
+  n * ((k - 1) ^_ (Printed.q - 1))%N * ((n - k - 1) ^_ (m - Printed.q - 1))%N * (\sum_(t <- range 1%N Printed.q) (beta t - beta (m + t - Printed.q)%N)) / (m`!)%N.
+Definition g_defined {s : setting} :=
+  0 <= Printed.q - 1 /\
+  Printed.q - 1 <= k - 1 /\
+  0 <= m - Printed.q - 1 /\
+  m - Printed.q - 1 <= n - k - 1 /\
+  1 <= Printed.q /\
+  (forall t : nat, (0 < t)%N -> (t <= Printed.q -> 1 <= m + t - Printed.q)) /\
+  (forall t : nat, (0 < t)%N -> (t <= Printed.q -> m + t - Printed.q <= m)) /\
+  (forall t : nat, (0 < t)%N -> (t <= Printed.q -> t <= m)).
+
+(** Theorem 2. *)
+Definition h {s : setting} : R :=
+  ('C(k, Printed.q)%N * 'C(n - k - 1, m - Printed.q - 1)%N + 'C(n - k, m - Printed.q)%N * 'C(k - 1, Printed.q - 1)%N) / 'C(m, Printed.q)%N.
+Definition h_defined {s : setting} :=
+  0 <= Printed.q /\
+  Printed.q <= m /\
+  'C(m, Printed.q)%N <> 0 :> R /\
+  Printed.q <= k /\
+  0 <= m - Printed.q - 1 /\
+  m - Printed.q - 1 <= n - k - 1 /\
+  0 <= Printed.q - 1 /\
+  Printed.q - 1 <= k - 1 /\
+  0 <= m - Printed.q /\
+  m - Printed.q <= n - k.
+
+(** eq 27. *)
+Definition spread {s : setting} : R :=
+  (n - m) / (n - 1) + 2 * (1 - beta m) ^ 2 * (m - 1) / (n - 1).
+Definition spread_defined {s : setting} :=
+  n - 1 <> 0 :> R.
+
+(** eq 31. *)
+Definition p0 {s : setting} : R :=
+  Rmin (1 / 2) (1 - sqrt (1 - (n - m) / 2 / (n - 1) - (1 - beta m) ^ 2 * (m - 1) / (n - 1))).
+Definition p0_defined {s : setting} :=
+  n - 1 <> 0 :> R /\
+  0 <= 1 - (n - m) / 2 / (n - 1) - (1 - beta m) ^ 2 * (m - 1) / (n - 1).
+
+(** eq 17. *)
+Definition threshold {s : setting} (alpha : R) : R :=
+  alpha * sqrt (1 / Printed.rho) * sqrt (ln n) / sqrt p / sqrt r.
+Definition threshold_defined {s : setting} (alpha : R) :=
+  Printed.rho <> 0 :> R /\
+  0 <= 1 / Printed.rho.
+
+(** Theorem 2. *)
+Definition alpha_bar {s : setting} : R :=
+  sqrt 2 * Printed.g * sqrt (1 / Printed.h / Printed.rho) / 7.
+Definition alpha_bar_defined {s : setting} :=
+  Printed.h <> 0 :> R /\
+  Printed.rho <> 0 :> R /\
+  0 <= 1 / Printed.h / Printed.rho.
+
+(** Theorem 4. *)
+Definition alpha_bar_approximate {s : setting} (nu1 : R) (nu2 : R) : R :=
+  sqrt 2 * Printed.g * sqrt nu1 * sqrt nu2 * sqrt (1 / Printed.h / Printed.rho) / 14.
+Definition alpha_bar_approximate_defined {s : setting} (nu1 : R) (nu2 : R) :=
+  Printed.h <> 0 :> R /\
+  Printed.rho <> 0 :> R /\
+  0 <= 1 / Printed.h / Printed.rho.
+
+Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
+  let divergence := KL (hard delta A) (hard delta B) in
+  let distance := hamming A B in
+  valid s ->
+  A \in subsets k items ->
+  B \in subsets k items ->
+  0 <= delta ->
+  delta < 1 ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  1 - delta ^ 2 <> 0 :> R /\
+  divergence <= 2 * delta ^ 2 * distance * Printed.h * p * r / (1 - delta ^ 2).
+
+Definition kl_any_top_sets_met := exists (s : setting) (delta : R) A B,
+  let divergence := KL (hard delta A) (hard delta B) in
+  let distance := hamming A B in
+  valid s /\
+  A \in subsets k items /\
+  B \in subsets k items /\
+  0 <= delta /\
+  delta < 1.
+
+Definition lemma_1 := forall (s : setting) w a b,
+  let w_a := w a in
+  let w_b := w b in
+  let tau_a := tau (plackett_luce w) a in
+  let tau_b := tau (plackett_luce w) b in
+  valid s ->
+  (forall x, x \in items -> 0 < w x) ->
+  a \in items ->
+  b \in items ->
+  w_b <= w_a ->
+  tau_b <= tau_a.
+
+Definition lemma_1_met := exists (s : setting) w a b,
+  let w_a := w a in
+  let w_b := w b in
+  let tau_a := tau (plackett_luce w) a in
+  let tau_b := tau (plackett_luce w) b in
+  valid s /\
+  (forall x, x \in items -> 0 < w x) /\
+  a \in items /\
+  b \in items /\
+  w_b <= w_a.
+
+Definition lemma_6 := forall (s : setting) (delta : R) a,
+  let model_gap := gap (hard delta (star a)) in
+  valid s ->
+  a \in range k n ->
+  0 <= delta ->
+  delta <= 1 ->
+  Printed.rho_defined /\
+  Printed.q_defined /\
+  Printed.g_defined /\
+  Printed.rho <> 0 :> R /\
+  model_gap = delta * Printed.g / Printed.rho :> R.
+
+Definition lemma_6_met := exists (s : setting) (delta : R) a,
+  let model_gap := gap (hard delta (star a)) in
+  valid s /\
+  a \in range k n /\
+  0 <= delta /\
+  delta <= 1.
+
+Definition proposition_1 := forall (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s ->
+  is_borda borda ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 < alpha ->
+  0 < Printed.spread ->
+  Printed.threshold alpha <= model_gap ->
+  Printed.spread_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.spread <> 0 :> R /\
+  borda_error <= k * n ^^ (- (alpha ^ 2 * p / Printed.spread)) * (n - k).
+
+Definition proposition_1_met := exists (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s /\
+  is_borda borda /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 < alpha /\
+  0 < Printed.spread /\
+  Printed.threshold alpha <= model_gap.
+
+Definition proposition_2 := forall (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s ->
+  is_borda borda ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 < alpha ->
+  p <= 1 / 2 ->
+  Printed.threshold alpha <= model_gap ->
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  4 - 2 * p <> 0 :> R /\
+  borda_error <= k * n ^^ (- (alpha ^ 2 / (4 - 2 * p))) * (n - k).
+
+Definition proposition_2_met := exists (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s /\
+  is_borda borda /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 < alpha /\
+  p <= 1 / 2 /\
+  Printed.threshold alpha <= model_gap.
+
+Definition proposition_3 := forall (s : setting) (delta : R) a b,
+  let divergence := KL (hard delta (star a)) (hard delta (star b)) in
+  valid s ->
+  a \in range k n ->
+  b \in range k n ->
+  a != b ->
+  0 <= delta ->
+  delta < 1 ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  1 - delta ^ 2 <> 0 :> R /\
+  divergence <= 4 * delta ^ 2 * Printed.h * p * r / (1 - delta ^ 2).
+
+Definition proposition_3_met := exists (s : setting) (delta : R) a b,
+  let divergence := KL (hard delta (star a)) (hard delta (star b)) in
+  valid s /\
+  a \in range k n /\
+  b \in range k n /\
+  a != b /\
+  0 <= delta /\
+  delta < 1.
+
+Definition theorem_1 := forall (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s ->
+  is_borda borda ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 < alpha ->
+  0 < Printed.spread ->
+  Printed.threshold alpha <= model_gap ->
+  Printed.spread_defined /\
+  Printed.p0_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  (p <= Printed.p0 -> 4 - 2 * p <> 0 :> R) /\
+  (Printed.p0 < p -> Printed.spread <> 0 :> R) /\
+  borda_error <= (if (p <=? Printed.p0)%R then k * n ^^ (- (alpha ^ 2 / (4 - 2 * p))) * (n - k) else k * n ^^ (- (alpha ^ 2 * p / Printed.spread)) * (n - k)).
+
+Definition theorem_1_met := exists (s : setting) (alpha : R) borda M top,
+  let borda_error := error M borda 0 top in
+  let model_gap := gap M in
+  valid s /\
+  is_borda borda /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 < alpha /\
+  0 < Printed.spread /\
+  Printed.threshold alpha <= model_gap.
+
+Definition theorem_2 := forall (s : setting) (alpha : R) (worst_error : R) est,
+  valid s ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) ->
+  0 < alpha ->
+  2 * k <= n ->
+  7 <= n ->
+  ln n / 4 / Printed.h / r <= p ->
+  alpha <= Printed.alpha_bar ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.g_defined /\
+  Printed.alpha_bar_defined /\
+  Printed.h <> 0 :> R /\
+  1 / 7 <= worst_error.
+
+Definition theorem_2_met := exists (s : setting) (alpha : R) (worst_error : R) est,
+  valid s /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) /\
+  0 < alpha /\
+  2 * k <= n /\
+  7 <= n /\
+  ln n / 4 / Printed.h / r <= p /\
+  alpha <= Printed.alpha_bar.
+
+Definition theorem_3 := forall (s : setting) (alpha : R) (tolerance : nat) Delta borda M top,
+  let borda_error := error M borda tolerance top in
+  let model_gap := Delta M in
+  valid s ->
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) ->
+  is_borda borda ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 < alpha ->
+  0 < Printed.spread ->
+  tolerance < Rmin k (n - k) ->
+  Printed.threshold alpha <= model_gap ->
+  Printed.spread_defined /\
+  Printed.p0_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  (p <= Printed.p0 -> 4 - 2 * p <> 0 :> R) /\
+  (Printed.p0 < p -> Printed.spread <> 0 :> R) /\
+  borda_error <= (k - tolerance) * (n - k - tolerance) * (if (p <=? Printed.p0)%R then n ^^ (- (alpha ^ 2 / (4 - 2 * p))) else n ^^ (- (alpha ^ 2 * p / Printed.spread))).
+
+Definition theorem_3_met := exists (s : setting) (alpha : R) (tolerance : nat) Delta borda M top,
+  let borda_error := error M borda tolerance top in
+  let model_gap := Delta M in
+  valid s /\
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) /\
+  is_borda borda /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 < alpha /\
+  0 < Printed.spread /\
+  tolerance < Rmin k (n - k) /\
+  Printed.threshold alpha <= model_gap.
+
+Definition theorem_4 := forall (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
+  let constant := exp (8 / (nu1 * nu2)) in
+  valid s ->
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+    error M est tolerance top <= worst_error) ->
+  0 < alpha ->
+  0 < nu1 ->
+  0 < nu2 ->
+  (nu1 < 1 /\ nu2 < 1) ->
+  2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) ->
+  ln n / 4 / Printed.h / r <= p ->
+  alpha <= Printed.alpha_bar_approximate nu1 nu2 ->
+  1 <= tolerance ->
+  constant < n ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.g_defined /\
+  Printed.alpha_bar_approximate_defined nu1 nu2 /\
+  Printed.h <> 0 :> R /\
+  1 / 7 <= worst_error.
+
+Definition theorem_4_met := exists (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
+  let constant := exp (8 / (nu1 * nu2)) in
+  valid s /\
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+    error M est tolerance top <= worst_error) /\
+  0 < alpha /\
+  0 < nu1 /\
+  0 < nu2 /\
+  (nu1 < 1 /\ nu2 < 1) /\
+  2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) /\
+  ln n / 4 / Printed.h / r <= p /\
+  alpha <= Printed.alpha_bar_approximate nu1 nu2 /\
+  1 <= tolerance /\
+  constant < n.
+
+Definition theorem_4_explicit := forall (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
+  valid s ->
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+    error M est tolerance top <= worst_error) ->
+  0 < alpha ->
+  0 < nu1 ->
+  0 < nu2 ->
+  (nu1 < 1 /\ nu2 < 1) ->
+  2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) ->
+  ln n / 4 / Printed.h / r <= p ->
+  alpha <= Printed.alpha_bar_approximate nu1 nu2 ->
+  1 <= tolerance ->
+  8 / nu1 / nu2 <= ln n ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.g_defined /\
+  Printed.alpha_bar_approximate_defined nu1 nu2 /\
+  Printed.h <> 0 :> R /\
+  1 / 7 <= worst_error.
+
+Definition theorem_4_explicit_met := exists (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
+  valid s /\
+  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+    error M est tolerance top <= worst_error) /\
+  0 < alpha /\
+  0 < nu1 /\
+  0 < nu2 /\
+  (nu1 < 1 /\ nu2 < 1) /\
+  2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) /\
+  ln n / 4 / Printed.h / r <= p /\
+  alpha <= Printed.alpha_bar_approximate nu1 nu2 /\
+  1 <= tolerance /\
+  8 / nu1 / nu2 <= ln n.
