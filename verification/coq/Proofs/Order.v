@@ -15,7 +15,7 @@ elim: xs => //= x xs IH /forall_in_cons[sub_head /IH sub_tail].
 by apply: leq_add => //; case: (P x) sub_head => // ->.
 Qed.
 
-(** Of two sets, one of which holds the other, the intersection is the smaller. *)
+(** If one of two sets holds the other, and each has [j] members or more, they have [j] in common. *)
 Lemma nested_common (T : eqType) (P Q : pred T) xs j :
   (forall x y, x \in xs -> y \in xs -> P x -> ~~ Q x -> Q y -> P y) ->
   (j <= count P xs)%N -> (j <= count Q xs)%N ->
