@@ -43,16 +43,16 @@ Proof. exact: INR_fact_gt0. Qed.
 Definition tilted_count := INR (k ^_ q * (n - k) ^_ (m - q)).
 
 (** What the first q places are worth beyond the last q. *)
-Definition spread := \sum_(t <- range 1 q) (beta t - beta (m - q + t)).
+Definition bonus := \sum_(t <- range 1 q) (beta t - beta (m - q + t)).
 
 Lemma tilted_count_gt0 : 0 < tilted_count.
 Proof. by apply: INR_gt0; rewrite muln_gt0 !ffact_gt0; case: q_bounds => _ _ -> ->. Qed.
 
-Lemma g_by_count : g = tilted_count * spread * (/ INR k + / INR (n - k)) / INR m`!.
+Lemma g_by_count : g = tilted_count * bonus * (/ INR k + / INR (n - k)) / INR m`!.
 Proof.
 have [q_gt0 q_lt _ _] := q_bounds.
 have n_split : INR n = INR k + INR (n - k) by rewrite -INR_add subnKC //; have := k_range _ s_valid; lia.
-rewrite /g -/spread /tilted_count INR_mul (@INR_ffact_pred k) // (@INR_ffact_pred (n - k)) ?subn_gt0 //.
+rewrite /g -/bonus /tilted_count INR_mul (@INR_ffact_pred k) // (@INR_ffact_pred (n - k)) ?subn_gt0 //.
 rewrite n_split; field.
 by have := k_gt0; have := n_minus_k_gt0; have := m_fact_gt0; lra.
 Qed.
@@ -69,10 +69,10 @@ Qed.
 Lemma g_ge0 : 0 <= g.
 Proof.
 have [_ q_lt _ _] := q_bounds.
-have spread_ge0 : 0 <= spread.
+have bonus_ge0 : 0 <= bonus.
   apply: Sum_ge0 => t; rewrite mem_range => t_range.
   by apply/Rge_le/Rge_minus/Rle_ge/beta_falls => //; lia.
-apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos spread_ge0.
+apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos bonus_ge0.
 exact: Rle_mult_inv_pos (pos_INR n) m_fact_gt0.
 Qed.
 
@@ -181,11 +181,11 @@ by name_sums; field; lra.
 Qed.
 
 (** The non-members lose what the members gain, since all m places are worth the same in either pattern. *)
-Lemma side_points_spread side :
+Lemma side_points_diff side :
   side_points side beta members_first - side_points side beta members_last =
-  if side then spread else - spread.
+  if side then bonus else - bonus.
 Proof.
-rewrite !side_points_blocks /spread Sum_sub.
+rewrite !side_points_blocks /bonus Sum_sub.
 have : Sum (range 1 (q + (m - q))) beta = Sum (range 1 (m - q + q)) beta by rewrite addnC.
 rewrite !Sum_range_add.
 by case: side => /=; name_sums; lra.
@@ -193,9 +193,9 @@ Qed.
 
 Lemma Sum_tilt_score a : a \in items ->
   \sum_(v <- rankings m items) tilt top v * score a v =
-  tilted_count * (if a \in top then spread else - spread) / side_size a.
+  tilted_count * (if a \in top then bonus else - bonus) / side_size a.
 Proof.
-move=> a_in; rewrite -side_points_spread.
+move=> a_in; rewrite -side_points_diff.
 rewrite (Sum_eq (fun v _ => Rmult_minus_distr_r (score a v) _ _)) Sum_sub.
 by rewrite !(gathered_in_items beta a_in); [lra | right | left].
 Qed.
@@ -211,7 +211,7 @@ Qed.
 Lemma tau_hard delta a : a \in items ->
   tau (hard delta top) a =
   (Sum (rankings m items) (score 1) +
-   delta * (tilted_count * (if a \in top then spread else - spread) / side_size a)) / INR m`! / rho.
+   delta * (tilted_count * (if a \in top then bonus else - bonus) / side_size a)) / INR m`! / rho.
 Proof.
 move=> a_in; rewrite tau_by_rankings -Sum_tilt_score // -(Sum_score_uniform a_in); congr (_ / _).
 rewrite -Sum_scale -Sum_add /Rdiv -Sum_scale_r.
@@ -221,7 +221,7 @@ Qed.
 Lemma hard_two_values delta : exists low, forall a, a \in items ->
   tau (hard delta top) a = if a \in top then low + g / rho * delta else low.
 Proof.
-exists ((Sum (rankings m items) (score 1) - delta * tilted_count * spread / INR (n - k)) / INR m`! / rho).
+exists ((Sum (rankings m items) (score 1) - delta * tilted_count * bonus / INR (n - k)) / INR m`! / rho).
 move=> a a_in; rewrite tau_hard // g_by_count /side_size.
 by case: (a \in top); lra.
 Qed.
