@@ -1,0 +1,149 @@
+"""The exact engines' values, written as Coq examples about the very definitions that the theorems use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from bordatheory.exact.error_probability import Ties, error_probability, true_top
+from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
+from bordatheory.exact.plackett_luce import exact_scores
+from bordatheory.exact.symmetric import hard_divergence, hard_scores
+from bordatheory.model.ranking_models import (
+    HardInstance,
+    PlackettLuce,
+    ProbabilityTable,
+    Ranking,
+    RankingModel,
+    TiltedInstance,
+)
+from bordatheory.model.setting import Setting
+from bordatheory.numerics.logsum import LogSum
+
+_HEADER = """(** The package's exact values, checked against Definitions.v. This file is generated. *)
+
+From Borda.Proofs Require Import Evaluation.
+"""
+
+
+def cross_check() -> str:
+    """The text of CrossCheck.v, which compiles only if every value agrees with the definitions."""
+    return "\n".join([_HEADER, *_score_examples(), *_gap_examples(), *_kl_examples(), *_error_examples()])
+
+
+def _score_examples() -> Iterator[str]:
+    for setting in (
+        Setting(5, 2, 2),
+        Setting(5, 3, 2, beta="dowdall"),
+        Setting(4, 3, 3, beta="quadratic"),  # q = 2
+        Setting(5, 4, 4, beta="7,4,4,1"),  # q = 3
+        Setting(4, 4, 2, beta="top-2"),  # q = 2
+    ):
+        hard, luce = _hard(setting), _luce(setting)
+        for model in (hard, luce, _irregular(setting)):
+            yield _scores("literal", setting, model, associated_scores(model, setting.beta))
+        for symmetric in (hard, TiltedInstance(setting.n, setting.m, hard.top, "1/2", setting.beta)):
+            high, low = hard_scores(symmetric, setting.beta)
+            scores = [high if item in hard.top else low for item in hard.items]
+            yield _scores("symmetric", setting, symmetric, scores)
+        yield _scores("closed_form", setting, luce, exact_scores(luce, setting.beta) or [])
+
+
+def _gap_examples() -> Iterator[str]:
+    for setting in (Setting(5, 3, 2, beta="dowdall"), Setting(5, 4, 3)):
+        for model in (_hard(setting), _luce(setting), _irregular(setting)):
+            scores = associated_scores(model, setting.beta)
+            yield _example("gap", setting, model, f"gap M = {score_gap(scores, setting.k)}")
+            corrected = score_gap(scores, setting.k, tolerance=1)
+            yield _example("corrected_gap", setting, model, f"corrected_gap 1 M = {corrected}")
+
+
+def _kl_examples() -> Iterator[str]:
+    # Coq visits all (m! + 1)^(r·C(n, m)) samples, so these settings and those of the errors are tiny.
+    for setting in (
+        Setting(4, 2, 2),
+        Setting(3, 2, 1, p="2/3", r=2),
+        Setting(3, 3, 2, p="1/4", r=3),  # q = 2
+        Setting(4, 4, 2, p="3/5"),  # q = 2
+    ):
+        first, second = _hard(setting), HardInstance.member(setting.n, setting.m, setting.k, "1/5")
+        yield _kl("symmetric", setting, first, second, hard_divergence(first, second, setting.p, setting.r))
+        for model in (first, _luce(setting), _irregular(setting)):
+            yield _kl("literal", setting, model, second, kl_divergence(model, second, setting.p, setting.r))
+
+
+def _error_examples() -> Iterator[str]:
+    for setting, build, tolerance in (
+        (Setting(3, 2, 1, p="2/3", r=2), _hard, 0),
+        (Setting(3, 3, 2, p="1/2", r=3, beta="3,1,0"), _irregular, 0),
+        (Setting(4, 3, 3, p="3/4", beta="linear-positive"), _hard, 0),
+        (Setting(4, 4, 2, p="3/4", beta="2,1,1,0"), _luce, 0),
+        (Setting(4, 2, 2, p="1/2"), _luce, 1),
+    ):
+        model = build(setting)
+        top = _naturals(sorted(true_top(model, setting)))
+        for ties, borda in ((Ties.RANDOM, "borda_random_ties"), (Ties.ERROR, f"(borda_worst_ties {top})")):
+            error = error_probability(model, setting, tolerance=tolerance, ties=ties)
+            claims = (
+                f"is_borda {borda}",
+                f"is_top (tau M) {top}",
+                f"error M {borda} {tolerance} {top} = {error}",
+            )
+            yield _example(f"error_ties_{ties}_tolerance{tolerance}", setting, model, *claims)
+
+
+def _hard(setting: Setting) -> HardInstance:
+    """Its top items are the last k, so that no engine can rely on their being the first."""
+    return HardInstance(setting.n, setting.m, range(setting.n - setting.k + 1, setting.n + 1), "1/3")
+
+
+def _luce(setting: Setting) -> PlackettLuce:
+    return PlackettLuce([2, 5, 1, 3, 2][: setting.n], setting.m)
+
+
+def _irregular(setting: Setting) -> ProbabilityTable:
+    """A model with no symmetry, in which some rankings are impossible."""
+    table: dict[Ranking, Fraction] = {}
+    for offset, subset in enumerate(combinations(range(1, setting.n + 1), setting.m)):
+        weights = {ranking: (offset + 3 * index) % 5 for index, ranking in enumerate(permutations(subset))}
+        table |= {ranking: Fraction(weight, sum(weights.values())) for ranking, weight in weights.items()}
+    return ProbabilityTable(table)
+
+
+def _scores(engine: str, setting: Setting, model: RankingModel, scores: Sequence[Fraction]) -> str:
+    claims = (f"tau M {item} = {score}" for item, score in zip(model.items, scores, strict=True))
+    return _example(f"scores_{engine}", setting, model, *claims)
+
+
+def _kl(engine: str, setting: Setting, first: RankingModel, second: RankingModel, value: LogSum) -> str:
+    terms = _list(f"({coefficient}, {argument})" for coefficient, argument in value.terms)
+    return _example(f"kl_{engine}", setting, first, f"KL M ({_model(second)}) = log_sum {terms}%Q")
+
+
+def _example(check: str, setting: Setting, model: RankingModel, *claims: str) -> str:
+    n, m, k, r = setting.n, setting.m, setting.k, setting.r
+    statement = " /\\\n  ".join(["valid s", *claims])
+    return (
+        f"Example {check}_{type(model).__name__}_n{n}_m{m}_k{k}_r{r} :\n"
+        f"  let s := rational_setting {n} {m} {k} {r} ({setting.p}) {_list(setting.beta)}%Q in\n"
+        f"  let M := {_model(model)} in\n"
+        f"  {statement}.\n"
+        "Proof. evaluate. Qed.\n"
+    )
+
+
+def _model(model: RankingModel) -> str:
+    """The paper's two families are given by their parameters, so that Coq finds the probabilities itself."""
+    if isinstance(model, HardInstance):
+        return f"hard ({model.delta}) {_naturals(sorted(model.top))}"
+    if isinstance(model, PlackettLuce):
+        return f"plackett_luce (listed {_list(model.weights)}%Q)"
+    rankings = list(permutations(model.items, model.m))
+    return f"tabulated {_naturals(map(_list, rankings))} {_list(map(model.probability, rankings))}%Q"
+
+
+def _naturals(entries: Iterable[object]) -> str:
+    return f"{_list(entries)}%N"
+
+
+def _list(entries: Iterable[object]) -> str:
+    return f"[:: {'; '.join(map(str, entries))}]"
