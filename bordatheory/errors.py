@@ -19,3 +19,7 @@ class UndefinedError(InputError):
 
 class UndecidedError(InputError):
     """Two reals could not be told apart at the precision available."""
+
+
+class ProofError(Exception):
+    """The Coq development does not prove what it should. This is a result, not bad input: the exit status is 1."""

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
+from bordatheory.claims.statement import Statement
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.output.cells import to_text
@@ -29,6 +30,20 @@ class Verdict(StrEnum):
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a verdict has no truth value; use .passed, or compare it with a Verdict")
+
+
+class ProofKind(StrEnum):
+    COQ = "coq"
+    SOLVER = "solver"
+    WRITTEN = "written"
+
+
+class Severity(StrEnum):
+    """How much it takes to mend a refuted statement, the most first."""
+
+    GAP = "gap"
+    SLIP = "slip"
+    TYPO = "typo"
 
 
 class Origin(StrEnum):
@@ -70,8 +85,6 @@ class Finding:
     """For an inequality, the largest ratio of its smaller side to its larger one."""
     tightest: Case | None = None
     witness: Case | None = None
-    given: tuple[str, ...] = ()
-    """What a proof takes as given."""
     note: str = ""
 
 
@@ -79,12 +92,33 @@ class Finding:
 Check = Callable[[bool], Finding]
 
 
+class Proof(Protocol):
+    """An argument for all parameters. It has no goal of its own: it must prove the claim's statement."""
+
+    @property
+    def kind(self) -> ProofKind: ...
+
+    @property
+    def method(self) -> str: ...
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The known theorems that it cites."""
+
+    def flaw(self, claim: "Claim", ledger: Mapping[str, "Claim"]) -> str | None:
+        """Why it does not establish the claim from those that the claim rests on, if it does not."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Correction:
-    statement: str
+    statement: str | Statement
     check: Check
     downstream: str
     """Whether anything that rests on the printed statement is harmed."""
+    proof: Proof | None = None
+    severity: Severity | None = None
+    same_slip_as: str | None = None
+    """The claim under which the errata count this one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,16 +126,28 @@ class Claim:
     """A statement and its check. In the texts, mathematics stands between dollar signs, as LaTeX."""
 
     id: str
-    statement: str
+    statement: str | Statement
+    """Only a Statement can be proved by a machine."""
     check: Check
+    proof: Proof | None = None
     expected: Verdict = Verdict.HOLDS
-    """The recorded verdict. `verify` fails when the computed one differs."""
+    """What the check should find."""
     origin: Origin = Origin.PAPER
     source: str = ""
     equations: tuple[int, ...] = ()
     """The numbered equations of the paper that this entry accounts for."""
     hypotheses: tuple[str, ...] = ()
+    """For a statement in words. A Statement has its own."""
     rests_on: tuple[str, ...] = ()
+    """What `proof` uses or, where there is none, what the printed argument does."""
+    printed_proof: tuple[str, ...] = ()
+    """The steps of the printed argument that `proof` does without."""
     correction: Correction | None = None
+    omission: str = ""
+    """What the printed proof of a true statement needs, and does not show."""
     note: str = ""
-    """A typo, or a gap in the printed proof."""
+
+    @property
+    def recorded(self) -> Verdict:
+        """`verify` fails when the computed verdict differs."""
+        return Verdict.PROVED if self.proof else self.expected

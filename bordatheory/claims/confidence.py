@@ -9,9 +9,9 @@ import numpy as np
 from flint import arb
 
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
-from bordatheory.claims.proofs import with_written_proof
+from bordatheory.claims.claim import Case, Claim, Origin
 from bordatheory.claims.simulated import SEED, rate_case, simulated, trials_for
+from bordatheory.claims.written import Written
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import Enclosure
@@ -106,8 +106,8 @@ CLAIMS = (
         "any sample size.",
         hypotheses=("independent rankings", "a fixed set of items"),
         rests_on=("rank-wealth",),
-        expected=Verdict.PROVED,
-        check=with_written_proof(simulated(coverage_cases), PAGE),
+        check=simulated(coverage_cases),
+        proof=Written(PAGE),
         note="The cases with two items are exact.",
     ),
     Claim(
@@ -116,7 +116,7 @@ CLAIMS = (
         source=PAGE,
         statement=r"The wealth that `rank` computes, less its margin of $10^{-9}$, is at most the true wealth "
         r"$\sum_j w_j \prod_i (1 + \lambda_j d_i)$.",
-        expected=Verdict.PROVED,
-        check=with_written_proof(on_cases(wealth_cases, "exact products"), PAGE, ("IEEE 754 arithmetic",)),
+        check=on_cases(wealth_cases, "exact products"),
+        proof=Written(PAGE, ("IEEE 754 arithmetic",)),
     ),
 )

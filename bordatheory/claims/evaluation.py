@@ -1,20 +1,22 @@
-"""Evaluates a line of a printed proof, so that its cases and its proof read the same expression."""
+"""Evaluates a line of a printed proof, so that its cases read the expression that is shown."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from typing import Any
 
 import sympy
 
-from bordatheory.claims.claim import Quantity
-from bordatheory.model.formula import Formula, Point
+from bordatheory.claims.cases import case
+from bordatheory.claims.claim import Case, Quantity
+from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.model.formula import Formula, Hypothesis, Point
 from bordatheory.numerics.logsum import LogSum
-from bordatheory.paper import formulas as paper
 
 Evaluator = Callable[[Point], Quantity]
 
 
 def _formula(expression: sympy.Expr) -> Formula:
-    uses = tuple(formula for formula in paper.FORMULAS.values() if expression.has(formula.symbol))
+    uses = tuple(formulas_used([expression]))
     # A point remembers formulas by name, so different expressions need different names.
     return Formula(name=f"({expression})", notation="", source="", meaning="", printed=expression, uses=uses)
 
@@ -34,3 +36,26 @@ def log_evaluator(expression: sympy.Expr) -> Evaluator:
         return evaluator(expression)
     terms = [(_formula(factor), _formula(term.args[0])) for term, factor in factors.items()]
     return lambda point: LogSum.of((point.rational(a), point.rational(b)) for a, b in terms)
+
+
+_evaluator = lru_cache(maxsize=256)(evaluator)
+
+
+def evaluated(relation: sympy.Rel, point: Point, inputs: Mapping[str, Any]) -> Case:
+    """The relation at one point, with the actual value on its left and the printed one on its right."""
+    actual, printed = (_evaluator(side)(point) for side in relation.args)
+    return case(actual, relation.rel_op, printed, **inputs)
+
+
+def statement_cases(statement: Statement, grid: Iterable[Mapping[str, Any]]) -> Iterator[Case]:
+    """Each goal at each point of the grid that meets the hypotheses. Any goal but a relation counts 1 if true."""
+    scope = _formula(sympy.Tuple(*statement.goals, *statement.assuming))
+    tests = {c: Hypothesis("", c.to_nnf(simplify=False)) for c in (*statement.goals, *statement.assuming)}
+    for inputs in grid:
+        point = Point(None, **inputs)
+        if all(point.satisfies(tests[condition], scope) for condition in statement.assuming):
+            for goal in statement.goals:
+                if goal.is_Relational:
+                    yield evaluated(goal, point, inputs)
+                else:
+                    yield case(int(point.satisfies(tests[goal], scope)), "==", 1, **inputs)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from bordatheory.claims.cases import case, not_checkable
-from bordatheory.claims.claim import Case, Claim, Correction, Origin, Verdict
+from bordatheory.claims.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, trials_for
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic
@@ -162,19 +162,14 @@ CLAIMS: tuple[Claim, ...] = (
     ),
     Claim(
         id="fig-4-normalised",
-        source="Section V-B, Fig 4",
-        statement=r"Normalised Borda errs less often with $\beta^{(1)}$ than with each other vector of eq 41.",
-        hypotheses=_FIG_4,
+        origin=Origin.OURS,
+        source="Our run of Fig 4",
         equations=(42,),
-        check=_paired(partial(scoring_beats, NORMALISED, "linear", _others("linear"))),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement="Normalised Borda errs least often with the quadratic vector.",
-            check=_paired(partial(scoring_beats, NORMALISED, "quadratic", _others("quadratic"))),
-            downstream="None: the linear vector is behind by less than 0.01, and no theorem rests on the choice.",
-        ),
-        note=f"{_WHICH_BETA} Fig 4 shows both counts, and the paper's sentence may be meant for the plain one "
-        r"alone. Eq 42 divides by $Z + 1$ where its prose says $Z$; we follow the equation.",
+        statement="Normalised Borda errs less often with the quadratic vector than with each other vector of eq 41.",
+        hypotheses=_FIG_4,
+        check=_paired(partial(scoring_beats, NORMALISED, "quadratic", _others("quadratic"))),
+        note="The linear vector is behind by less than 0.01. The paper does not say which count its best vector is "
+        r"for. Eq 42 divides by $Z + 1$ where its prose says $Z$; we follow the equation.",
     ),
     Claim(
         id="figs-5-6-high-rate",

@@ -4,20 +4,19 @@ from collections.abc import Mapping, Sequence
 from graphlib import TopologicalSorter
 
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from bordatheory.claims.claim import Verdict
-from bordatheory.claims.runner import ClaimRow
+from bordatheory.claims.runner import STANDINGS, ClaimRow
 from bordatheory.errors import InputError
 
-FILLS = {
-    Verdict.PROVED: "#bfe3d0",
-    Verdict.HOLDS: "#d6e8f7",
-    Verdict.REFUTED: "#f9c9ad",
-    Verdict.UNDECIDED: "#fbeeb0",
-    Verdict.NOT_CHECKABLE: "#e4e4e4",
-}
+# In the order of STANDINGS. The greens differ in lightness, so that they stay apart in any colour vision.
+FILLS = dict(
+    zip(STANDINGS, ("#4fb286", "#a9dcc1", "#e3efb4", "#d6e8f7", "#f7a072", "#fbdf7e", "#e4e4e4"), strict=True)
+)
+EDGE = "#777"
+_PRINTED_ONLY = ":"
 _LINE_INCHES = 0.2
 _CHARACTER_INCHES = 0.062
 _COLUMN_GAP_INCHES = 0.45
@@ -57,9 +56,9 @@ def _lines(rests_on: Edges, columns: Mapping[str, int]) -> dict[str, float]:
 
 
 def dependency_figure(rows: Sequence[ClaimRow]) -> Figure:
-    """Each claim is joined to those on its right that its proof uses. Claims with no link are left out."""
-    verdicts = {row.id: row.verdict for row in rows}
-    links = {row.id: [support for support in row.rests_on if support in verdicts] for row in rows}
+    """Each claim is joined to those on its right that it rests on. Claims with no link are left out."""
+    by_id = {row.id: row for row in rows}
+    links = {row.id: [name for name in (*row.rests_on, *row.printed_proof) if name in by_id] for row in rows}
     supports = {support for targets in links.values() for support in targets}
     rests_on = {claim: targets for claim, targets in links.items() if targets or claim in supports}
     if not rests_on:
@@ -71,7 +70,7 @@ def dependency_figure(rows: Sequence[ClaimRow]) -> Figure:
     for column in range(max(columns.values()) + 1):
         widest = max(widths[claim] for claim in rests_on if columns[claim] == column)
         lefts.append(lefts[-1] + widest + _COLUMN_GAP_INCHES)
-    places = {claim: (lefts[columns[claim]], 0.55 + lines[claim] * _LINE_INCHES) for claim in rests_on}
+    places = {claim: (lefts[columns[claim]], 0.75 + lines[claim] * _LINE_INCHES) for claim in rests_on}
     width, height = max(lefts[-1], 5), max(y for _, y in places.values()) + 0.25
 
     figure = Figure(figsize=(width, height))
@@ -80,18 +79,27 @@ def dependency_figure(rows: Sequence[ClaimRow]) -> Figure:
     for claim, (x, y) in places.items():
         box = {
             "boxstyle": "round,pad=0.25",
-            "facecolor": FILLS[verdicts[claim]],
-            "edgecolor": "#777",
+            "facecolor": FILLS[by_id[claim].standing],
+            "edgecolor": EDGE,
             "lw": 0.4,
         }
         panel.text(x, y, claim, bbox=box, fontsize=7, family="monospace", va="center", parse_math=False)
-        for end_x, end_y in (places[support] for support in rests_on[claim]):
+        for support in rests_on[claim]:
+            (end_x, end_y), style = (
+                places[support],
+                "-" if support in by_id[claim].rests_on else _PRINTED_ONLY,
+            )
             bend = (x + widths[claim] - 0.08 + end_x) / 2
             points = [(x + widths[claim] - 0.08, y), (bend, y), (bend, end_y), (end_x, end_y)]
             panel.add_patch(
-                PathPatch(Path(points, [Path.MOVETO, *[Path.CURVE4] * 3]), fill=False, ec="#888", lw=0.6)
+                PathPatch(
+                    Path(points, [Path.MOVETO, *[Path.CURVE4] * 3]), fill=False, ec=EDGE, lw=0.6, ls=style
+                )
             )
-    shown = [verdict for verdict in FILLS if any(verdicts[claim] is verdict for claim in rests_on)]
-    key = [Patch(facecolor=FILLS[verdict], edgecolor="#777", label=verdict.value) for verdict in shown]
-    panel.legend(handles=key, loc="upper left", ncols=len(key), frameon=False, fontsize=8)
+    shown = [standing for standing in FILLS if any(by_id[claim].standing == standing for claim in rests_on)]
+    key = [
+        *(Patch(facecolor=FILLS[standing], edgecolor=EDGE, label=standing) for standing in shown),
+        Line2D([], [], color=EDGE, ls=_PRINTED_ONLY, label="only in the printed proof"),
+    ]
+    panel.legend(handles=key, loc="upper left", ncols=int(width // 1.7), frameon=False, fontsize=8)
     return figure

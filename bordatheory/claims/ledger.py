@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from bordatheory.claims import (
     achievability,
@@ -16,7 +15,8 @@ from bordatheory.claims import (
 )
 from bordatheory.claims.cases import examine
 from bordatheory.claims.claim import Case, Claim, Origin
-from bordatheory.claims.runner import ClaimRow, claim_table, run_claim
+from bordatheory.claims.runner import ClaimRow, run_claim, settled
+from bordatheory.claims.tables import claim_table
 from bordatheory.errors import InputError
 from bordatheory.output.table import Table
 from bordatheory.work.parallel import parallel_map
@@ -45,26 +45,48 @@ def _find(name: str) -> list[Claim]:
     raise InputError(f"unknown claim {name!r}; {hint}")
 
 
-def _run(claim: str | Claim, deep: bool) -> ClaimRow:
+def _run(task: tuple[str | Claim, bool]) -> ClaimRow:
+    claim, deep = task
     with showing_progress(False):
-        return run_claim(LEDGER[claim] if isinstance(claim, str) else claim, deep)
+        return run_claim(LEDGER[claim] if isinstance(claim, str) else claim, deep, LEDGER)
+
+
+def _supports(chosen: list[Claim]) -> list[Claim]:
+    """The other claims to check: all that a proof uses and, to explain a single claim, all that it names."""
+    needed = list(chosen)
+    for claim in needed:
+        explained = [claim] == chosen
+        names = claim.rests_on * bool(claim.proof or explained) + claim.printed_proof * explained
+        needed += [
+            LEDGER[name] for name in dict.fromkeys(names) if name in LEDGER.keys() - {c.id for c in needed}
+        ]
+    return needed[len(chosen) :]
 
 
 def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[ClaimRow]:
-    """Checks the given claims, which are ids or your own Claims, or else the whole ledger."""
+    """Checks the given claims, which are ids or your own Claims, or else the whole ledger.
+
+    What their proofs use is checked too, though never deeply.
+    """
     chosen = [found for claim in claims for found in (_find(claim) if isinstance(claim, str) else [claim])]
     chosen = list(dict.fromkeys(chosen or LEDGER.values()))
+    supports = [(claim.id, False) for claim in _supports(chosen)]
     if len(chosen) == 1:
-        return claim_table([run_claim(chosen[0], deep)])
-    # A worker has its own ledger, so an id is all that needs to travel.
-    tasks = [claim.id if LEDGER.get(claim.id) is claim else claim for claim in chosen]
-    return claim_table(list(parallel_map(partial(_run, deep=deep), tasks, jobs, "claims")))
+        rows = [run_claim(chosen[0], deep, LEDGER), *parallel_map(_run, supports, 1, "claims")]
+    else:
+        # A worker has its own ledger, so an id is all that needs to travel.
+        tasks = [(claim.id if LEDGER.get(claim.id) is claim else claim, deep) for claim in chosen]
+        rows = list(parallel_map(_run, [*tasks, *supports], jobs, "claims"))
+    rows = settled(rows)
+    return claim_table(rows[: len(chosen)], rows[len(chosen) :])
 
 
-def list_claims() -> Table[dict[str, str]]:
+def list_claims() -> Table[dict[str, str | None]]:
     """The ledger's ids and recorded verdicts. Nothing is checked."""
     rows = [
-        {"id": c.id, "origin": c.origin, "source": c.source, "recorded": c.expected} for c in LEDGER.values()
+        {"id": c.id, "origin": c.origin, "source": c.source, "recorded": c.recorded}
+        | {"proof": c.proof.kind if c.proof else None}
+        for c in LEDGER.values()
     ]
     return Table(rows, "The ledger as recorded, not checked")
 

@@ -5,9 +5,15 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
+from sympy import Eq
+
+from bordatheory.claims import subjects
 from bordatheory.claims.cases import Cases, case, examine
 from bordatheory.claims.claim import Case, Check, Claim, Finding
+from bordatheory.claims.converse.weight_order import HEAVIER_SCORES_MORE
+from bordatheory.claims.coq.record import Coq
 from bordatheory.claims.grid import scoring_vectors, sizes
+from bordatheory.claims.statement import Statement
 from bordatheory.exact import literal, symmetric
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
@@ -96,28 +102,37 @@ CLAIMS = (
     Claim(
         id="lemma-1",
         source="Section II-C",
-        statement="Under the Plackett-Luce model the associated scores rank the items as the weights do, "
-        r"whatever the scoring vector: $w_a \ge w_b$ implies $\tau_a \ge \tau_b$.",
-        hypotheses=(r"$1 = \beta_1 \ge \dots \ge \beta_m \ge 0$", "positive weights"),
-        rests_on=("lemma-7",),
+        statement=HEAVIER_SCORES_MORE,
+        printed_proof=("lemma-7",),
         check=_enumerating(lemma_1_cases, by_symmetry=False),
+        proof=Coq("lemma_1"),
+        note="The scores rank the items as the weights do. This is the form of its restatement, Lemma 7.",
     ),
     Claim(
         id="lemma-6",
         source="Section VII",
         equations=(60,),
-        statement=r"Eq 59's distribution $M^a$ has the gap $\Delta_k = \frac{g(n,m,\beta)}{\rho_{n,m}} \delta$.",
-        hypotheses=(r"$k \le a \le n$", r"$0 \le \delta \le 1$"),
-        rests_on=("eq-83",),
+        statement=Statement(
+            Eq(subjects.model_gap, paper.HARD_GAP.printed),
+            assuming=paper.HARD_GAP.hypotheses,
+            about=subjects.HARD_MEMBER,
+        ),
+        printed_proof=("eq-83",),
         check=_enumerating(lemma_6_cases, by_symmetry=True),
+        proof=Coq("lemma_6"),
     ),
     Claim(
         id="proposition-3",
         source="Section VII",
         equations=(61,),
-        statement=r"$D_{\mathrm{KL}}(P^a \| P^b) \le r p h(n,m) \frac{4\delta^2}{1-\delta^2}$.",
-        hypotheses=(r"$a \ne b$ in $\{k, \dots, n\}$", r"$0 \le \delta < 1$"),
-        rests_on=("eq-93",),
+        statement=Statement(
+            subjects.kl <= paper.KL_BOUND.printed,
+            assuming=paper.KL_BOUND.hypotheses,
+            about=subjects.TWO_MEMBERS,
+        ),
+        rests_on=("kl-any-top-sets",),
+        printed_proof=("eq-93",),
         check=_enumerating(proposition_3_cases, by_symmetry=True),
+        proof=Coq("proposition_3"),
     ),
 )

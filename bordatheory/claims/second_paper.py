@@ -7,9 +7,9 @@ from itertools import islice, product
 import numpy as np
 
 from bordatheory.claims.cases import case, compare, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Origin, Verdict
-from bordatheory.claims.proofs import with_written_proof
+from bordatheory.claims.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.simulated import SEED, outward, rate_case, simulated, trials_for
+from bordatheory.claims.written import Written
 from bordatheory.model.formula import Formula
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import round_to_digits
@@ -41,6 +41,13 @@ def threshold_cases(threshold: Formula, deep: bool) -> Iterator[Case]:
             if chance > alpha:
                 break
         yield case(chance, "<=", alpha, alpha=alpha, horizon=horizon)
+
+
+def _fixed_threshold_cases(deep: bool) -> Iterator[Case]:
+    """The two smaller levels are passed only at horizons that are out of reach."""
+    for tested in islice(threshold_cases(formulas.FIXED_THRESHOLD, deep), 2):
+        yield case(tested.actual, ">", tested.printed, **tested.inputs)
+    yield from threshold_cases(formulas.UNION_THRESHOLD, deep)
 
 
 def _algorithm_1_cases(deep: bool) -> Iterator[Case]:
@@ -154,27 +161,17 @@ CLAIMS = (
         source=PAGE,
         statement=r"An item that wins with a chance of at most $1/2$ ever leads by $s'_n(\alpha)$, after any "
         r"number $n$ of comparisons, with probability at most $\alpha$.",
-        expected=Verdict.PROVED,
-        check=with_written_proof(
-            on_cases(lambda deep: threshold_cases(formulas.STOPPING_THRESHOLD, deep), _EXACT),
-            PAGE,
-            ("Ville's inequality",),
-        ),
+        check=on_cases(lambda deep: threshold_cases(formulas.STOPPING_THRESHOLD, deep), _EXACT),
+        proof=Written(PAGE, ("Ville's inequality",)),
         note="The paper's own threshold is lost from our text. The mixture in ours is Robbins's.",
     ),
     Claim(
         id="fixed-threshold",
         origin=Origin.OURS,
         source=PAGE,
-        statement=r"A control, which must fail: a fair walk ever passes Hoeffding's $\sqrt{2n\log(1/\alpha)}$ with "
-        r"probability at most $\alpha$.",
-        check=on_cases(lambda deep: threshold_cases(formulas.FIXED_THRESHOLD, deep), _EXACT),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"With $\alpha/(4n^2)$ in place of $\alpha$, the threshold holds for every $n$ at once.",
-            check=on_cases(lambda deep: threshold_cases(formulas.UNION_THRESHOLD, deep), _EXACT),
-            downstream="None. Neither paper says this; it shows that the check can fail.",
-        ),
+        statement=r"Hoeffding's $\sqrt{2n\log(1/\alpha)}$ is only for a fixed $n$: a fair walk ever passes it with a "
+        r"probability above $\alpha$. With $\alpha/(4n^2)$ in place of $\alpha$, it serves for every $n$ at once.",
+        check=on_cases(_fixed_threshold_cases, _EXACT),
     ),
     Claim(
         id="algorithm-1",
@@ -184,8 +181,8 @@ CLAIMS = (
         r"probability at most $\delta$.",
         hypotheses=(_MODEL[0], "our threshold"),
         rests_on=("stopping-threshold",),
-        expected=Verdict.PROVED,
-        check=with_written_proof(on_cases(_algorithm_1_cases, _EXACT), PAGE),
+        check=on_cases(_algorithm_1_cases, _EXACT),
+        proof=Written(PAGE),
         note="The paper's theorems are lost from our text. This statement is inferred from the algorithm.",
     ),
     Claim(
@@ -200,8 +197,8 @@ CLAIMS = (
             "each ordered pair has its own counters",
         ),
         rests_on=("stopping-threshold",),
-        expected=Verdict.PROVED,
-        check=with_written_proof(simulated(algorithm_2_cases), PAGE),
+        check=simulated(algorithm_2_cases),
+        proof=Written(PAGE),
         note="The proof is ours. The simulation uses a sorter that is as bad as its level allows.",
     ),
     Claim(
@@ -211,8 +208,8 @@ CLAIMS = (
         statement="The backtracking walk inserts an item at a wrong place with probability at most its level.",
         hypotheses=("each test is wrong with probability at most $1/30$, whatever came before",),
         rests_on=("algorithm-1",),
-        expected=Verdict.PROVED,
-        check=with_written_proof(simulated(walk_cases), PAGE),
+        check=simulated(walk_cases),
+        proof=Written(PAGE),
         note="The walk is that of Feige, Raghavan, Peleg and Upfal. The constants are ours.",
     ),
     Claim(
@@ -226,8 +223,8 @@ CLAIMS = (
             "the backtracking sorter",
         ),
         rests_on=("algorithm-2", "backtracking-walk"),
-        expected=Verdict.PROVED,
-        check=with_written_proof(on_cases(_walk_length_cases, "the walk's exact length"), PAGE),
+        check=on_cases(_walk_length_cases, "the walk's exact length"),
+        proof=Written(PAGE),
         note=r"The proof is ours. Our text has $O(K \log K/\delta)$, which we read as above. Binary insertion "
         r"costs a further factor of $\log K$. `sort --study growth` measures both.",
     ),
@@ -260,8 +257,8 @@ CLAIMS = (
         statement=r"The chain method returns an order that is not right with probability at most $\delta$.",
         hypotheses=(_MODEL[0], "no cycle of preferences; ties are allowed"),
         rests_on=("stopping-threshold",),
-        expected=Verdict.PROVED,
-        check=with_written_proof(simulated(_chain_cases), PAGE),
+        check=simulated(_chain_cases),
+        proof=Written(PAGE),
     ),
     Claim(
         id="chain-cost",

@@ -1,10 +1,11 @@
-"""The quantities that the paper's results are about, for a reader and in the terms of Definitions.v."""
+"""What the paper's results are about, for a reader and in the terms of Definitions.v."""
 
 from dataclasses import replace
 
-from sympy import Symbol, symbols
+from sympy import Basic, Symbol, symbols
 
-from bordatheory.claims.statement import Subject
+from bordatheory.claims.statement import Statement, Subject
+from bordatheory.model.formula import Formula, Hypothesis
 from bordatheory.paper import formulas as paper
 
 borda_error, worst_error, model_gap, kl, constant = symbols(
@@ -108,3 +109,12 @@ TWO_TOP_SETS = Subject(
     premises=(r"A \in subsets k items", r"B \in subsets k items"),
     definitions={kl: "KL (hard delta A) (hard delta B)", distance: "hamming A B"},
 )
+
+
+def upper_bound(bound: Formula, about: Subject = BORDA) -> Statement:
+    return Statement(borda_error <= bound.printed, assuming=(*bound.hypotheses, IN_CLASS), about=about)
+
+
+def lower_bound(bound: Formula, about: Subject, *further: Basic | Hypothesis) -> Statement:
+    assuming = (paper.POSITIVE_ALPHA, *bound.hypotheses, *further)
+    return Statement(worst_error >= bound.printed, assuming=assuming, about=about)

@@ -90,7 +90,7 @@ class Formula:
             for name, value in values.items()
         }
         expression = self.expression.subs(exact, simultaneous=True)
-        expression = expression.replace(lambda e: isinstance(e, sympy.Sum), _written_term_by_term)
+        expression = expression.replace(lambda e: isinstance(e, sympy.Sum), written_term_by_term)
         if scoring is None:
             return expression
         if "m" not in values:
@@ -134,7 +134,7 @@ def formulas_in(namespace: Mapping[str, object]) -> dict[str, Formula]:
     return {value.name: value for value in namespace.values() if isinstance(value, Formula)}
 
 
-def _written_term_by_term(total: sympy.Sum) -> sympy.Expr:
+def written_term_by_term(total: sympy.Sum) -> sympy.Expr:
     ((_, first, last),) = total.limits
     return total.doit(deep=False) if first.is_Integer and last.is_Integer else total
 

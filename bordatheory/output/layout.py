@@ -21,6 +21,8 @@ class Layout:
     """Keys that hold reasons; a cell shows their numbers, and the text follows the table."""
     typeset: Sequence[str] = ()
     """Keys whose text is ours and has $LaTeX$ in it. Never a user's text."""
+    verbatim: Sequence[str] = ()
+    """Keys that hold code, whose lines a single row keeps in a terminal."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Column:
     cells: Sequence[str]
     numeric: bool
     typeset: bool
+    verbatim: bool
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def lay_out(rows: Sequence[Mapping[str, Any]], layout: Layout, title: str, summa
             shared[key] = cells[0]
         else:
             numeric = all(is_number(value) for value in values if value is not None)
-            columns.append(Column(key, cells, numeric, key in layout.typeset))
+            columns.append(Column(key, cells, numeric, key in layout.typeset, key in layout.verbatim))
             leading += key in layout.inputs
     footnotes = [f"[{number}] {text}" for text, number in reasons.items()]
     return Sheet(title, summary, shared, columns, leading or 1, footnotes)

@@ -28,7 +28,8 @@ def math_as_mathml(latex: str) -> str:
 
 
 def math_as_text(latex: str) -> str:
-    return " ".join(_text_converter()(re.sub(r"(\\[a-zA-Z]+) ", r"\1{} ", latex)).split())
+    text = " ".join(_text_converter()(re.sub(r"(\\[a-zA-Z]+) ", r"\1{} ", latex)).split())
+    return re.sub(r"(?<=[({\[]) | (?=[)}\],])", "", text)
 
 
 def _bracketed(text: str) -> str:

@@ -46,13 +46,14 @@ def _record(columns: Sequence[Column], width: int) -> str:
     indent = max(len(column.key) for column in columns) + _COLUMN_GAP
     return "\n".join(
         textwrap.fill(
-            _printable(column.cells[0]) or "-",
+            _printable(line) or "-",
             max(width, indent + _MIN_PROSE_WIDTH),
-            initial_indent=column.key.ljust(indent),
+            initial_indent=("" if number else column.key).ljust(indent),
             subsequent_indent=" " * indent,
             break_on_hyphens=False,
         )
         for column in columns
+        for number, line in enumerate(column.cells[0].split("\n") if column.verbatim else column.cells)
     )
 
 

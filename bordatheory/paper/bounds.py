@@ -15,7 +15,7 @@ from bordatheory.numerics.reading import Number, Numbers, read_integer, read_lev
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
-from bordatheory.paper.packing import fano_threshold, proof_needs
+from bordatheory.paper import large_n, refinements
 
 MAX_ALPHA = 10**6
 
@@ -42,8 +42,10 @@ class BoundRow(SettingRow):
     vacuous: bool | None
     alpha_bar: Enclosure
     lower: Fraction | None
+    lower_from: str | None
+    """The ledger's claim that `lower` rests on."""
     min_n: int | None
-    """With a tolerance, the least n at which eq 40 holds; None also where it has thousands of digits."""
+    """With a tolerance, the least n that can have a `lower`; None also where it has thousands of digits."""
     min_n_log10: Enclosure | None
     unmet: list[str]
 
@@ -76,9 +78,9 @@ def bound_row(setting: Setting, alpha: Fraction, tolerance: int, nu1: Fraction, 
     point = Point(setting, alpha=alpha, tolerance=tolerance, nu1=nu1, nu2=nu2)
     theorems = _APPROXIMATE if tolerance else _EXACT
     upper_unmet, lower_unmet = point.unmet(theorems.upper), needs(theorems.lower, point.unmet(theorems.lower))
-    large_n = fano_threshold(tolerance, nu1, nu2) if tolerance else None
-    if large_n:
-        lower_unmet += proof_needs(point, large_n)
+    least = large_n.threshold(tolerance, nu1, nu2) if tolerance else None
+    route, lacking = large_n.route_at(point, least) if least else ("theorem-2", [])
+    lower_unmet += lacking
     bernstein_unmet = point.unmet(paper.BERNSTEIN)
     return BoundRow(
         **setting.inputs,
@@ -99,8 +101,9 @@ def bound_row(setting: Setting, alpha: Fraction, tolerance: int, nu1: Fraction, 
         vacuous=None if upper_unmet else refine(lambda: sign(point.raw(theorems.upper) - 1)) >= 0,
         alpha_bar=point.real(theorems.alpha_bar),
         lower=None if lower_unmet else point.rational(theorems.lower),
-        min_n=large_n.n if large_n else None,
-        min_n_log10=large_n.log10 if large_n else None,
+        lower_from=None if lower_unmet else route,
+        min_n=least.n if least else None,
+        min_n_log10=least.log10 if least else None,
         unmet=needs(theorems.upper, upper_unmet) + lower_unmet,
     )
 
@@ -121,7 +124,7 @@ def bounds(
 
     `upper` bounds Borda's error and `lower` that of every estimator. With a `tolerance`, an error is a
     result that misses more than that many of the top k. Theorem 4 is stated for large n, so `lower` is
-    then given only from n = `min_n`, and where the packing of Lemma 2 is certified.
+    then given from ν₁ν₂·log n ≥ 8, and earlier where eq 40 holds and the packing of Lemma 2 is certified.
     """
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     nu1, nu2 = read_level(nu1, "nu1"), read_level(nu2, "nu2")
@@ -138,7 +141,10 @@ def bounds(
     )
     if not allowed:
         return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=notes)
-    summary = (
-        f"Eq 40, the last step of Theorem 4's proof, holds from n = {fano_threshold(allowed, nu1, nu2)}."
+    least = large_n.threshold(allowed, nu1, nu2)
+    summary = f"Theorem 4 holds once {refinements.MANY_ITEMS.text}" + (
+        f", which is from n = {least}."
+        if least.route == large_n.EXPLICIT
+        else f". At this tolerance eq 40 gives it earlier: from n = {least}, where Lemma 2's packing is certified."
     )
     return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=notes)

@@ -1,20 +1,13 @@
-"""What Theorem 4 means by "n large enough": eq 40's threshold, and Lemma 2's packing, both certified."""
-
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
+"""The quantities of Theorem 4's printed proof, and a certified size for Lemma 2's packing."""
 
 from flint import arb, fmpq
 from sympy import Min, Rational, ceiling, floor, log
 
 from bordatheory.model.formula import Formula, Hypothesis, Point, formulas_in
 from bordatheory.model.symbols import delta, k, n, nu1, nu2, p, r, tolerance
-from bordatheory.numerics.balls import certify, log_binomial, refine, sign
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.balls import log_binomial, refine, sign
+from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper
-
-# 2^13000 has 3,914 digits, and Python's JSON reader refuses an integer of more than 4,300.
-MAX_THRESHOLD_BITS = 13_000
 
 PACKING_WEIGHT = Formula(
     name="packing_weight",
@@ -87,29 +80,6 @@ FORMULAS = formulas_in(globals())
 ROOM = Hypothesis("⌈2·tolerance·(1 + ν₂)⌉ ≤ min(k, n − k)", PACKING_WEIGHT.symbol <= Min(k, n - k))
 
 
-@dataclass(frozen=True)
-class Threshold:
-    """The least n at which eq 40 holds."""
-
-    n: int | None
-    """None where it is too long to write out."""
-    log10: Enclosure
-
-    def __str__(self) -> str:
-        if self.n is None:
-            return f"10^{self.log10.text(6)}"
-        return f"{self.n:,}" if self.n < 10**15 else Enclosure.exactly(self.n, Side.UP).text(6)
-
-
-@lru_cache(maxsize=16)
-def fano_threshold(tolerance: int, nu1: Fraction, nu2: Fraction) -> Threshold:
-    point = Point(tolerance=tolerance, nu1=nu1, nu2=nu2)
-    if point.rational(MIN_N_BITS) > MAX_THRESHOLD_BITS:
-        return Threshold(None, certify(lambda: point.raw(MIN_N_BITS) * arb(2).log_base(10), Side.UP))
-    least = int(point.rational(MIN_N))
-    return Threshold(least, certify(lambda: arb(least).log_base(10), Side.UP))
-
-
 def greedy_nats(length: int, weight: int, tolerance: int) -> arb:
     """A lower bound on the log of the size of a greedy packing with distances above 4·tolerance.
 
@@ -135,15 +105,3 @@ def packing_nats(point: Point) -> arb:
 def packing_is_certified(point: Point) -> bool:
     """True when Lemma 2's packing is sure to exist. False says only that the greedy bound falls short."""
     return refine(lambda: sign(packing_nats(point) - point.raw(PACKING_NATS))) >= 0
-
-
-def proof_needs(point: Point, threshold: Threshold) -> list[str]:
-    """What the proof of Theorem 4 lacks at this point, beyond the theorem's printed hypotheses."""
-    unmet = []
-    if threshold.n is None or point["n"] < threshold.n:
-        unmet.append(f"Theorem 4 needs n ≥ {threshold}, from which eq 40 holds")
-    if not point.satisfies(ROOM, PACKING_WEIGHT):
-        unmet.append(f"Theorem 4's construction needs {ROOM.text}")
-    elif not packing_is_certified(point):
-        unmet.append("Theorem 4 needs the packing of Lemma 2, which is not certified at this n")
-    return unmet

@@ -1,6 +1,6 @@
 """Our sharper forms of two of the paper's statements, which its proof in Coq gives."""
 
-from sympy import log
+from sympy import ceiling, exp, log
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
 from bordatheory.model.symbols import delta, n, nu1, nu2, p, r
@@ -27,6 +27,15 @@ LOG_MIN_N_EXPLICIT = Formula(
     meaning="Theorem 4 holds for every tolerance once log n is at least this",
     printed=_ENOUGH_NATS / (nu1 * nu2),
     safe=Side.UP,
+)
+
+MIN_N_EXPLICIT = Formula(
+    name="min_n_explicit",
+    notation="c",
+    source="ours, the constant of Theorem 4",
+    meaning="Theorem 4 holds for every tolerance from this n",
+    printed=ceiling(exp(LOG_MIN_N_EXPLICIT.symbol)),
+    uses=(LOG_MIN_N_EXPLICIT,),
 )
 
 FORMULAS = formulas_in(globals())

@@ -4,42 +4,37 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bordatheory.claims.claim import Origin, Verdict
+from bordatheory.claims.claim import Origin, ProofKind, Severity
 from bordatheory.claims.runner import ClaimRow
+from bordatheory.claims.tables import tally
 from bordatheory.output.table import Table
-
-_MAIN_RESULTS = ("theorem-1", "theorem-2", "theorem-3", "theorem-4", "lemma-1", "lemma-6", "proposition-3")
-
-
-def errata(ledger: Sequence[ClaimRow]) -> list[ClaimRow]:
-    return [row for row in ledger if row.origin is Origin.PAPER and row.verdict is Verdict.REFUTED]
+from bordatheory.report.errata import errata
+from bordatheory.report.main_results import main_results, title
 
 
 def _what_holds(ledger: Sequence[ClaimRow]) -> str:
-    counts = Counter(row.verdict for row in ledger if row.origin is Origin.PAPER)
-    main = [row for row in ledger if row.id in _MAIN_RESULTS]
-    failed = [row.id for row in main if not row.verdict.passed]
+    papers = [row for row in ledger if row.origin is Origin.PAPER]
+    unproved = [
+        f"{title(row)} ({row.standing})" for row in main_results(ledger) if row.proof is not ProofKind.COQ
+    ]
     opening = (
-        f"These main results did not pass: {', '.join(failed)}."
-        if failed
-        else f"Theorems 1 to 4, Lemmas 1 and 6 and Proposition 3 hold on all {sum(row.cases for row in main):,} "
-        "exact cases tried."
+        f"These main results are not proved in Coq: {', '.join(unproved)}."
+        if unproved
+        else "The paper's nine main results are proved in Coq for all parameters, from the axioms of the real "
+        "numbers alone. Theorem 4 needs a tolerance of at least 1, or a corrected gap."
     )
-    return (
-        f"{opening} Of the paper's {counts.total()} claims, {counts[Verdict.PROVED]} are proved for all parameters, "
-        f"{counts[Verdict.HOLDS]} hold on every case tried, {counts[Verdict.REFUTED]} are false as printed, "
-        f"{counts[Verdict.UNDECIDED]} undecided and {counts[Verdict.NOT_CHECKABLE]} not checkable."
-    )
+    return f"{opening} Its {len(papers)} claims stand as follows: {tally(papers)}."
 
 
 def _what_fails(ledger: Sequence[ClaimRow]) -> str:
-    refuted = errata(ledger)
-    mended = sum(row.correction_verdict is not None and row.correction_verdict.passed for row in refuted)
-    names = (row.id + " (by simulation)" * row.method.startswith("simulation") for row in refuted)
+    found = errata(ledger)
+    counts = Counter(erratum.severity for erratum in found)
+    rows = [row for erratum in found for row in erratum.rows]
+    mended = sum(row.correction_verdict is not None and row.correction_verdict.passed for row in rows)
     return (
-        f"{', '.join(names)}. Each has a witness, and {mended} of the {len(refuted)} have a "
-        "correction that passes its own check. We read a text extraction of the paper, so a slip may be the "
-        "extraction's."
+        f"We count {len(found)} errata: {', '.join(f'{counts[kind]} {kind}s' for kind in Severity)}. They make "
+        f"{len(rows)} statements false as printed, each with a witness, and {mended} of those have a correction "
+        "that passes its own check. We read a text extraction of the paper, so a slip may be the extraction's."
     )
 
 

@@ -8,33 +8,41 @@ from typing import Any
 
 import jinja2
 
-from bordatheory.claims.claim import Origin, Verdict
-from bordatheory.claims.runner import ClaimRow
+from bordatheory.claims.claim import Origin
+from bordatheory.claims.graph import FILLS
+from bordatheory.claims.runner import STANDINGS, ClaimRow, standing
 from bordatheory.output.cells import to_text
 from bordatheory.output.formats import escape_markdown, typeset_html, typeset_markdown
 from bordatheory.output.table import Table
+from bordatheory.report.errata import SEVERITIES, errata
 from bordatheory.report.exhibit import FIGURES, Exhibit, Section
-from bordatheory.report.findings import errata
+from bordatheory.report.main_results import GISTS, main_results, title
 from bordatheory.version import __version__
 
 PAGES = ("index.html", "README.md", "errata.md")
 # Each page holds this, so that a later run can tell it from a file of the user's.
 SIGNATURE = "Written by bordatheory"
-MEANINGS = {
-    Verdict.PROVED: "for all parameters, by a machine or in writing",
-    Verdict.HOLDS: "on every case tried, which is no proof",
-    Verdict.REFUTED: "false as stated, with a witness",
-    Verdict.UNDECIDED: "the cases settle neither way",
-    Verdict.NOT_CHECKABLE: "there is nothing to compute, or the data are missing",
-}
+OPENING_FIGURE = "results"
+_MEANINGS = (
+    "for all parameters, from the paper's definitions",
+    "for all parameters, by sympy and z3, from the stated hypotheses",
+    "for all parameters, by us, and checked by no machine",
+    "on every case tried, which is no proof",
+    "false as printed, with a witness",
+    "the cases settle neither way",
+    "there is nothing to compute, or the data are missing",
+)
 
 
 def _details(row: ClaimRow) -> Iterator[tuple[str, str]]:
     """What is known of a claim, as labelled prose with $LaTeX$ in it."""
     checked = f"{row.method}; {row.cases:,} case{'s' * (row.cases != 1)}" if row.cases else ""
-    corrected = f"{row.correction_verdict} ({row.correction_method}; {row.correction_cases} cases)"
+    mended = "" if row.correction_verdict is None else standing(row.correction_verdict, row.correction_proof)
+    corrected = f"{mended} ({row.correction_method}; {row.correction_cases} cases)"
     entries = {
         "Hypotheses": "; ".join(row.hypotheses),
+        "Where": "; ".join(row.where),
+        "Severity": row.severity,
         "Witness": to_text(row.witness),
         "Correction": row.correction,
         "The correction's verdict": row.correction and corrected,
@@ -42,6 +50,7 @@ def _details(row: ClaimRow) -> Iterator[tuple[str, str]]:
         "Checked by": checked,
         "Taken as given": "; ".join((*row.given, *row.correction_given)),
         "Tightness": to_text(row.tightness, as_decimal=True),
+        "Omitted from the printed proof": row.omission,
         "Note": row.note,
     }
     return ((label, text) for label, text in entries.items() if text)
@@ -76,6 +85,7 @@ def render_pages(
         plain=escape_markdown,
         details=_details,
         embedded=embedded,
+        result_title=title,
     )
     context = {
         "signature": f"{SIGNATURE} {__version__}",
@@ -87,8 +97,14 @@ def render_pages(
             "The second paper": Origin.SECOND_PAPER,
             "Our own results": Origin.OURS,
         },
-        "counts": Counter(row.verdict for row in ledger),
-        "meanings": MEANINGS,
+        "counts": Counter(row.standing for row in ledger),
+        "meanings": dict(zip(STANDINGS, _MEANINGS, strict=True)),
+        "fills": FILLS,
+        "rows": {row.id: row for row in ledger},
+        "results": main_results(ledger),
+        "gists": GISTS,
+        "opening_figure": OPENING_FIGURE,
+        "severities": SEVERITIES,
         "errata": errata(ledger),
         "graph": graph,
         "sections": sections,

@@ -9,13 +9,15 @@ from bordatheory.claims.graph import dependency_figure
 from bordatheory.claims.ledger import verify
 from bordatheory.errors import InputError
 from bordatheory.numerics.reading import read_integer
+from bordatheory.output.figures import save_figure
 from bordatheory.output.files import FilePath, replacing, write_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.report.contents import sections
 from bordatheory.report.exhibit import FIGURES, TABLES, Exhibit, build
 from bordatheory.report.findings import findings
-from bordatheory.report.pages import PAGES, SIGNATURE, render_pages
+from bordatheory.report.main_results import standing_figure
+from bordatheory.report.pages import OPENING_FIGURE, PAGES, SIGNATURE, render_pages
 from bordatheory.work.parallel import parallel_map
 
 LEDGER_FILE = "claims.json"
@@ -38,6 +40,8 @@ def _compute(draft: Path, full: bool, seed: int, jobs: int) -> Table[dict[str, s
     ledger = verify(jobs=jobs)
     write_text(draft / LEDGER_FILE, ledger.render("json"))
     graph = Exhibit("ledger", "Which claims rest on which", "", "verify", lambda: ledger, dependency_figure)
+    for suffix in ("pdf", "svg"):
+        save_figure(standing_figure(ledger), draft / FIGURES / f"{OPENING_FIGURE}.{suffix}")
     # A quick exhibit is one task. A full one is long enough to spread over the workers itself.
     parts = sections(full, seed, jobs if full else 1)
     exhibits = [graph, *(item for section in parts for item in section.exhibits)]

@@ -5,25 +5,26 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, product
 
-from sympy import Equivalent, Rational, Symbol, limit, log, oo, sqrt
+from sympy import Symbol
 
-from bordatheory.claims.achievability.algebra import below_power, evaluated, exponent_of_n
+from bordatheory.claims import subjects
 from bordatheory.claims.cases import case, examine, not_checkable, on_cases
 from bordatheory.claims.claim import Case, Claim, Finding, Verdict
+from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order, sizes
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement
 from bordatheory.errors import UndefinedError
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import alpha, gamma, k, m, n, p, r
+from bordatheory.model.symbols import alpha, gamma, n, p
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.gaps import PAPER_GAMMA, gap_row
 
 _RATES = ("1/5", "2/5", "1")
 _FIGURE_K = 3
-_SETTING = (n >= 2, k <= n - 1, p <= 1, paper.spread > 0)
 
 # Each item's total stays on its own side of the middle of the gap, but for this chance in all.
 _SPLIT_BOUND = n ** (1 - alpha**2 * p / 2)
@@ -42,17 +43,6 @@ def _eq_25_cases(_: bool) -> Iterator[Case]:
         )
 
 
-def _eq_25_steps() -> list[Step]:
-    threshold, in_the_limit = paper.ALPHA_ASYMPTOTIC.printed, paper.THEOREM_1.printed.subs(paper.spread, 1)
-    return [
-        Identity(
-            limit(paper.SPREAD.printed.replace(lambda e: e.is_Indexed, lambda _: Symbol("b")), n, oo), 1
-        ),
-        Inference(Equivalent(alpha > threshold, exponent_of_n(in_the_limit) + 2 < 0), [p <= 1]),
-        Inference(threshold < 2 * sqrt(2), [p <= 1, paper.P0.symbol >= 1 - sqrt(Rational(1, 2))]),
-    ]
-
-
 def _eq_26_cases(deep: bool) -> Iterator[Case]:
     shapes = (*sizes(12 if deep else 4), (100, 2), (100, 50))
     for (items, size), rate, beta, power in product(shapes, _RATES, ("linear", "dowdall"), (0, PAPER_GAMMA)):
@@ -60,12 +50,6 @@ def _eq_26_cases(deep: bool) -> Iterator[Case]:
         above = _just_above(paper.ALPHA_UPPER, Point(setting, gamma=power))
         bound = paper.THEOREM_1(setting, alpha=above)
         yield case(bound, "<", Fraction(1, items**power), **setting.inputs, gamma=power, alpha=above)
-
-
-def _eq_26_steps() -> list[Step]:
-    bound, above = paper.THEOREM_1.printed, alpha >= paper.ALPHA_UPPER.printed
-    exactly_there = Equivalent(above, exponent_of_n(bound) + 2 <= -gamma)
-    return [below_power(bound, -gamma, [*_SETTING, above]), Inference(exactly_there, _SETTING)]
 
 
 def _split_cases(deep: bool) -> Iterator[Case]:
@@ -78,19 +62,6 @@ def _split_cases(deep: bool) -> Iterator[Case]:
                 instance.setting, alpha=largest, error=error_probability(instance.model, instance.setting)
             )
             yield evaluated(Symbol("error") <= _SPLIT_BOUND, point, {**instance.inputs, "alpha": largest})
-
-
-def _split_steps() -> list[Step]:
-    half_gap = r * p * paper.rho * paper.THRESHOLD.printed / 2
-    one_item = -2 * half_gap**2 / (r * paper.rho)
-    above, low_rate = alpha > paper.ALPHA_ASYMPTOTIC.printed, paper.LOW_RATE.condition
-    bernstein = paper.BERNSTEIN.expression
-    return [
-        Identity(one_item + log(n), exponent_of_n(_SPLIT_BOUND) * log(n)),
-        Inference(exponent_of_n(_SPLIT_BOUND) < 0, [p <= 1, above, ~low_rate]),
-        Inference(exponent_of_n(bernstein) + 2 < 0, [p <= 1, above, low_rate]),
-        Identity(bernstein.diff(m), 0),
-    ]
 
 
 def _figure_gap(items: int, size: int, rate: str) -> Enclosure:
@@ -173,27 +144,23 @@ CLAIMS = (
         source="Section III-B, item 4",
         equations=(25,),
         statement=r"The error tends to 0 as $n$ grows if $\alpha > 2\sqrt{2-p}$ for $p \le p_0$, or"
-        r" $\alpha > \sqrt{2/p}$ for $p > p_0$. For pairs both values are below $2\sqrt{2}$.",
+        r" $\alpha > \sqrt{2/p}$ for $p > p_0$.",
         hypotheses=(r"$m$, $p$ and $\alpha$ are fixed",),
         rests_on=("theorem-1", "pairwise-p0"),
-        check=Proof(
-            _eq_25_cases,
-            "Theorem 1 at n = 1e300, with α one percent above",
-            _eq_25_steps,
-            ("Propositions 1 and 2", r"$n^e$ tends to 0 when $e$ has a negative limit"),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_eq_25_cases, "Theorem 1 at n = 1e300, with α one percent above"),
     ),
     Claim(
         id="eq-26",
         source="Section III-B, general m, item 1",
         equations=(26,),
-        statement=r"The error is below $n^{-\gamma}$ if $\alpha > \sqrt{(2+\gamma)(4-2p)}$ for $p \le p_0$, or"
-        r" $\alpha > \sqrt{(2+\gamma) D/p}$ for $p > p_0$.",
-        hypotheses=(r"$\gamma \ge 0$", r"$D > 0$"),
+        statement=Statement(
+            subjects.borda_error < n**-gamma,
+            assuming=(alpha > paper.ALPHA_UPPER.printed, paper.INFORMATIVE, subjects.IN_CLASS),
+            about=subjects.BORDA,
+        ),
         rests_on=("theorem-1",),
-        check=Proof(_eq_26_cases, "Theorem 1 just above that α", _eq_26_steps, ("Theorem 1",)),
-        expected=Verdict.PROVED,
+        check=on_cases(_eq_26_cases, "Theorem 1 just above that α"),
+        proof=Solver(),
     ),
     Claim(
         id="asymptotic-any-m",
@@ -201,17 +168,7 @@ CLAIMS = (
         statement=r"For general $m$, the condition of eq 25 makes the error tend to 0 as $n$ grows.",
         hypotheses=(r"$p$ and $\alpha$ are fixed, and $m$ may grow with $n$",),
         rests_on=("eq-25", "eq-26"),
-        check=Proof(
-            _split_cases,
-            "exact error by convolution, against the bound of the note",
-            _split_steps,
-            (
-                "Proposition 2",
-                r"Lemma 3, for each item's $r\rho$ independent scores in $[0, 1]$",
-                "the union bound",
-            ),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_split_cases, "exact error by convolution, against the bound of the note"),
         note=r"Eq 26 gives this for fixed $m$, but not always when $m$ grows: at $m = n = 2k$, $\beta_m = 0$,"
         r" $p = 1$ and $\alpha^2 = 3$, Theorem 1 gives $\sqrt{n}/4$. Our bound $n^{1-\alpha^2 p/2}$, from"
         " Hoeffding's inequality for each item against the middle of the gap, covers every $m$.",

@@ -6,15 +6,14 @@ from itertools import permutations, product
 
 from sympy import Eq, Symbol
 
-from bordatheory.claims.achievability.algebra import evaluated, exponent_of_n, factor_of
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Instance, noisy_order, sizes, small_models
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.exact.literal import score_gap
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import k, n, p, tolerance
+from bordatheory.model.symbols import alpha
 from bordatheory.paper import formulas as paper
 
 
@@ -29,7 +28,8 @@ def _splits(largest: int) -> Iterator[tuple[int, int, int]]:
         yield from ((items, top, h) for top in range(1, items) for h in range(min(top, items - top)))
 
 
-def _instances(deep: bool) -> Iterator[Instance]:
+def every_split(deep: bool) -> Iterator[Instance]:
+    """Small models, each with every k."""
     for items, size in sizes(6 if deep else 4):
         models = dict.fromkeys([noisy_order(items, size, Fraction(3, 4)), *small_models(items, size, deep)])
         yield from (
@@ -44,13 +44,13 @@ def _next_score_gap(instance: Instance) -> Fraction:
 
 
 def _printed_gap_cases(deep: bool) -> Iterator[Case]:
-    for instance in _instances(deep):
+    for instance in every_split(deep):
         printed = printed_gap(instance.scores.values(), instance.setting.k, 0)
         yield case(_next_score_gap(instance), "==", printed, **instance.inputs, tolerance=0)
 
 
 def _corrected_gap_cases(deep: bool) -> Iterator[Case]:
-    for instance in _instances(deep):
+    for instance in every_split(deep):
         scores, top = instance.scores.values(), instance.setting.k
         yield case(_next_score_gap(instance), "==", score_gap(scores, top, 0), **instance.inputs, tolerance=0)
         for h in range(min(top, instance.setting.n - top)):
@@ -60,20 +60,12 @@ def _corrected_gap_cases(deep: bool) -> Iterator[Case]:
 
 
 def _pair_count_cases(deep: bool) -> Iterator[Case]:
-    counted = Eq(Symbol("pairs"), factor_of(paper.THEOREM_3.printed))
+    # At α = 0 the bound for one pair is 1.
+    counted = Eq(Symbol("pairs"), paper.THEOREM_3.printed.subs(alpha, 0))
     for items, top, h in _splits(20 if deep else 8):
         pairs = sum(a <= top - h and b > top + h for a, b in permutations(range(1, items + 1), 2))
         inputs = {"n": items, "k": top, "tolerance": h}
         yield evaluated(counted, Point(None, pairs=pairs, **inputs), inputs)
-
-
-def _pair_count_steps() -> list[Step]:
-    first, third = paper.THEOREM_1.printed, paper.THEOREM_3.printed
-    return [
-        Identity(factor_of(third), (k - tolerance) * (n - (k + tolerance + 1) + 1)),
-        Identity(factor_of(first), factor_of(third).subs(tolerance, 0)),
-        Inference(Eq(exponent_of_n(first), exponent_of_n(third), evaluate=False), [p <= 1, paper.spread > 0]),
-    ]
 
 
 def _overlap_cases(deep: bool) -> Iterator[Case]:
@@ -96,11 +88,13 @@ DELTA_K_H = Claim(
     check=on_cases(_printed_gap_cases, "exact scores of small models"),
     expected=Verdict.REFUTED,
     correction=Correction(
-        statement=r"Define $\Delta_{k,h} = \tau_{(k-h)} - \tau_{(k+h+1)}$. It equals $\Delta_k$ at $h = 0$,"
+        statement=r"Eq 32's gap should be $\Delta_{k,h} = \tau_{(k-h)} - \tau_{(k+h+1)}$, not"
+        r" $\tau_{(k-h)} - \tau_{(k+h)}$. It then equals $\Delta_k$ at $h = 0$,"
         " and is never below the printed value.",
         check=on_cases(_corrected_gap_cases, "exact scores of small models"),
         downstream=r"Theorems 3 and 4 hold under either definition for $h \ge 1$; the proof of Theorem 3 already uses"
-        r" item $k+h+1$. At $h = 0$ the printed class is empty, so they say nothing there.",
+        r" item $k+h+1$. At $h = 0$ the printed class is empty, so Theorem 3 says nothing and Theorem 4 fails.",
+        severity=Severity.GAP,
     ),
 )
 
@@ -108,17 +102,11 @@ THEOREM_3_STEPS = (
     Claim(
         id="theorem-3-pairs",
         source="Proof of Theorem 3",
-        statement=r"With $P$ the bound for one pair, every item of $\{1, \dots, k-h\}$ is ranked above every item of"
-        r" $\{k+h+1, \dots, n\}$ with probability at least $1 - (k-h)(n-k-h)P$.",
+        statement=r"There are $(k-h)(n-k-h)$ pairs of an item of $\{1, \dots, k-h\}$ and one of $\{k+h+1, \dots, n\}$,"
+        " which is the factor of the union bound.",
         hypotheses=_SMALL,
         rests_on=("eq-56", "eq-58"),
-        check=Proof(
-            _pair_count_cases,
-            "counting the pairs",
-            _pair_count_steps,
-            (r"eqs 56 and 58, with $\Delta_{k,h}$ in place of $\Delta_k$", "the union bound"),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_pair_count_cases, "counting the pairs"),
     ),
     Claim(
         id="theorem-3-overlap",

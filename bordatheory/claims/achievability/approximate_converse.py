@@ -5,28 +5,30 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from sympy import Abs, Eq, Equivalent, Expr, Rational, Symbol, binomial, log, symbols
+from sympy import Eq, Equivalent, Expr, log, sqrt
 
-from bordatheory.claims.achievability.algebra import evaluated
+from bordatheory.claims import subjects
 from bordatheory.claims.achievability.approximate import printed_gap
 from bordatheory.claims.achievability.construction import differing_pair, top_set
 from bordatheory.claims.achievability.lower_bounds import hardest
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Verdict
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
+from bordatheory.claims.claim import Case, Claim, Origin
+from bordatheory.claims.coq.record import Coq
+from bordatheory.claims.evaluation import evaluated, evaluator
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement
 from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
 from bordatheory.exact.symmetric import hard_divergence
 from bordatheory.model.formula import Hypothesis, Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import MAX_N_DIGITS, Setting
-from bordatheory.model.symbols import alpha, delta, k, m, n, nu1, nu2, p, r, tolerance
+from bordatheory.model.symbols import alpha, delta, n, nu1, nu2, tolerance
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.paper import formulas as paper
-from bordatheory.paper import packing
+from bordatheory.paper import packing, refinements
 
 _SHARES = (Fraction(1, 4), Fraction(1, 2), Fraction(9, 10))
-_DELTA_SQUARED_AT_MOST = Rational(2, 49)
-_REGIME = (n >= 2, nu1 < 1, nu2 < 1, tolerance >= 1, paper.h > 0, log(n) > 0, paper.ENOUGH_ROUNDS.condition)
+_LARGEST_DELTA = sqrt(2) / 7
 
 
 def _roomy_settings(items: range, largest_m: int, rate: str = "1", rounds: int = 1) -> Iterator[Setting]:
@@ -50,42 +52,17 @@ def _eq_37_cases(deep: bool) -> Iterator[Case]:
         yield from (case(gap, "==", paper.HARD_GAP(setting, delta=tilt), **inputs) for gap in gaps)
 
 
-def _eq_38_cases(deep: bool) -> Iterator[Case]:
+def _divergence_cases(bound: Expr, deep: bool) -> Iterator[Case]:
+    """Top sets that are up to four swaps apart, the most that a tolerance of 1 needs."""
+    evaluate = evaluator(bound)
     for setting in _roomy_settings(range(6, 21 if deep else 10), 20, "1/2", 2):
-        for tilt, share in product((Fraction(1, 100), Fraction(9, 10)), _SHARES[:2]):
-            values = {"delta": tilt, "tolerance": 1, "nu2": share}
-            point = Point(setting, **values)
-            pair = differing_pair(setting, tilt, int(point.rational(packing.PACKING_WEIGHT)))
+        most = min(4, setting.k, setting.n - setting.k)
+        for tilt, swaps in product((Fraction(1, 100), Fraction(9, 10)), (2, most)):
+            values = {"delta": tilt, "tolerance": 1, "nu2": _SHARES[0], "distance": 2 * swaps}
+            pair = differing_pair(setting, tilt, swaps)
             divergence = (kl_divergence if setting.n == 6 else hard_divergence)(*pair, setting.p, setting.r)
-            yield case(
-                divergence, "<=", point.rational(packing.KL_BOUND_APPROXIMATE), **setting.inputs, **values
-            )
-
-
-def _eq_38_steps() -> list[Step]:
-    """Bounds each subset's divergence by χ², pairing a ranking, tilted by f and g, with its reverse."""
-    f, g, weight = symbols("f_1 f_2 weight", real=True)
-    q, h = paper.q, paper.h
-    paired_chi_square = ((f - g) ** 2 / (1 + g) + (f - g) ** 2 / (1 - g)) / 2
-    # The subsets with q top items that hold a given top item, or a given other item.
-    perturbed = binomial(k - 1, q - 1) * binomial(n - k, m - q) + binomial(k, q) * binomial(
-        n - k - 1, m - q - 1
-    )
-    # Over a perturbed subset the mean of f² is 2δ²/C(m, q), and each of the two models has its own.
-    total = r * p * 2 * weight * h * 2 * 2 * delta**2 / (1 - delta**2)
-    printed = packing.KL_BOUND_APPROXIMATE.printed
-    return [
-        Inference(paired_chi_square <= 2 * (f**2 + g**2) / (1 - delta**2), [Abs(g) <= delta, delta < 1]),
-        Identity(paper.H.printed * binomial(m, q), perturbed),
-        Identity(2 * total.subs(weight, 2 * (1 + nu2) * tolerance), printed),
-        Inference(total <= printed, [weight <= 4 * tolerance, h >= 0, delta < 1]),
-    ]
-
-
-def _largest_delta_squared() -> Expr:
-    """δ² of the hard instance whose gap is the threshold at the largest α of Theorem 4."""
-    gap = paper.THRESHOLD.printed.subs(alpha, paper.ALPHA_BAR_APPROXIMATE.printed)
-    return (gap / paper.HARD_GAP.printed.subs(delta, 1)) ** 2
+            printed = evaluate(Point(setting, **values))
+            yield case(divergence, "<=", printed, **setting.inputs, **values)
 
 
 def _hardest_points(deep: bool) -> Iterator[tuple[dict[str, object], Point]]:
@@ -100,34 +77,12 @@ def _hardest_points(deep: bool) -> Iterator[tuple[dict[str, object], Point]]:
 
 
 def _delta_cases(deep: bool) -> Iterator[Case]:
-    return (
-        evaluated(delta**2 <= _DELTA_SQUARED_AT_MOST, point, inputs)
-        for inputs, point in _hardest_points(deep)
-    )
-
-
-def _delta_steps() -> list[Step]:
-    squared = _largest_delta_squared()
-    reached = squared.subs(p, paper.ENOUGH_ROUNDS.condition.rhs).subs({nu1: 1, nu2: 1})
-    return [Inference(squared <= _DELTA_SQUARED_AT_MOST, _REGIME), Identity(reached, _DELTA_SQUARED_AT_MOST)]
+    return (evaluated(delta <= _LARGEST_DELTA, point, inputs) for inputs, point in _hardest_points(deep))
 
 
 def _eq_39_cases(deep: bool) -> Iterator[Case]:
     for inputs, point in _hardest_points(deep):
-        yield case(
-            point.rational(packing.KL_BOUND_APPROXIMATE), "<=", point.real(packing.KL_BUDGET), **inputs
-        )
-
-
-def _eq_39_steps() -> list[Step]:
-    squared = Symbol("delta_squared", nonnegative=True)
-    divergence = packing.KL_BOUND_APPROXIMATE.printed.subs(delta**2, squared)
-    nats = nu1 * nu2 * tolerance * log(n)
-    assuming = [*_REGIME[:-1], squared <= _largest_delta_squared(), squared <= _DELTA_SQUARED_AT_MOST]
-    return [
-        Inference(divergence <= Rational(32, 47) * nats, assuming),
-        Inference(Rational(32, 47) * nats <= packing.KL_BUDGET.printed, _REGIME),
-    ]
+        yield evaluated(packing.KL_BOUND_APPROXIMATE.printed <= packing.KL_BUDGET.printed, point, inputs)
 
 
 def _reaches_one_seventh(values: dict[str, Fraction | int], items: int) -> bool:
@@ -143,18 +98,19 @@ def _eq_40_cases(deep: bool) -> Iterator[Case]:
         yield case(found or 0, "==", solved, **values)
 
 
-def _eq_40_steps() -> list[Step]:
-    fano, bits = paper.FANO_APPROXIMATE.printed, packing.MIN_N_BITS.printed
-    from_fano = Eq(fano, 1 - (packing.KL_BUDGET.printed + log(2)) / packing.PACKING_NATS.printed)
-    threshold = Equivalent(fano >= paper.THEOREM_4.printed, log(n) >= bits * log(2))
-    return [Inference(from_fano & threshold, [n >= 2, log(n) > 0, tolerance >= 1])]
-
-
 _SOURCE = "Proof of Theorem 4"
-_HYPOTHESES = (
-    r"$\alpha$ and $p$ as in Theorem 4",
-    r"$\delta$ is the least that puts the family in $\mathcal{F}_{k,h}(\alpha)$",
+_DIVERGENCES = "exact divergences, literally at n = 6 and then by symmetry"
+_ANY_TOP_SETS = subjects.distance * refinements.KL_PER_ITEM.printed
+# Each top set of the family has at most ⌈2(1 + ν₂)h⌉ ≤ 4h items that another lacks.
+_IN_FAMILY = subjects.distance <= 8 * tolerance
+_LEAST_DELTA = (
+    nu1 < 1,
+    nu2 < 1,
+    paper.ENOUGH_ROUNDS,
+    alpha <= paper.ALPHA_BAR_APPROXIMATE.symbol,
+    Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
 )
+_WHICH_DELTA = r"The last hypothesis makes $\delta$ the least that puts the family in the class, by eq 37."
 
 CLAIMS = (
     Claim(
@@ -167,64 +123,73 @@ CLAIMS = (
         check=on_cases(_eq_37_cases, "literal enumeration, under both definitions of the gap"),
     ),
     Claim(
+        id="kl-any-top-sets",
+        origin=Origin.OURS,
+        source="Proposition 3 and eq 38, for any two top sets",
+        statement=Statement(
+            subjects.kl <= _ANY_TOP_SETS,
+            assuming=refinements.KL_PER_ITEM.hypotheses,
+            about=subjects.TWO_TOP_SETS,
+        ),
+        check=on_cases(partial(_divergence_cases, _ANY_TOP_SETS), _DIVERGENCES),
+        proof=Coq("kl_any_top_sets"),
+        note=r"At $D_H = 2$ this is Proposition 3. At $D_H = 4(1+\nu_2)h$ it is a quarter of eq 38.",
+    ),
+    Claim(
         id="eq-38",
         source=_SOURCE,
         equations=(38,),
-        statement=r"Any two members have $D_{KL} \le 4 p r\, h(n,m) (1+\nu_2) h \cdot 8\delta^2/(1-\delta^2)$.",
-        hypotheses=(r"$0 \le \delta < 1$",),
-        rests_on=("eq-92", "theorem-4-construction"),
-        check=Proof(
-            _eq_38_cases,
-            "exact divergences, literally at n = 6 and then by symmetry",
-            _eq_38_steps,
-            (
-                r"the divergence adds over subsets and rounds, and is at most $\chi^2$",
-                "reversing a ranking reverses its tilt",
-                r"a subset counts only if it has $q$ top items in one model, and an item on which the two disagree",
-            ),
+        statement=Statement(
+            subjects.kl <= packing.KL_BOUND_APPROXIMATE.printed,
+            assuming=(_IN_FAMILY, paper.DELTA_BELOW_ONE),
+            about=subjects.TWO_TOP_SETS,
         ),
-        expected=Verdict.PROVED,
+        rests_on=("kl-any-top-sets",),
+        printed_proof=("eq-92", "theorem-4-construction"),
+        check=on_cases(partial(_divergence_cases, packing.KL_BOUND_APPROXIMATE.printed), _DIVERGENCES),
+        proof=Solver(),
+        omission="Eq 38 reuses eq 92's bound on each subset, which the paper shows only for top sets one swap "
+        "apart. Those of Theorem 4 differ by more. Our kl-any-top-sets covers any two, and gives a quarter of eq 38.",
+        note=r"The limit on $D_H$ covers any two members of the family, also where $2(1+\nu_2)h$ is rounded up.",
     ),
     Claim(
         id="theorem-4-delta",
         source="Before eq 39",
-        statement=r"$\delta \le \sqrt{2}/7$.",
-        hypotheses=_HYPOTHESES,
-        rests_on=("eq-37",),
-        check=Proof(_delta_cases, "δ from exact scores", _delta_steps, ("Eq 37",)),
-        expected=Verdict.PROVED,
+        statement=Statement(delta <= _LARGEST_DELTA, assuming=_LEAST_DELTA),
+        printed_proof=("eq-37",),
+        check=on_cases(_delta_cases, "δ from exact scores"),
+        proof=Solver(),
+        note=_WHICH_DELTA,
     ),
     Claim(
         id="eq-39",
         source=_SOURCE,
         equations=(39,),
-        statement=r"Any two members have $D_{KL} \le \frac{3}{4} \nu_1 \nu_2 h \log n$.",
-        hypotheses=_HYPOTHESES,
-        rests_on=("eq-38", "theorem-4-delta"),
-        check=Proof(
-            _eq_39_cases,
-            "eq 38 at the δ from exact scores",
-            _eq_39_steps,
-            ("Eqs 37 and 38", r"$\delta \le \sqrt{2}/7$"),
+        statement=Statement(
+            subjects.kl <= packing.KL_BUDGET.printed,
+            assuming=(_IN_FAMILY, *_LEAST_DELTA),
+            about=subjects.TWO_TOP_SETS,
         ),
-        expected=Verdict.PROVED,
+        rests_on=("eq-38", "theorem-4-delta"),
+        check=on_cases(_eq_39_cases, "eq 38 at the δ from exact scores"),
+        proof=Solver(),
+        note=_WHICH_DELTA,
     ),
     Claim(
         id="eq-40",
-        source=_SOURCE,
+        source=f"{_SOURCE}, the second inequality of eq 40",
         equations=(40,),
-        statement=r"Every estimator of the member errs with probability at least"
-        r" $1 - (\frac{3}{4}\nu_1\nu_2 h \log n + \log 2)/(\frac{9}{10}\nu_1\nu_2 h \log n) \ge 1/7$.",
-        hypotheses=(r"$h \ge 1$", r"$n$ is larger than the constant of Theorem 4"),
-        rests_on=("eq-39", "lemma-2"),
-        check=Proof(
-            _eq_40_cases,
-            "searching for the least n at which it holds",
-            _eq_40_steps,
-            ("Fano's inequality", "eq 39", "Lemma 2, as corrected"),
+        statement=Statement(
+            Equivalent(
+                paper.FANO_APPROXIMATE.printed >= paper.THEOREM_4.printed,
+                log(n) >= packing.MIN_N_BITS.printed * log(2),
+            ),
+            assuming=(paper.POSITIVE_TOLERANCE,),
         ),
-        expected=Verdict.PROVED,
-        note=r"The last step holds exactly when $n \ge 2^{140/(3\nu_1\nu_2 h)}$, which the paper does not state."
-        r" In property 2, the error $1 - 1/7$ is read as $1/7$.",
+        printed_proof=("eq-39", "lemma-2"),
+        check=on_cases(_eq_40_cases, "searching for the least n at which it holds"),
+        proof=Solver(),
+        note="The paper asks only for a large $n$. The first inequality is Fano's, with eq 39 and Lemma 2. Our "
+        "proof of Theorem 4 does without it. In property 2, the error $1 - 1/7$ is read as $1/7$.",
     ),
 )

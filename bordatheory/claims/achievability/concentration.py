@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from sympy import Expr, Rational, Symbol, exp, log, symbols
+from sympy import Rational, Symbol, exp, symbols
 
-from bordatheory.claims.achievability import decomposition, variance
-from bordatheory.claims.achievability.algebra import evaluated, exponent_of_n, factor_of
 from bordatheory.claims.achievability.decomposition import PAIR, gap, scores_of, squared_ranges
 from bordatheory.claims.cases import on_cases
-from bordatheory.claims.claim import Case, Claim, Verdict
+from bordatheory.claims.claim import Case, Claim
+from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import pairs
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.exact.pair_terms import Term, upper_tail
 from bordatheory.model.formula import Formula, Point
-from bordatheory.model.symbols import k, n, p, r
+from bordatheory.model.symbols import p, r
 from bordatheory.paper import formulas as paper
 
 tail = Symbol("tail", real=True)
@@ -29,9 +27,6 @@ EXPONENTS = {
     "eq-56": -(_LEAD**2) / (r * paper.rho * paper.spread),
     "eq-58": -(_LEAD**2) / 2 / (r * p * (2 - p) * paper.rho - _LEAD + Rational(2, 3) * _LEAD),
 }
-
-# A bound on the size of a centred score or cross-score.
-_LARGEST_TERM = 2
 
 
 def _centred_coin(size: Fraction, chance: Fraction) -> Term:
@@ -67,34 +62,6 @@ def _pair_cases(equation: str, bound: Formula, deep: bool) -> Iterator[Case]:
             yield evaluated(relation, point, {**pair.inputs, "r": rounds})
 
 
-def _gives(bound: Formula, exponent: Expr, *assuming: Expr) -> list[Step]:
-    """The steps that show that exp(exponent) is at most the bound over k(n − k) on F_k(α)."""
-    in_class = [gap > 0, gap**2 >= paper.THRESHOLD.printed**2, paper.rho > 0, n >= 2, log(n) > 0]
-    return [
-        Identity(factor_of(bound.printed), k * (n - k)),
-        Inference(exponent <= exponent_of_n(bound.printed) * log(n), [*in_class, *assuming]),
-    ]
-
-
-def _eq_56_steps() -> list[Step]:
-    hoeffding = EXPONENTS["lemma-3"].subs({deviation: _LEAD, squared_ranges: decomposition.PRINTED[55].rhs})
-    printed = EXPONENTS["eq-56"]
-    return [
-        Identity(hoeffding, printed.subs(paper.spread, paper.SPREAD.printed)),
-        *_gives(paper.HOEFFDING, printed, paper.spread > 0),
-        Identity(printed.subs(gap, paper.THRESHOLD.printed), exponent_of_n(paper.HOEFFDING.printed) * log(n)),
-    ]
-
-
-def _eq_58_steps() -> list[Step]:
-    values = {deviation: _LEAD, variances: r * variance.PRINTED[57].rhs, largest: _LARGEST_TERM}
-    printed = EXPONENTS["eq-58"]
-    return [
-        Identity(EXPONENTS["lemma-4"].subs(values), printed),
-        *_gives(paper.BERNSTEIN, printed, p <= 1, gap <= 1),
-    ]
-
-
 _COINS = "exact tails of sums of two-valued terms"
 _TAILS = "exact tails by convolution, ties included"
 _IN_CLASS = (*PAIR, r"$M \in \mathcal{F}_k(\alpha)$")
@@ -117,13 +84,7 @@ EQ_56 = Claim(
     statement=r"$\Pr(W_b - W_a > 0) \le \exp(-(rp\rho_{n,m}\Delta_k)^2/(r\rho_{n,m}D)) \le n^{-\alpha^2 p/D}$.",
     hypotheses=(*_IN_CLASS, r"$D > 0$"),
     rests_on=("eq-52", "lemma-3", "terms-independent", "eq-55"),
-    check=Proof(
-        lambda deep: _pair_cases("eq-56", paper.HOEFFDING, deep),
-        _TAILS,
-        _eq_56_steps,
-        ("Lemma 3", "eqs 52 and 55", "the terms are independent"),
-    ),
-    expected=Verdict.PROVED,
+    check=on_cases(lambda deep: _pair_cases("eq-56", paper.HOEFFDING, deep), _TAILS),
 )
 
 LEMMA_4 = Claim(
@@ -142,16 +103,5 @@ EQ_58 = Claim(
     r" \le n^{-\alpha^2/(4-2p)}$, where $t = rp\rho_{n,m}\Delta_k$.",
     hypotheses=(*_IN_CLASS, r"$p \le 1/2$"),
     rests_on=("eq-52", "lemma-4", "terms-independent", "eq-54", "lemma-5"),
-    check=Proof(
-        lambda deep: _pair_cases("eq-58", paper.BERNSTEIN, deep),
-        _TAILS,
-        _eq_58_steps,
-        (
-            r"Lemma 4, with $M = 2$ from eq 54",
-            r"Lemma 5 for $p \le 1/2$",
-            "eq 52",
-            "the terms are independent",
-        ),
-    ),
-    expected=Verdict.PROVED,
+    check=on_cases(lambda deep: _pair_cases("eq-58", paper.BERNSTEIN, deep), _TAILS),
 )

@@ -7,23 +7,20 @@ from functools import partial
 from itertools import combinations, product
 
 from flint import arb
-from sympy import Abs, And, Eq, Min, Rational, Symbol, binomial, ceiling, floor, log, symbols
 
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.small_models import subsets
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import k, n, nu1, nu2, tolerance
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.paper import packing
 
 # The places of a binary string's ones, from 1.
 Word = frozenset[int]
 
-# The corrected Lemma 2 holds once ν₁ν₂·log n reaches this.
+# Lemma 2 is tried from where ν₁ν₂·log n reaches this.
 LARGE_N = 7
 
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
@@ -60,7 +57,7 @@ def differing_pair(setting: Setting, delta: Fraction, swaps: int) -> tuple[HardI
 
 
 def _small_points(deep: bool) -> Iterator[tuple[dict[str, int | Fraction], int, int]]:
-    """Theorem 4's regime at tolerance 1 and ν₁ = 1/4, with the corrected length and weight."""
+    """Theorem 4's regime at tolerance 1 and ν₁ = 1/4, with the length and weight rounded."""
     for items, share in product(range(2, 19 if deep else 15), (_HALF, _QUARTER, 1 - _QUARTER)):
         for top in range(1, items):
             inputs: dict[str, int | Fraction] = {
@@ -74,13 +71,6 @@ def _small_points(deep: bool) -> Iterator[tuple[dict[str, int | Fraction], int, 
                 point = Point(None, **inputs)
                 length, weight = (point.rational(f) for f in (packing.PACKING_LENGTH, packing.PACKING_WEIGHT))
                 yield inputs, int(length), int(weight)
-
-
-def _lemma_2_cases(deep: bool) -> Iterator[Case]:
-    for inputs, length, _ in _small_points(deep):
-        weight = 2 * (1 + inputs["nu2"]) * inputs["tolerance"]
-        if inputs["n"] == 2 * length:
-            yield case(sum(sum(bits) == weight for bits in product((0, 1), repeat=length)), ">=", 1, **inputs)
 
 
 def _greedy_size(length: int, weight: int) -> arb:
@@ -115,43 +105,11 @@ def _large_n_cases(first: Fraction, second: Fraction) -> Iterator[Case]:
             yield case(found, ">=", point.real(packing.PACKING_NATS), **inputs)
 
 
-def _lemma_2_corrected_cases(deep: bool) -> Iterator[Case]:
+def _lemma_2_cases(deep: bool) -> Iterator[Case]:
     yield from _greedy_bound_cases(deep)
     shares = [Fraction(tenths, 10) for tenths in (range(2, 10) if deep else (2, 5, 9))]
     for first, second in product(shares, repeat=2):
         yield from _large_n_cases(first, second)
-
-
-def _lemma_2_steps() -> list[Step]:
-    """Greedy choice gives C(ℓ, s)/C(w, s)² strings, where s = w − 2h is the overlap that two must not reach."""
-    length, weight, overlap = symbols("length weight overlap", integer=True, positive=True)
-    power, copower, log_6, log_small, log_ratio = symbols(
-        "power copower log_6 log_small log_ratio", positive=True
-    )
-    unrounded, half = 2 * (1 + nu2) * tolerance, n / 2
-    ruled_out = binomial(weight, overlap) * binomial(length - overlap, weight - overlap)
-    rounded = [nu2 < 1, weight >= unrounded, weight <= 4 * tolerance, Eq(overlap, weight - 2 * tolerance)]
-    regime = [
-        n >= 3,
-        Eq(n, power * copower),
-        2 * tolerance * (nu1 + nu2) <= copower,
-        length >= half - Rational(1, 2),
-    ]
-    logarithms = [log_6 <= Rational(9, 5), log_small <= 1 / nu2 - 1, log_ratio <= 1 / nu2]
-    nats = overlap * (nu1 * log(n) - log_6 - log_small - 1 - log_ratio)
-    return [
-        Identity(
-            binomial(length, weight) / ruled_out, binomial(length, overlap) / binomial(weight, overlap) ** 2
-        ),
-        Identity(packing.PACKING_WEIGHT.printed, ceiling(unrounded)),
-        Identity(packing.PACKING_LENGTH.printed, floor(half)),
-        Inference((unrounded <= 4 * tolerance) & (weight / overlap <= 1 + 1 / nu2), rounded),
-        Inference(length / weight >= nu2 * power / 6, [weight <= 4 * tolerance, *regime]),
-        Inference(
-            nats >= packing.PACKING_NATS.printed,
-            [nu2 < 1, overlap >= 2 * nu2 * tolerance, nu1 * nu2 * log(n) >= LARGE_N, *logarithms],
-        ),
-    ]
 
 
 def _construction_cases(deep: bool) -> Iterator[Case]:
@@ -171,13 +129,6 @@ def _corrected_construction_cases(deep: bool) -> Iterator[Case]:
         yield case(changed, "==", 0, **inputs)
 
 
-def _corrected_construction_steps() -> list[Step]:
-    length, weight = Symbol("length", positive=True), packing.PACKING_WEIGHT.symbol
-    fixed = Min(k, n - k) - weight
-    room = [packing.ROOM.condition, weight >= 0, length <= n / 2]
-    return [Inference((fixed >= 0) & (fixed <= n - length), room)]
-
-
 def _eq_36_cases(deep: bool) -> Iterator[Case]:
     for inputs, length, weight in _small_points(deep):
         items, top = int(inputs["n"]), int(inputs["k"])
@@ -188,16 +139,6 @@ def _eq_36_cases(deep: bool) -> Iterator[Case]:
                 for s in subsets(items, top)
             )
             yield case(max(near), "<=", 1, **inputs)
-
-
-def _eq_36_steps() -> list[Step]:
-    first, second, guess, apart, to_first, to_second = symbols("x y z apart to_first to_second", real=True)
-    each_item = Abs(first - second) <= Abs(first - guess) + Abs(second - guess)
-    both_near = And(to_first <= 2 * tolerance, to_second <= 2 * tolerance)
-    return [
-        Inference(each_item),
-        Inference(~both_near, [apart <= to_first + to_second, apart > 4 * tolerance]),
-    ]
 
 
 _REGIME = r"$2h(1+\nu_2) \le \min(n-k, k, n^{1-\nu_1})$"
@@ -211,28 +152,12 @@ CLAIMS = (
         hypotheses=(
             r"$0 < \nu_1, \nu_2 < 1$",
             r"$2h(\nu_1+\nu_2) \le \min(n^{1-\nu_1}, k, n-k)$",
-            r"$n$ is larger than a constant that depends on $\nu_1$ and $\nu_2$",
+            rf"$n$ is large: we take $\nu_1\nu_2 \log n \ge {LARGE_N}$",
+            "the number of ones is rounded up, and the length down",
         ),
-        check=on_cases(_lemma_2_cases, "counting the strings of that weight"),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"Round the weight up to $\lceil 2(1+\nu_2)h \rceil$ and the length down to"
-            rf" $\lfloor n/2 \rfloor$. The lemma then holds once $\nu_1\nu_2 \log n \ge {LARGE_N}$.",
-            check=Proof(
-                _lemma_2_corrected_cases,
-                "greedy packings, built when small and bounded when large",
-                _lemma_2_steps,
-                (
-                    "greedy choice gives at least the number of strings over the number that one rules out",
-                    r"$\binom{\ell}{s}/\binom{w}{s} \ge (\ell/w)^s$ and $\binom{w}{s} \le (ew/s)^s$",
-                    "rounding up does not pass a whole number, and rounding $n/2$ down loses at most $1/2$",
-                    r"$\log x \le x - 1$ and $\log 6 \le 9/5$",
-                ),
-            ),
-            downstream="Nothing is harmed. Eqs 38 and 39 hold with the rounded weight too.",
-        ),
-        note=r"Only the rounding is at fault: no string has a fractional weight, however large $n$ is. Theorem 4 has"
-        r" $1+\nu_2$ where the lemma has $\nu_1+\nu_2$; its regime lies inside the lemma's.",
+        check=on_cases(_lemma_2_cases, "greedy packings, built when small and bounded when large"),
+        note=r"The paper leaves the rounding unsaid, as is usual. Theorem 4 has $1+\nu_2$ where the lemma has"
+        r" $\nu_1+\nu_2$; its regime lies inside the lemma's.",
     ),
     Claim(
         id="theorem-4-construction",
@@ -244,15 +169,11 @@ CLAIMS = (
         check=on_cases(_construction_cases, "building the sets"),
         expected=Verdict.REFUTED,
         correction=Correction(
-            statement=r"This is right for $2k \le n$. Otherwise $A$ can reach into the second half."
-            r" Then build the bottom $n-k$ items in this way, and take the complement. The distances stay the same.",
-            check=Proof(
-                _corrected_construction_cases,
-                "building the sets",
-                _corrected_construction_steps,
-                ("taking complements keeps Hamming distances",),
-            ),
-            downstream="Nothing is harmed. Theorem 4 holds for every $k$ with the complement.",
+            statement=r"The top sets in the proof of Theorem 4 can have fewer than $k$ items if $2k > n$. In that case,"
+            r" build the bottom $n-k$ items in the same way, and take the complement. The distances stay the same.",
+            check=on_cases(_corrected_construction_cases, "building the sets"),
+            downstream="Theorem 4 then holds for every $k$.",
+            severity=Severity.GAP,
         ),
         note=r"The range of $B_i$ is printed as $\{n/2+1, \dots, n/2\}$, and is read as ending at $n$.",
     ),
@@ -263,12 +184,6 @@ CLAIMS = (
         statement=r"Every set of $k$ items is within Hamming distance $2h$ of at most one of the top sets $S_k^i$.",
         hypotheses=(_REGIME,),
         rests_on=("lemma-2", "theorem-4-construction"),
-        check=Proof(
-            _eq_36_cases,
-            "every set of k items against a greedy packing",
-            _eq_36_steps,
-            (r"the top sets are more than $4h$ apart", "a Hamming distance is a sum over the items"),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_eq_36_cases, "every set of k items against a greedy packing"),
     ),
 )

@@ -7,13 +7,12 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from sympy import Eq, Implies, Or, binomial, symbols
+from sympy import Eq, symbols
 
-from bordatheory.claims.achievability.algebra import SETTING, evaluated
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Check, Claim, Verdict
+from bordatheory.claims.claim import Case, Check, Claim
+from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs, shuffled, sizes, subsets
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.exact.pair_terms import points, upper_tail
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import Ranking
@@ -98,24 +97,9 @@ def _sample_cases(number: int, deep: bool) -> Iterator[Case]:
         yield evaluated(PRINTED[number], point, {**pair.inputs, "r": _ROUNDS, "sample": seen})
 
 
-def _eq_49_steps() -> list[Step]:
-    return [
-        Inference(PRINTED[49], [PRINTED[48], Eq(paper.rho * tau_a, mean_a), Eq(paper.rho * tau_b, mean_b)])
-    ]
-
-
 def _eq_51_cases(deep: bool) -> Iterator[Case]:
     for pair in pairs(deep):
         yield evaluated(PRINTED[51], Point(pair.instance.setting, **scores_of(pair)), pair.inputs)
-
-
-def _eq_51_steps() -> list[Step]:
-    last_in, first_out = symbols("last_in first_out", real=True)
-    return [
-        Inference(
-            PRINTED[51], [paper.rho > 0, tau_a >= last_in, tau_b <= first_out, Eq(gap, last_in - first_out)]
-        )
-    ]
 
 
 def _eq_52_cases(deep: bool) -> Iterator[Case]:
@@ -124,12 +108,6 @@ def _eq_52_cases(deep: bool) -> Iterator[Case]:
         deviation = _ROUNDS * pair.instance.setting.p * pair.rho * pair.instance.gap()
         printed = upper_tail(terms, deviation + _ROUNDS * sum(term.mean for term in terms), _ROUNDS)
         yield case(upper_tail(terms, Fraction(0), _ROUNDS), "<=", printed, **{**pair.inputs, "r": _ROUNDS})
-
-
-def _eq_52_steps() -> list[Step]:
-    return [
-        Inference(Implies(difference >= 0, r * p * paper.rho * gap <= _CENTRED), [PRINTED[49], PRINTED[51]])
-    ]
 
 
 def _whole_rounds(pair: Pair) -> Iterator[tuple[Fraction, Fraction]]:
@@ -171,13 +149,6 @@ def _eq_54_cases(deep: bool) -> Iterator[Case]:
         )
 
 
-def _eq_54_steps() -> list[Step]:
-    x, y = symbols("x y", real=True)
-    observed = (x >= beta[m]) & (x <= 1) & (y >= beta[m]) & (y <= 1)
-    within = (x >= 0) & (x <= 1) & (x - y >= beta[m] - 1) & (x - y <= 1 - beta[m])
-    return [Inference(within, [*SETTING, Or(observed, Eq(x, 0) & Eq(y, 0))])]
-
-
 def _eq_55_cases(deep: bool) -> Iterator[Case]:
     for (items, size), rule in product(sizes(13 if deep else 8), ("linear", "dowdall")):
         inputs = {"n": items, "m": size, "r": _ROUNDS, "beta": rule}
@@ -187,15 +158,6 @@ def _eq_55_cases(deep: bool) -> Iterator[Case]:
         yield evaluated(
             PRINTED[55], Point(None, squared_ranges=total, rho=paper.RHO(n=items, m=size), **inputs), inputs
         )
-
-
-def _eq_55_steps() -> list[Step]:
-    counted = r * (2 * binomial(n - 2, m - 1) + binomial(n - 2, m - 2) * (2 * (1 - beta[m])) ** 2)
-    printed = PRINTED[55].rhs
-    return [
-        Identity(counted / paper.RHO.printed, printed / paper.rho),
-        Identity(printed, 2 * r * paper.rho * paper.SPREAD.printed),
-    ]
 
 
 PAIR = (r"$a$ is in the top $k$ and $b$ is not",)
@@ -210,7 +172,6 @@ def _step(id: str, statement: str, check: Check, *rests_on: str) -> Claim:
         hypotheses=PAIR,
         rests_on=rests_on,
         check=check,
-        expected=Verdict.PROVED if isinstance(check, Proof) else Verdict.HOLDS,
     )
 
 
@@ -232,18 +193,18 @@ UP_TO_EQ_52 = (
     _step(
         "eq-49",
         r"$W_b - W_a = \Delta\bar{X}_{a,b} - rp\rho_{n,m}(\tau_a - \tau_b)$.",
-        Proof(partial(_sample_cases, 49), _SAMPLES, _eq_49_steps, ("Eq 48",)),
+        on_cases(partial(_sample_cases, 49), _SAMPLES),
         "eq-48",
     ),
     _step(
         "eq-51",
         r"$rp\rho_{n,m}(\tau_a - \tau_b) \ge rp\rho_{n,m}\Delta_k$.",
-        Proof(_eq_51_cases, "exact scores of small models", _eq_51_steps),
+        on_cases(_eq_51_cases, "exact scores of small models"),
     ),
     _step(
         "eq-52",
         r"$\Pr(W_b - W_a \ge 0) \le \Pr(\Delta\bar{X}_{a,b} \ge rp\rho_{n,m}\Delta_k)$.",
-        Proof(_eq_52_cases, "exact tails by convolution", _eq_52_steps, ("Eqs 49 and 51",)),
+        on_cases(_eq_52_cases, "exact tails by convolution"),
         "eq-49",
         "eq-51",
     ),
@@ -258,13 +219,13 @@ AFTER_LEMMA_3 = (
     _step(
         "eq-54",
         r"Before centring, a score lies in $[0, 1]$ and a cross-score in $[\beta_m - 1, 1 - \beta_m]$.",
-        Proof(_eq_54_cases, "every value of every term", _eq_54_steps),
+        on_cases(_eq_54_cases, "every value of every term"),
     ),
     _step(
         "eq-55",
         r"The squared lengths of those ranges add up to"
         r" $r\rho_{n,m}(4(1-\beta_m)^2 \frac{m-1}{n-1} + 2\frac{n-m}{n-1})$.",
-        Proof(_eq_55_cases, "adding over the subsets", _eq_55_steps),
+        on_cases(_eq_55_cases, "adding over the subsets"),
         "eq-54",
     ),
 )

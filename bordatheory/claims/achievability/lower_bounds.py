@@ -1,22 +1,27 @@
 """Theorems 2 and 4, against the least error that any estimator can have on their hard families."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from flint import arb
 
+from bordatheory.claims import subjects
+from bordatheory.claims.achievability.approximate import every_split, printed_gap
 from bordatheory.claims.achievability.construction import differing_pair
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim
+from bordatheory.claims.claim import Case, Claim, Correction, Origin, Severity, SignedCase, Verdict
+from bordatheory.claims.coq.record import Coq
 from bordatheory.exact.bayes import bayes_error, hard_family_bayes_error
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
+from bordatheory.model.symbols import n
 from bordatheory.numerics.balls import certify, to_fmpq
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.paper import formulas as paper
-from bordatheory.paper import packing
+from bordatheory.paper import packing, refinements
 from bordatheory.paper.bounds import bound_row
 
 _DIGITS = 4
@@ -51,6 +56,14 @@ _LARGE = (
     (10**57, 2, 3, "1/2", 1, 1),
     (10**300, 4, 10**299, 1, 1, 2),
 )
+# The least n with log n ≥ 32.
+_LEAST_N = 78_962_960_182_681
+_EXPLICIT = (
+    (_LEAST_N, 2, 3, 1, 1, 1),
+    (_LEAST_N, 3, _LEAST_N - 6, "1/2", 1, 2),
+    (10**20, 5, 10**19, 1, 3, 3),
+)
+_FANO = "Fano's bound with exact divergences at large n"
 
 
 def hardest(setting: Setting, alpha_bar: Formula, **values: Fraction | int) -> dict[str, Fraction]:
@@ -64,13 +77,20 @@ def hardest(setting: Setting, alpha_bar: Formula, **values: Fraction | int) -> d
     }
 
 
-def theorem_2_cases(deep: bool) -> Iterator[Case]:
+def _out_of_reach(**inputs: Any) -> Case:
+    """Each design here is meant to meet the theorem's hypotheses, so one that does not leaves it undecided."""
+    return SignedCase(inputs=inputs, actual=0, relation=">=", printed=0, sign=None)
+
+
+def theorem_2_cases(deep: bool, alpha_bar: Formula | None = None, **values: Fraction) -> Iterator[Case]:
     for setting in (Setting(*design) for design in _EXACT + _EXACT_DEEP * deep):
-        chosen = hardest(setting, paper.ALPHA_BAR)
-        point = Point(setting, **chosen)
-        if chosen["delta"] < 1 and not point.unmet(paper.THEOREM_2):
-            error = hard_family_bayes_error(setting, chosen["delta"])
-            yield case(error, ">=", point.rational(paper.THEOREM_2), **setting.inputs, **chosen)
+        chosen = hardest(setting, alpha_bar or paper.ALPHA_BAR, **values)
+        point, inputs = Point(setting, **chosen), {**setting.inputs, **values, **chosen}
+        if chosen["delta"] >= 1 or point.unmet(paper.THEOREM_2):
+            yield _out_of_reach(**inputs)
+            continue
+        error = hard_family_bayes_error(setting, chosen["delta"])
+        yield case(error, ">=", point.rational(paper.THEOREM_2), **inputs)
 
 
 def disjoint_cases(deep: bool) -> Iterator[Case]:
@@ -79,13 +99,15 @@ def disjoint_cases(deep: bool) -> Iterator[Case]:
     for setting in (Setting(*design) for design in _DISJOINT + _DISJOINT_DEEP * deep):
         chosen = hardest(setting, paper.ALPHA_BAR_APPROXIMATE, **constants)
         point = Point(setting, **chosen, **constants)
-        if chosen["delta"] < 1 and not point.unmet(paper.THEOREM_4):
-            ends = range(setting.k, setting.n + 1, setting.k)
-            tops = tuple(tuple(range(end - setting.k + 1, end + 1)) for end in ends)
-            models = [HardInstance(setting.n, setting.m, top, chosen["delta"]) for top in tops]
-            error = bayes_error(models, tops, setting.p, setting.r, tolerance=1)
-            inputs = {**setting.inputs, **constants, **chosen, "top_sets": tops}
-            yield case(error, ">=", point.rational(paper.THEOREM_4), **inputs)
+        if chosen["delta"] >= 1 or point.unmet(paper.THEOREM_4):
+            yield _out_of_reach(**setting.inputs, **chosen)
+            continue
+        ends = range(setting.k, setting.n + 1, setting.k)
+        tops = tuple(tuple(range(end - setting.k + 1, end + 1)) for end in ends)
+        models = [HardInstance(setting.n, setting.m, top, chosen["delta"]) for top in tops]
+        error = bayes_error(models, tops, setting.p, setting.r, tolerance=1)
+        inputs = {**setting.inputs, **constants, **chosen, "top_sets": tops}
+        yield case(error, ">=", point.rational(paper.THEOREM_4), **inputs)
 
 
 def _fano_with_exact_divergence(setting: Setting, delta: Fraction, point: Point) -> Enclosure:
@@ -95,56 +117,96 @@ def _fano_with_exact_divergence(setting: Setting, delta: Fraction, point: Point)
     return certify(lambda: 1 - (largest.ball() + arb(2).log()) / packing.packing_nats(point), Side.DOWN)
 
 
-def _large_cases() -> Iterator[Case]:
+def _large_cases(designs: Iterable[tuple[Any, ...]]) -> Iterator[Case]:
     """Sizes at which `bounds` gives the theorem's lower bound."""
-    for n, m, k, p, r, tolerance in _LARGE:
-        setting = Setting(n, m, k, p, r)
+    for *design, tolerance in designs:
+        setting = Setting(*design)
         constants: dict[str, Fraction | int] = {"tolerance": tolerance, "nu1": _HALF, "nu2": _HALF}
         chosen = hardest(setting, paper.ALPHA_BAR_APPROXIMATE, **constants)
         lower = bound_row(setting, chosen["alpha"], tolerance, _HALF, _HALF).lower
-        if lower is not None and chosen["delta"] < 1:
-            error = _fano_with_exact_divergence(setting, chosen["delta"], Point(setting, **constants))
-            yield case(error, ">=", lower, **setting.inputs, **constants, **chosen)
+        if lower is None or chosen["delta"] >= 1:
+            yield _out_of_reach(**setting.inputs, **chosen)
+            continue
+        error = _fano_with_exact_divergence(setting, chosen["delta"], Point(setting, **constants))
+        yield case(error, ">=", lower, **setting.inputs, **constants, **chosen)
 
 
 def theorem_4_cases(deep: bool) -> Iterator[Case]:
     yield from disjoint_cases(deep)
-    yield from _large_cases()
+    yield from _large_cases(_LARGE)
+
+
+def _empty_class_cases(deep: bool) -> Iterator[Case]:
+    """The theorem needs a model in its class, and so one whose printed gap is above 0."""
+    for instance in every_split(deep):
+        gap = printed_gap(instance.scores.values(), instance.setting.k, 0)
+        yield case(gap, ">", 0, **instance.inputs, tolerance=0)
 
 
 THEOREM_2 = Claim(
     id="theorem-2",
     source="Theorem 2",
     equations=(19,),
-    statement=r"Every estimator has $\sup_{M \in \mathcal{F}_k(\alpha)} \mathbb{P}_M[\hat{S}_k \ne S_k^*] \ge 1/7$.",
-    hypotheses=(
-        r"$2k \le n$",
-        r"$n \ge 7$",
-        r"$p \ge \log n/(4 r h(n,m))$",
-        r"$\alpha \le \frac{\sqrt{2}}{7} g(n,m,\beta)/\sqrt{h(n,m) \rho_{n,m}}$",
-    ),
-    rests_on=("lemma-6", "proposition-3", "eq-62", "eq-63", "eq-64"),
+    statement=subjects.lower_bound(paper.THEOREM_2, subjects.ANY_ESTIMATOR),
+    rests_on=("lemma-6", "kl-any-top-sets"),
+    printed_proof=("proposition-3", "eq-62", "eq-63", "eq-64"),
     check=on_cases(theorem_2_cases, "exact Bayes error of eq 59's family at the largest α"),
+    proof=Coq("theorem_2"),
+    note=r"$\alpha > 0$ is printed only in Theorem 1. Without it the class holds models that have no one top set.",
 )
 
 THEOREM_4 = Claim(
     id="theorem-4",
     source="Theorem 4",
     equations=(35,),
-    statement=r"Every estimator has $\sup_{M \in \mathcal{F}_{k,h}(\alpha)} \mathbb{P}_M[D_H(\hat{S}_k, S_k^*) > 2h]"
-    r" \ge 1/7$.",
-    hypotheses=(
-        r"$0 < \nu_1, \nu_2 < 1$",
-        r"$2h(1+\nu_2) \le \min(n-k, k, n^{1-\nu_1})$",
-        r"$p \ge \log n/(4 r h(n,m))$",
-        r"$\alpha \le \frac{\sqrt{2}}{14} g(n,m,\beta) \sqrt{\nu_1 \nu_2/(h(n,m) \rho_{n,m})}$",
-        r"$n$ is larger than a constant $c(\nu_1, \nu_2)$",
-        r"$h \ge 1$ (not printed; eq 40 divides by $h$)",
+    statement=subjects.lower_bound(
+        paper.THEOREM_4,
+        subjects.TOLERANT_ESTIMATOR_AT_LARGE_N,
+        paper.POSITIVE_TOLERANCE,
+        n > subjects.constant,
     ),
-    rests_on=("lemma-2", "theorem-4-construction", "eq-36", "eq-37", "eq-40"),
-    check=on_cases(
-        theorem_4_cases, "exact Bayes error at small n, and Fano's bound with exact divergences at large n"
+    rests_on=("theorem-4-explicit",),
+    printed_proof=("lemma-2", "theorem-4-construction", "eq-36", "eq-37", "eq-40"),
+    check=on_cases(theorem_4_cases, f"exact Bayes error at small n, and {_FANO}"),
+    proof=Coq("theorem_4"),
+    note="A tolerance of at least 1 is not printed, and is needed only with the printed gap: see theorem-4-at-0. "
+    "The constant is not stated; theorem-4-explicit gives one.",
+)
+
+THEOREM_4_AT_0 = Claim(
+    id="theorem-4-at-0",
+    source="Theorem 4, with the gap of eq 32",
+    statement=r"Theorem 4 holds at $h = 0$, which its hypotheses allow. So its class has a member: some model has "
+    r"$\Delta_{k,0} = \tau_{(k)} - \tau_{(k)} > 0$.",
+    rests_on=("delta-k-h",),
+    check=on_cases(_empty_class_cases, "exact scores of small models"),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"Ask for $h \ge 1$, or correct the gap. With $\Delta_{k,h} = \tau_{(k-h)} - \tau_{(k+h+1)}$, "
+        r"Theorem 4 holds at $h = 0$ too.",
+        check=on_cases(
+            lambda deep: theorem_2_cases(deep, paper.ALPHA_BAR_APPROXIMATE, nu1=_HALF, nu2=_HALF),
+            "exact Bayes error of eq 59's family at the largest α",
+        ),
+        downstream="This is the one case in which a main result fails as printed. The Coq statement of theorem-4 "
+        "covers both repairs.",
+        severity=Severity.GAP,
+        same_slip_as="delta-k-h",
     ),
-    note=r"The constant is not stated. With Lemma 2 and the construction as corrected here, $2^{140/(3\nu_1\nu_2)}$"
-    r" serves for every $h \ge 1$. Eq 40 needs that much at $h = 1$: $1.56 \cdot 10^{56}$ for $\nu_1 = \nu_2 = 1/2$.",
+    note="The witness is one model, but the printed gap is 0 in all of them. The class is empty, so no supremum "
+    "over it reaches $1/7$.",
+)
+
+THEOREM_4_EXPLICIT = Claim(
+    id="theorem-4-explicit",
+    origin=Origin.OURS,
+    source="Theorem 4, with our constant",
+    statement=subjects.lower_bound(
+        paper.THEOREM_4, subjects.TOLERANT_ESTIMATOR, paper.POSITIVE_TOLERANCE, refinements.MANY_ITEMS
+    ),
+    rests_on=("lemma-6", "kl-any-top-sets"),
+    check=on_cases(lambda _: _large_cases(_EXPLICIT), _FANO),
+    proof=Coq("theorem_4_explicit"),
+    note=r"At $\nu_1 = \nu_2 = 1/2$ this asks for $n \ge 7.9 \cdot 10^{13}$, where eq 40 asks for "
+    r"$1.56 \cdot 10^{56}$ at a tolerance of 1.",
 )

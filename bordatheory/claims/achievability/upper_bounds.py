@@ -4,9 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from bordatheory.claims import subjects
 from bordatheory.claims.achievability.worst_case import LEVELS, climb, closeness, closest
 from bordatheory.claims.cases import examine
 from bordatheory.claims.claim import Case, Claim, Finding
+from bordatheory.claims.coq.record import Coq
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
 
@@ -83,52 +85,51 @@ def _ratio_text(level: Fraction, tested: Case) -> str:
     return f"{closeness(tested):.3g} where the bound is below {level}"
 
 
-_ERROR = r"\sup_{M \in \mathcal{F}_k(\alpha)} \mathbb{P}_M[\tilde{S}_k \ne S_k^*]"
-SPREAD_TEXT = r"$D = 2(1-\beta_m)^2 \frac{m-1}{n-1} + \frac{n-m}{n-1}$"
-_INFORMATIVE = r"$m < n$ or $\beta_m < 1$ (not printed; otherwise $D = 0$, and the class is empty)"
+_INFORMATIVE = (
+    r"$D > 0$ is not printed. It fails only at $m = n$ and $\beta_m = 1$, where the class is empty."
+)
 
 THEOREM_1 = Claim(
     id="theorem-1",
     source="Theorem 1",
     equations=(18,),
-    statement=rf"Borda's error ${_ERROR}$ is at most $k(n-k) n^{{-\alpha^2/(4-2p)}}$ for $0 < p \le p_0$, and at"
-    rf" most $k(n-k) n^{{-\alpha^2 p/D}}$ for $p_0 < p \le 1$. Here {SPREAD_TEXT} and"
-    r" $p_0 = \min(1/2, 1 - \sqrt{1 - D/2})$.",
-    hypotheses=(r"$\alpha > 0$", _INFORMATIVE),
-    rests_on=("proposition-1", "proposition-2", "eq-31"),
+    statement=subjects.upper_bound(paper.THEOREM_1),
+    rests_on=("proposition-1", "proposition-2"),
+    printed_proof=("eq-31",),
     check=partial(_check, "theorem-1"),
+    proof=Coq("theorem_1"),
+    note=_INFORMATIVE,
 )
 
 PROPOSITION_1 = Claim(
     id="proposition-1",
     source="Proposition 1",
     equations=(27,),
-    statement=rf"${_ERROR} \le k(n-k) n^{{-\alpha^2 p/D}}$, where {SPREAD_TEXT}.",
-    hypotheses=(r"$\alpha > 0$", r"$0 < p \le 1$", _INFORMATIVE),
-    rests_on=("eq-56",),
+    statement=subjects.upper_bound(paper.HOEFFDING),
+    printed_proof=("eq-56",),
     check=partial(_check, "proposition-1"),
-    note="The event of eq 45 leaves out ties, which can also cause an error. Eq 52 includes them, so the bound"
-    " holds for every tie rule.",
+    proof=Coq("proposition_1"),
+    note=f"{_INFORMATIVE} The event of eq 45 leaves out ties, which can also cause an error. Eq 52 includes "
+    "them, so the bound holds for every tie rule.",
 )
 
 PROPOSITION_2 = Claim(
     id="proposition-2",
     source="Proposition 2",
     equations=(28,),
-    statement=rf"${_ERROR} \le k(n-k) n^{{-\alpha^2/(4-2p)}}$.",
-    hypotheses=(r"$\alpha > 0$", r"$p \le 1/2$"),
-    rests_on=("eq-58",),
+    statement=subjects.upper_bound(paper.BERNSTEIN),
+    printed_proof=("eq-58",),
     check=partial(_check, "proposition-2"),
+    proof=Coq("proposition_2"),
 )
 
 THEOREM_3 = Claim(
     id="theorem-3",
     source="Theorem 3",
     equations=(34,),
-    statement=r"$\sup_{M \in \mathcal{F}_{k,h}(\alpha)} \mathbb{P}_M[D_H(\tilde{S}_k, S_k^*) > 2h]$ is at most"
-    r" the bound of Theorem 1 with $(k-h)(n-k-h)$ in place of $k(n-k)$.",
-    hypotheses=(r"$\alpha > 0$", r"$h < \min(k, n-k)$ (not printed)", _INFORMATIVE),
-    rests_on=("theorem-1", "theorem-3-pairs", "theorem-3-overlap", "delta-k-h"),
+    statement=subjects.upper_bound(paper.THEOREM_3, subjects.TOLERANT_BORDA),
+    printed_proof=("theorem-1", "theorem-3-pairs", "theorem-3-overlap", "delta-k-h"),
     check=partial(_check, "theorem-3"),
-    note=r"Checked with the corrected $\Delta_{k,h}$, whose class contains the printed one.",
+    proof=Coq("theorem_3"),
+    note=f"{_INFORMATIVE} Nor is the limit on the tolerance, past which no answer is wrong.",
 )

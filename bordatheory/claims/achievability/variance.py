@@ -1,20 +1,21 @@
 """Lemma 5, the bound on the variance of one round, and its proof: eqs 57 and 71 to 80."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from sympy import Abs, Add, Eq, Expr, Poly, Rational, Rel, Symbol, binomial, symbols
+from sympy import Abs, Eq, Rational, symbols
 
-from bordatheory.claims.achievability.algebra import evaluated
 from bordatheory.claims.achievability.decomposition import PAIR, expected_points, gap, scores_of, tau_a, tau_b
 from bordatheory.claims.cases import on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim
+from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement, Subject
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import m, n, p
+from bordatheory.model.symbols import p
 from bordatheory.paper import formulas as paper
 
 rho = paper.rho
@@ -100,93 +101,25 @@ def _model_cases(number: int, kind: str, deep: bool, low_rate: bool = False) -> 
             yield from (evaluated(relation, point, inputs) for relation in relations)
 
 
-def _summed(relation: Rel, sums: Mapping[Expr, Expr]) -> Rel:
-    """An inequality for one subset, added over the subsets: each monomial gives way to its sum."""
-    slack = Poly(relation.rhs - relation.lhs, variance, x, s)
-    return Add(*(c * sums[variance**i * x**j * s**k] for (i, j, k), c in slack.terms())) >= 0
-
-
-_variances = {kind: Symbol(f"variance_{kind}", real=True) for kind in ("a", "b", "ab")}
-_ONE = Rational(1)
-_OVER_A = {variance: _variances["a"], x: sum_a, x**2: sum_a_squared, _ONE: alone}
-_OVER_B = {variance: _variances["b"], x: sum_b, _ONE: alone}
-_OVER_BOTH = {variance: _variances["ab"], s: sum_s, s**2: sum_s_squared, _ONE: both}
-_shared_b, y = symbols("shared_b y", real=True)
-_EQ_11 = (
-    Eq(rho * tau_a, sum_a + shared_a),
-    Eq(rho * tau_b, sum_b + _shared_b),
-    Eq(sum_s, p * (shared_a - _shared_b)),
-)
-_SCORES = (x >= 0, x <= 1, y >= 0, y <= 1)
-
-
-def _eq_71_steps() -> list[Step]:
-    return [Inference(x**2 <= x, _SCORES), Inference(PRINTED[71], [_ONE_SCORE, x_of_squares <= x])]
-
-
-def _eq_73_steps() -> list[Step]:
-    return [
-        Inference((x - y) ** 2 <= 1, _SCORES),
-        Inference(PRINTED[73], [Eq(variance, p * y - s**2), y <= 1]),
-    ]
-
-
-def _eq_74_steps() -> list[Step]:
-    steps = [_summed(PRINTED[71], _OVER_A), _summed(PRINTED[72], _OVER_B), _summed(PRINTED[73], _OVER_BOTH)]
-    return [Inference(PRINTED[74], [*steps, Eq(total, sum(_variances.values()))])]
-
-
-def _eq_80_steps() -> list[Step]:
-    steps = [PRINTED[76], _summed(PRINTED[78], _OVER_BOTH), _summed(PRINTED[79], _OVER_A)]
-    return [
-        Inference(PRINTED[80], steps),
-        Identity((binomial(n - 2, m - 1) + binomial(n - 2, m - 2)) / paper.RHO.printed, 1),
-        Identity(PRINTED[80].rhs.subs(alone, rho - both), PRINTED[57].rhs),
-    ]
-
-
-def _lemma_5_steps() -> list[Step]:
-    # Two items, of which the first wins with the chance (1 + Δ)/2.
-    two_items = PRINTED[57].subs({rho: 1, total: p - (p * gap) ** 2}).subs(gap, 1 / (2 * p))
-    return [
-        *(step for proof in _PROOFS.values() for step in proof()),
-        Inference(~two_items, [~_LOW_RATE, p <= 1]),
-    ]
-
-
-_PROOFS: dict[int, Callable[[], list[Step]]] = {
-    71: _eq_71_steps,
-    72: lambda: [Inference(PRINTED[72], [PRINTED[71]])],
-    73: _eq_73_steps,
-    74: _eq_74_steps,
-    75: lambda: [Inference(PRINTED[75] & Eq(PRINTED[75].rhs, PRINTED[74].rhs), [PRINTED[74], *_EQ_11])],
-    76: lambda: [Inference(PRINTED[76], [PRINTED[75], _EQ_11[0], rho > 0, tau_a - tau_b >= gap])],
-    77: lambda: [Inference(PRINTED[77], [*_SCORES, Eq(s, p * (x - y))])],
-    78: lambda: [Inference(PRINTED[78], [PRINTED[77], _LOW_RATE])],
-    79: lambda: [Inference(PRINTED[79], [*_SCORES, p <= 1])],
-    80: _eq_80_steps,
-}
 _METHOD = "exact moments of small models"
-_ADDING = "inequalities may be added over the places, and over the subsets"
-_VARIANCE = r"a variance is $\mathbb{E}X^2 - (\mathbb{E}X)^2$"
 
 
 def _step(
-    number: int, kind: str, statement: str, uses: tuple[int, ...] = (), *given: str, note: str = ""
+    number: int, kind: str, statement: str | Statement, uses: tuple[int, ...] = (), note: str = ""
 ) -> Claim:
-    low_rate = number in (78, 80)
-    earlier = tuple(f"eq {used}" for used in uses)
+    """The last steps are plain algebra, and have a Statement."""
+    low_rate, solved = number in (78, 80), isinstance(statement, Statement)
+    earlier = tuple(f"eq-{used}" for used in uses)
     return Claim(
         id=f"eq-{number}",
         source="Proof of Lemma 5",
         equations=(number,),
         statement=statement,
-        hypotheses=PAIR * (number in (76, 80)) + (r"$p \le 1/2$",) * low_rate,
-        rests_on=tuple(f"eq-{used}" for used in uses),
-        check=Proof(
-            partial(_model_cases, number, kind, low_rate=low_rate), _METHOD, _PROOFS[number], earlier + given
-        ),
-        expected=Verdict.PROVED,
+        hypotheses=() if solved else PAIR * (number in (76, 80)) + (r"$p \le 1/2$",) * low_rate,
+        rests_on=() if solved else earlier,
+        printed_proof=earlier if solved else (),
+        check=on_cases(partial(_model_cases, number, kind, low_rate=low_rate), _METHOD),
+        proof=Solver() if solved else None,
         note=note,
     )
 
@@ -197,20 +130,18 @@ LEMMA_5 = Claim(
     equations=(57,),
     statement=r"The variances of one round's centred scores and cross-scores add up to"
     r" $\Sigma \le (2p - p^2)\rho_{n,m} - p\rho_{n,m}\Delta_k$.",
-    hypotheses=PAIR,
+    hypotheses=(*PAIR, r"$p \le 1/2$"),
     rests_on=("eq-80",),
-    check=on_cases(partial(_model_cases, 57, "pair"), _METHOD),
-    expected=Verdict.REFUTED,
-    correction=Correction(
-        statement=r"Add the hypothesis $p \le 1/2$, which its proof uses. For every larger $p$ it fails on two items.",
-        check=Proof(
-            partial(_model_cases, 57, "pair", low_rate=True), _METHOD, _lemma_5_steps, (_VARIANCE, _ADDING)
-        ),
-        downstream=r"Nothing is harmed. The lemma stands inside the proof of Proposition 2, which assumes $p \le 1/2$.",
-    ),
+    check=on_cases(partial(_model_cases, 57, "pair", low_rate=True), _METHOD),
+    note=r"The lemma does not repeat $p \le 1/2$, which holds where it stands, in the proof of Proposition 2. For"
+    " every larger $p$ it fails on two items.",
 )
 
 _X = r"where $x_a = \sum_t \beta_t R_{a,A}(t)$"
+_MEANS = Subject(
+    notation={s: "S", x: "x_a"},
+    meaning=r"$S$ is the mean of a cross-score, and $x_a = \sum_t \beta_t R_{a,A}(t)$",
+)
 _SUMS = (
     "Sums of $x_a$ and $x_b$ run over the subsets that hold only that one of the pair, and sums of $S$ over "
     "those with both."
@@ -222,20 +153,14 @@ PROOF_OF_LEMMA_5 = (
         71,
         "a",
         rf"A score of $a$ has the variance $p\sum_t \beta_t^2 R_{{a,A}}(t) - (px_a)^2 \le px_a - (px_a)^2$, {_X}.",
-        (),
-        _VARIANCE,
-        _ADDING,
     ),
     _step(72, "b", r"A score of $b$ has a variance of at most $p\sum_t \beta_t R_{b,A}(t)$.", (71,)),
-    _step(
-        73, "ab", r"A cross-score has a variance of at most $p - S^2$, where $S$ is its mean.", (), _VARIANCE
-    ),
+    _step(73, "ab", r"A cross-score has a variance of at most $p - S^2$, where $S$ is its mean."),
     _step(
         74,
         "pair",
         rf"$\Sigma \le p\sum x_a - \sum (px_a)^2 + p\sum x_b + {_BOTH} - \sum S^2$. {_SUMS}",
         (71, 72, 73),
-        _ADDING,
     ),
     _step(
         75,
@@ -252,15 +177,18 @@ PROOF_OF_LEMMA_5 = (
     ),
     _step(77, "ab", r"The mean $S$ of a cross-score has $-p \le S \le p$."),
     _step(
-        78, "ab", r"$S - S^2 \le p - p^2$.", (77,), note='"Lemma 2" before this equation means Proposition 2.'
+        78,
+        "ab",
+        Statement(PRINTED[78], assuming=(PRINTED[77], _LOW_RATE), about=_MEANS),
+        (77,),
+        note='"Lemma 2" before this equation means Proposition 2.',
     ),
-    _step(79, "a", rf"$2px_a - (px_a)^2 \le 2p - p^2$, {_X}."),
+    _step(79, "a", Statement(PRINTED[79], assuming=(x >= 0, x <= 1), about=_MEANS)),
     _step(
         80,
         "pair",
         rf"$\Sigma \le \binom{{n-2}}{{m-1}}(2p - p^2) - p\rho_{{n,m}}\Delta_k + {_BOTH} + \binom{{n-2}}{{m-2}}(p - p^2)"
         r" = (2p - p^2)\rho_{n,m} - p\rho_{n,m}\Delta_k$.",
         (76, 78, 79),
-        _ADDING,
     ),
 )

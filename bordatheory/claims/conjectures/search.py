@@ -23,7 +23,8 @@ from bordatheory.claims.conjectures.syntax import (
     parse_statement,
 )
 from bordatheory.claims.grid import scoring_vectors, sizes
-from bordatheory.claims.runner import ClaimRow, claim_table, run_claim
+from bordatheory.claims.runner import ClaimRow, run_claim
+from bordatheory.claims.tables import claim_table
 from bordatheory.errors import InputError, LimitError, UndecidedError, UndefinedError
 from bordatheory.model.scoring import scoring_label
 from bordatheory.model.setting import check_sizes

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import product
 
 import sympy
-from sympy import Eq, Equivalent, Rational, log, sqrt
+from sympy import Eq, Ge, Rational, log, sqrt
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case, Claim, Verdict
+from bordatheory.claims.cases import case, on_cases
+from bordatheory.claims.claim import Case, Claim
 from bordatheory.claims.converse.instances import (
     BOTH_ENGINES,
     HALF,
@@ -17,26 +17,18 @@ from bordatheory.claims.converse.instances import (
 )
 from bordatheory.claims.evaluation import evaluator, log_evaluator
 from bordatheory.claims.grid import sizes
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement
 from bordatheory.exact.bayes import hard_family_bayes_error
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
 from bordatheory.model.symbols import alpha, delta, k, n, p, r
 from bordatheory.paper import formulas as paper
-from bordatheory.paper.formulas import g, h, rho
+from bordatheory.paper.formulas import h
 
 CHOSEN_DELTA = sqrt(2) / 7 * sqrt(log(n) / (r * p * h))
 LARGEST_DELTA = 2 * sqrt(2) / 7
-DIVERGENCE_SHARE = Rational(8, 41)
-
-# Logarithms are named in the proofs, since sympy would settle an inequality between them numerically.
-_log_n, _log_2, _log_least, _log_members = sympy.symbols("log_n log_2 log_least log_members", positive=True)
-_NAMED = {log(n): _log_n, log(2): _log_2, log(n - k + 1): _log_members}
-_NAMED |= {symbol: sympy.Dummy(symbol.name, positive=True) for symbol in (g, h, rho)}
-
-
-def _named(expression: sympy.Basic) -> sympy.Basic:
-    return expression.xreplace(_NAMED)
+_LAST_LINE = 1 - (Rational(8, 41) * log(n) + log(2)) / (log(n) - log(2))
 
 
 def _affordable(items: int, places: int, top: int, rounds: int, deep: bool) -> bool:
@@ -55,16 +47,6 @@ def _bayes_cases(deep: bool) -> Iterator[Case]:
             bound = Point(setting, delta=shift).value(paper.FANO)
             inputs = {"n": items, "m": places, "k": top, "p": rate, "r": rounds, "delta": shift}
             yield case(hard_family_bayes_error(setting, shift), ">=", bound, **inputs)
-
-
-def _fano_steps() -> list[Step]:
-    error, information = sympy.symbols("least_error information", real=True)
-    slack = _log_2 + error * _log_members - (_log_members - information)
-    bound, divergence = _named(paper.FANO.printed), paper.KL_BOUND.symbol
-    return [
-        Inference(error >= bound, [slack >= 0, information <= divergence]),
-        Identity(slack.subs({error: bound, information: divergence}), 0),
-    ]
 
 
 def _largest_threshold() -> sympy.Expr:
@@ -89,23 +71,10 @@ def _chosen_delta_cases(deep: bool) -> Iterator[Case]:
             yield case(chosen(point), "<=", largest(point), **inputs, part="square of delta")
 
 
-def _chosen_delta_steps() -> list[Step]:
-    chosen, threshold = _named(CHOSEN_DELTA), _named(_largest_threshold())
-    return [
-        Identity(_named(paper.HARD_GAP.printed).subs(delta, chosen), threshold),
-        Inference(_named(paper.THRESHOLD.printed) <= threshold, [alpha <= _named(paper.ALPHA_BAR.printed)]),
-        Inference(Equivalent(chosen <= LARGEST_DELTA, _named(paper.ENOUGH_ROUNDS.condition))),
-    ]
-
-
-def _error_given(divergence: sympy.Expr) -> sympy.Expr:
-    return 1 - (divergence + log(2)) / (log(n) - log(2))
-
-
 def _one_seventh_cases(deep: bool) -> Iterator[Case]:
     at_chosen = paper.KL_BOUND.printed.subs(delta, CHOSEN_DELTA)
     fano = evaluator(paper.FANO.printed.subs(paper.KL_BOUND.symbol, at_chosen))
-    last_line = evaluator(_error_given(DIVERGENCE_SHARE * log(n)))
+    last_line = evaluator(_LAST_LINE)
     for items in range(2, 61 if deep else 13):
         for places, top in product((2, min(3, items), items), range(1, items)):
             size = {"n": items, "m": places, "k": top}
@@ -116,28 +85,6 @@ def _one_seventh_cases(deep: bool) -> Iterator[Case]:
                 yield case(last_line(point), ">=", point.value(paper.THEOREM_2), **inputs)
 
 
-def _one_seventh_steps() -> list[Step]:
-    chosen, share = _named(CHOSEN_DELTA), DIVERGENCE_SHARE * _log_n
-    divergence, last_line = paper.KL_BOUND.symbol, _named(_error_given(share))
-    small_delta = [delta**2 <= chosen**2, delta**2 <= LARGEST_DELTA**2]
-    many_members = [_log_members >= _log_n - _log_2, _log_n > _log_2]
-    least = paper.SEVEN_ITEMS.condition.rhs
-    # The last line reaches the constant where log n / log 2 is this fraction.
-    (ratio,) = sympy.solve(Eq(last_line.subs(_log_2, 1), paper.THEOREM_2.printed), _log_n)
-    return [
-        Identity(_named(r * p * h) * 4 * chosen**2 / (1 - LARGEST_DELTA**2), share),
-        Inference(_named(paper.KL_BOUND.printed) <= share, small_delta),
-        Inference(2 * (n - k + 1) >= n, [paper.TOP_HALF.condition]),
-        Inference(
-            _named(paper.FANO.printed) >= last_line, [divergence >= 0, divergence <= share, *many_members]
-        ),
-        Inference((least**ratio.q >= 2**ratio.p) & ((least - 1) ** ratio.q < 2**ratio.p)),
-        Inference(last_line >= paper.THEOREM_2.printed, [_log_n >= _log_least, _log_least >= ratio * _log_2]),
-    ]
-
-
-_ENOUGH_ROUNDS = r"$p \ge \frac{\log n}{4 r h(n,m)}$"
-
 CLAIMS = (
     Claim(
         id="eq-62",
@@ -147,44 +94,38 @@ CLAIMS = (
         r"$1 - \frac{r p h(n,m) \frac{4\delta^2}{1-\delta^2} + \log 2}{\log(n-k+1)}$.",
         hypotheses=(r"$0 \le \delta < 1$",),
         rests_on=("eq-59", "proposition-3"),
-        check=Proof(
-            _bayes_cases,
-            "the exact Bayes error",
-            _fano_steps,
-            (
-                "Fano's inequality",
-                "the mutual information is at most the largest divergence between two members",
-                "Proposition 3",
-            ),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_bayes_cases, "the exact Bayes error"),
     ),
     Claim(
         id="eq-63",
         source="Section VII, eq 63",
         equations=(63,),
-        statement=r"The hard instance lies in $\mathcal{F}_k(\alpha)$ with "
-        r"$\delta \le \frac{\sqrt{2}}{7} \sqrt{\frac{\log n}{r p h(n,m)}} \le \frac{2\sqrt{2}}{7}$.",
-        hypotheses=(r"$\alpha \le \bar{\alpha}$", _ENOUGH_ROUNDS, r"$\beta_m < 1$"),
-        rests_on=("lemma-6",),
-        check=Proof(_chosen_delta_cases, BOTH_ENGINES, _chosen_delta_steps, ("Lemma 6", "$g > 0$")),
-        expected=Verdict.PROVED,
+        statement=Statement(
+            delta <= CHOSEN_DELTA,
+            CHOSEN_DELTA <= LARGEST_DELTA,
+            assuming=(
+                alpha <= paper.ALPHA_BAR.symbol,
+                paper.ENOUGH_ROUNDS,
+                Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
+            ),
+        ),
+        printed_proof=("lemma-6",),
+        check=on_cases(_chosen_delta_cases, BOTH_ENGINES),
+        proof=Solver(),
+        note=r"The last hypothesis makes $\delta$ the least that puts the hard instance in the class, by Lemma 6.",
     ),
     Claim(
         id="eq-64",
-        source="Section VII, eq 64",
+        source="Section VII, eq 64, from the bound of eq 62",
         equations=(64,),
-        statement=r"At eq 63's $\delta$, eq 62's bound is at least "
-        r"$1 - \frac{\frac{8}{41} \log n + \log 2}{\log n - \log 2} \ge \frac{1}{7}$.",
-        hypotheses=(r"$2k \le n$", r"$n \ge 7$", _ENOUGH_ROUNDS),
-        rests_on=("eq-62", "eq-63"),
-        check=Proof(
-            _one_seventh_cases,
-            "certified evaluation",
-            _one_seventh_steps,
-            ("eq 63", "the logarithm is increasing, and turns products into sums"),
+        statement=Statement(
+            paper.FANO.symbol >= _LAST_LINE,
+            Ge(_LAST_LINE, paper.THEOREM_2.printed),
+            assuming=(paper.TOP_HALF, paper.SEVEN_ITEMS, delta <= CHOSEN_DELTA, delta <= LARGEST_DELTA),
         ),
-        expected=Verdict.PROVED,
+        printed_proof=("eq-62", "eq-63"),
+        check=on_cases(_one_seventh_cases, "certified evaluation"),
+        proof=Solver(logarithms=((n / 2, n - k + 1), (7, n), (2**101, 7**36))),
         note=r"The last step is $n^{190} \ge 2^{533}$, so 7 is the least $n$ for which it holds.",
     ),
 )

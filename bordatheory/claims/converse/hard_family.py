@@ -4,15 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-import sympy
-
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Verdict
+from bordatheory.claims.claim import Case, Claim
 from bordatheory.claims.converse.instances import ENUMERATION, HALF
 from bordatheory.claims.grid import scoring_vectors, sizes
-from bordatheory.claims.steps import Identity, Inference, Proof, Step, q_range_step
 from bordatheory.exact.literal import place_probabilities, scores_from_places
-from bordatheory.model import symbols
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.paper import formulas as paper
@@ -31,17 +27,6 @@ def _distribution_cases(deep: bool) -> Iterator[Case]:
             yield case(sum(chances), "==", 1, **inputs, subset=subset, part="total")
             yield case(negative, "==", 0, **inputs, subset=subset, part="negative probabilities")
         yield case(perturbed, "!=", 0, **inputs, part="perturbed subsets")
-
-
-def _distribution_steps() -> list[Step]:
-    each, orders = sympy.Symbol("each"), sympy.factorial(symbols.m)
-    up, down = 1 + symbols.delta, 1 - symbols.delta
-    in_range = sympy.And(*(hypothesis.condition for hypothesis in paper.HARD_GAP.hypotheses))
-    return [
-        q_range_step(),
-        Identity((each * up + each * down + (orders - 2 * each)) / orders, 1),
-        Inference(sympy.Equivalent((up >= 0) & (down >= 0), in_range)),
-    ]
 
 
 def _top_set_cases(deep: bool) -> Iterator[Case]:
@@ -63,13 +48,7 @@ CLAIMS = (
         statement=r"$M^a_{\vec{v}}$ is a distribution: $(1 + \delta)/m!$ if the items of $\mathcal{S}^*[a]$ "
         r"take exactly the first $q$ places, $(1 - \delta)/m!$ if exactly the last $q$, and $1/m!$ otherwise.",
         hypotheses=(r"$0 \le \delta \le 1$",),
-        check=Proof(
-            _distribution_cases,
-            ENUMERATION,
-            _distribution_steps,
-            ("reversing a ranking swaps conditions C1 and C2",),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_distribution_cases, ENUMERATION),
     ),
     Claim(
         id="eq-59-top-set",

@@ -7,14 +7,13 @@ import sympy
 from sympy import Sum, binomial, factorial, ff
 
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import BOTH_ENGINES, scored_instances
 from bordatheory.claims.evaluation import evaluator
-from bordatheory.claims.steps import Identity, Proof, Step, by_prefix_sums, q_range_step
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import beta, delta, k, m, n, t
 from bordatheory.paper import formulas as paper
-from bordatheory.paper.formulas import g, q, rho
+from bordatheory.paper.formulas import q, rho
 
 
 def _scores(first: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
@@ -38,38 +37,12 @@ def _score_cases(kind: str, corrected: bool, deep: bool) -> Iterator[Case]:
         yield case(getattr(scores, kind), "==", printed(Point(**scores.inputs)), **scores.inputs)
 
 
-def _written_out(expression: sympy.Expr) -> sympy.Expr:
-    return by_prefix_sums(expression.xreplace({g: paper.G.printed, rho: paper.RHO.printed}))
-
-
-def _score_steps(kind: str) -> list[Step]:
-    """Eq 11, with the rankings counted in which the item holds a given place."""
-    if kind == "top":
-        subsets, orders = binomial(k - 1, q - 1) * binomial(n - k, m - q), factorial(q - 1) * factorial(m - q)
-        under_c1, under_c2 = _scores(1, q), _scores(m - q + 1, m)
-    else:
-        subsets, orders = binomial(k, q) * binomial(n - k - 1, m - q - 1), factorial(q) * factorial(m - q - 1)
-        under_c1, under_c2 = _scores(q + 1, m), _scores(1, m - q)
-    uniform = binomial(n - 1, m - 1) * factorial(m - 1) * _scores(1, m) / (factorial(m) * rho)
-    shift = subsets * orders * (under_c1 - under_c2) * delta / (factorial(m) * rho)
-    return [
-        q_range_step(),
-        Identity(_written_out(uniform), _written_out(CORRECT_BASE)),
-        Identity(_written_out(shift / SHIFTS[kind]), 1),
-    ]
-
-
 def _difference_cases(deep: bool) -> Iterator[Case]:
     difference = evaluator(SHIFTS["top"] - SHIFTS["rest"])
     for scores in scored_instances(deep):
         point, gap = Point(**scores.inputs), scores.top - scores.rest
         yield case(gap, "==", difference(point), **scores.inputs, part="eq 81 minus eq 82")
         yield case(gap, "==", point.value(paper.HARD_GAP), **scores.inputs, part="eq 60")
-
-
-def _difference_steps() -> list[Step]:
-    shares = {kind: sympy.combsimp(_written_out(SHIFTS[kind] / paper.HARD_GAP.printed)) for kind in SHIFTS}
-    return [q_range_step(), Identity(shares["top"] - shares["rest"], 1)]
 
 
 def _score_claim(equation: int, kind: str, score: str, shift: str) -> Claim:
@@ -86,13 +59,10 @@ def _score_claim(equation: int, kind: str, score: str, shift: str) -> Claim:
         correction=Correction(
             statement=r"$\binom{n}{m-1}$ should be $\binom{n-1}{m-1}$, so that "
             rf"${score} = \frac{{1}}{{m}} \sum_{{t=1}}^m \beta_t + {shift}$.",
-            check=Proof(
-                partial(_score_cases, kind, True),
-                BOTH_ENGINES,
-                partial(_score_steps, kind),
-                ("the number of rankings that meet C1, C2 or no condition, with the item in a given place",),
-            ),
+            check=on_cases(partial(_score_cases, kind, True), BOTH_ENGINES),
             downstream=r"None. Eqs 81 and 82 share the term, so it cancels in $\Delta_k$ and Lemma 6 stands.",
+            severity=Severity.TYPO,
+            same_slip_as=None if kind == "top" else "eq-81",
         ),
     )
 
@@ -111,9 +81,6 @@ CLAIMS = (
         statement=r"In $\Delta_k = \tau_{(k)} - \tau_{(k+1)}$ the first terms of eqs 81 and 82 cancel, and "
         r"the rest is $\frac{g(n,m,\beta)}{\rho_{n,m}} \delta$.",
         rests_on=("eq-81", "eq-82"),
-        check=Proof(
-            _difference_cases, BOTH_ENGINES, _difference_steps, ("the second terms of eqs 81 and 82",)
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_difference_cases, BOTH_ENGINES),
     ),
 )

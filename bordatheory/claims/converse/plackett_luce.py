@@ -6,14 +6,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations, product
 
-import sympy
-from sympy import Implies, exp, log
-
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import ENUMERATION
 from bordatheory.claims.grid import scoring_vectors
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.exact.literal import associated_scores
 from bordatheory.exact.samples import race_probability
 from bordatheory.model.ranking_models import PlackettLuce, Ranking
@@ -68,18 +64,6 @@ def _race_cases(mean: Mean, deep: bool) -> Iterator[Case]:
         yield case(model.probability(ranking), "==", race, weights=weights, ranking=ranking)
 
 
-def _race_steps() -> list[Step]:
-    """Induction from the last place: an item of weight w comes before items that weigh `later` in all."""
-    w, z = sympy.symbols("w z", positive=True)
-    later = sympy.Symbol("later", nonnegative=True)
-    mean = exp(-log(w))
-    in_order_above = w / (w + later) * exp(-(w + later) * z)
-    return [
-        Identity(-in_order_above.diff(z), exp(-z / mean) / mean * exp(-later * z)),
-        Identity(sympy.limit(in_order_above, z, sympy.oo), 0),
-    ]
-
-
 def _score_at(value: Fraction, others: Sequence[Fraction], beta: Sequence[Fraction]) -> Fraction:
     """φ_a: the least value comes first."""
     return beta[sum(other < value for other in others)]
@@ -113,22 +97,17 @@ def _rising_score_cases(deep: bool) -> Iterator[Case]:
             )
 
 
-def _rising_score_steps() -> list[Step]:
-    lighter, heavier, y, other = sympy.symbols("lighter heavier y other", positive=True)
-    return [Inference(Implies(other < y / heavier, other < y / lighter), [lighter <= heavier])]
-
-
 CLAIMS = (
     Claim(
         id="definition-1",
         source="Definition 1, eqs 65 and 66",
         equations=(65, 66),
         statement=r"In the Plackett-Luce model a ranking has the probability $M_{\vec{v}} = \prod_{k=1}^m "
-        r"f_k(\vec{v})$, where $f_k(\vec{v}) = w_{v_k} / \sum_{i=k}^n w_{v_i}$.",
-        hypotheses=("$w_i > 0$", "the sum ends at $m$"),
+        r"f_k(\vec{v})$, where $f_k(\vec{v}) = w_{v_k} / \sum_{i=k}^m w_{v_i}$.",
+        hypotheses=("$w_i > 0$",),
         check=on_cases(_product_cases, ENUMERATION),
-        note=r"A ranking has $m$ places, so the sum ends at $m$. The text allows any real weights, but "
-        r"Definition 2 and Lemma 7 need positive ones.",
+        note="The sum is printed as ending at $n$, but a ranking has only $m$ places. The text allows any real "
+        "weights, but Definition 2 and Lemma 7 need positive ones.",
     ),
     Claim(
         id="definition-2",
@@ -141,13 +120,9 @@ CLAIMS = (
         expected=Verdict.REFUTED,
         correction=Correction(
             statement=r"$\theta_i = \log w_i$, so that $Z_i$ has the mean $1/w_i$.",
-            check=Proof(
-                partial(_race_cases, _correct_mean),
-                _RACE,
-                _race_steps,
-                ("induction over the places", "the fundamental theorem of calculus"),
-            ),
+            check=on_cases(partial(_race_cases, _correct_mean), _RACE),
             downstream="The last step of Lemma 7's proof needs the same change of sign. The lemma stands.",
+            severity=Severity.SLIP,
         ),
         note=r"As printed, the construction gives the model with the weights $1/w_i$.",
     ),
@@ -164,13 +139,10 @@ CLAIMS = (
         correction=Correction(
             statement=r"With $Z_a = y / w_a$, as the corrected Definition 2 gives, the score and its mean are "
             r"non-decreasing in $w_a$.",
-            check=Proof(
-                _rising_score_cases,
-                _SCORES,
-                _rising_score_steps,
-                ("an item with fewer others ahead of it scores no less", "the mean keeps an inequality"),
-            ),
+            check=on_cases(_rising_score_cases, _SCORES),
             downstream="None. The step's conclusion is right, so Lemmas 1 and 7 stand.",
+            severity=Severity.SLIP,
+            same_slip_as="definition-2",
         ),
         note="A larger $Z_a$ means a later place. This reversal and Definition 2's sign cancel each other.",
     ),

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 import sympy
-from sympy import Eq, Equivalent, Min, factorial, ff
+from sympy import Eq, factorial, ff
 
-from bordatheory.claims.cases import case, not_checkable
+from bordatheory.claims.cases import case, not_checkable, on_cases
 from bordatheory.claims.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.converse.instances import (
     BOTH_ENGINES,
@@ -17,22 +17,20 @@ from bordatheory.claims.converse.instances import (
     symmetric_sizes,
 )
 from bordatheory.claims.evaluation import evaluator, log_evaluator
-from bordatheory.claims.steps import POSSIBLE_SIZES, Identity, Inference, Proof, Step, q_range_step
-from bordatheory.model.formula import Formula, Point
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement
+from bordatheory.model.formula import Point
 from bordatheory.model.symbols import beta, k, m, n, p
 from bordatheory.paper import formulas as paper
-from bordatheory.paper.formulas import g, h, q, rho
+from bordatheory.paper.formulas import g, h, q
 
 SINGLE_G = n * (beta[1] - beta[m]) * ff(n - k - 1, m - 2) / factorial(m)
 SINGLE_H = (n + k * (m - 2)) * ff(n - k - 1, m - 2) / factorial(m)
 PAIRWISE_G_AND_H = n / 2
 
 _COUNTING = "counting the perturbed subsets, and Theorem 2's h for larger n"
-_ONE_TOP_ITEM = (r"$m - n + k \le 1$",)
-
-
-def _q_is_one(*conditions: sympy.Basic) -> Inference:
-    return Inference(Eq(paper.Q.printed, 1), [*POSSIBLE_SIZES, *conditions])
+_ONE_TOP_ITEM = (m - n + k <= 1,)
+_PAIRS = (paper.PAIRWISE, Eq(beta[m], 0))
 
 
 def _h_cases(deep: bool, form: sympy.Expr, applies: Callable[[int, int, int], bool]) -> Iterator[Case]:
@@ -49,29 +47,11 @@ def _has_one_top_item(n: int, m: int, k: int) -> bool:
     return m - n + k <= 1
 
 
-def _two_forms_steps() -> list[Step]:
-    return [q_range_step(), Identity(paper.H.printed, paper.H_PRODUCT.printed)]
-
-
 def _single_g_cases(deep: bool) -> Iterator[Case]:
     printed = evaluator(SINGLE_G)
     for scores in scored_instances(deep):
         if _has_one_top_item(scores.n, scores.m, scores.k):
             yield case(scores.g, "==", printed(Point(**scores.inputs)), **scores.inputs)
-
-
-def _at_one_top_item(formula: Formula) -> sympy.Expr:
-    return formula.printed.subs(q, 1).doit()
-
-
-def _single_steps(formula: Formula, reduced: sympy.Expr) -> list[Step]:
-    return [_q_is_one(m - n + k <= 1), q_range_step(), Identity(_at_one_top_item(formula), reduced)]
-
-
-def _pairwise(expression: sympy.Expr) -> sympy.Expr:
-    """`expression` at m = 2 and β = (1, 0), in n alone."""
-    parts = {g: _at_one_top_item(paper.G), h: _at_one_top_item(paper.H), rho: paper.RHO.printed}
-    return expression.xreplace(parts).subs(m, 2).subs({beta[1]: 1, beta[2]: 0})
 
 
 def _pairwise_instances(deep: bool) -> Iterator[HardScores]:
@@ -84,10 +64,6 @@ def _pairwise_g_h_cases(deep: bool) -> Iterator[Case]:
         value = printed(Point(**scores.inputs))
         yield case(scores.g, "==", value, **scores.inputs, part="g")
         yield case(counted_h(scores.n, 2, scores.k), "==", value, **scores.inputs, part="h")
-
-
-def _pairwise_g_h_steps() -> list[Step]:
-    return [_q_is_one(Eq(m, 2)), *(Identity(_pairwise(part), PAIRWISE_G_AND_H) for part in (g, h))]
 
 
 def _pairwise_rate() -> sympy.Basic:
@@ -104,16 +80,6 @@ def _pairwise_alpha_cases(deep: bool) -> Iterator[Case]:
         yield case(rate(defined), "==", reduced_rate(defined), **scores.inputs, r=3, part="least p")
 
 
-def _pairwise_alpha_steps() -> list[Step]:
-    same_rate = Equivalent(_pairwise(paper.ENOUGH_ROUNDS.condition), _pairwise_rate())
-    reduced = paper.PAIRWISE_ALPHA_LOWER.printed
-    return [
-        _q_is_one(Eq(m, 2)),
-        Inference(Eq(_pairwise(paper.ALPHA_BAR.printed), reduced, evaluate=False), [n >= 2]),
-        Inference(same_rate),
-    ]
-
-
 def _ratio_cases(deep: bool) -> Iterator[Case]:
     for scores in scored_instances(deep):
         weight = Point(**scores.inputs).rational(paper.H)
@@ -121,29 +87,13 @@ def _ratio_cases(deep: bool) -> Iterator[Case]:
         yield case(scores.g, ">=", weight * (1 - scores.beta[-1]) / Fraction(scores.m - 1), **scores.inputs)
 
 
-def _ratio_steps() -> list[Step]:
-    lead, last = sympy.symbols("lead last", real=True)
-    ratio = n * lead / (q * (n - k) + k * (m - q))
-    with_lead = paper.G.printed.replace(lambda part: isinstance(part, sympy.Sum), lambda _: lead)
-    known = [*POSSIBLE_SIZES, q >= 1, q + 1 <= m, last <= 1, 1 - last <= lead, lead <= Min(q, m - q)]
-    return [
-        q_range_step(),
-        Identity(with_lead / paper.H_PRODUCT.printed, ratio),
-        Inference(ratio <= 1, known),
-        Inference(ratio >= (1 - last) / (m - 1), known),
-    ]
-
-
 CLAIMS = (
     Claim(
         id="h-two-forms",
         source="after Theorem 2",
-        statement=r"$h(n,m) = \binom{m}{q}^{-1} \left[\binom{k-1}{q-1} \binom{n-k}{m-q} + \binom{k}{q} "
-        r"\binom{n-k-1}{m-q-1}\right]$ equals $\frac{nq + k(m-2q)}{m!} A_{k-1}^{q-1} A_{n-k-1}^{m-q-1}$.",
-        check=Proof(
-            lambda deep: _h_cases(deep, paper.H_PRODUCT.printed, lambda *_: True), _COUNTING, _two_forms_steps
-        ),
-        expected=Verdict.PROVED,
+        statement=Statement(Eq(h, paper.H_PRODUCT.printed)),
+        check=on_cases(lambda deep: _h_cases(deep, paper.H_PRODUCT.printed, lambda *_: True), _COUNTING),
+        proof=Solver(),
     ),
     Claim(
         id="g-h-same-order",
@@ -162,54 +112,39 @@ CLAIMS = (
         source="our precise form of the remark after Theorem 2",
         statement=r"$\frac{1 - \beta_m}{m - 1} \le \frac{g(n,m,\beta)}{h(n,m)} \le 1$, whatever $n$ and $k$.",
         rests_on=("h-two-forms",),
-        check=Proof(
-            _ratio_cases,
-            BOTH_ENGINES,
-            _ratio_steps,
-            (
-                r"the first $q$ scores exceed the last $q$ by between $1 - \beta_m$ and $\min(q, m - q)$ in all",
-            ),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_ratio_cases, BOTH_ENGINES),
     ),
     Claim(
         id="g-at-q-1",
         source="after Theorem 2",
-        statement=r"$q = 1$, and $g(n,m,\beta) = \frac{n (\beta_1 - \beta_m) A_{n-k-1}^{m-2}}{m!}$.",
-        hypotheses=_ONE_TOP_ITEM,
-        check=Proof(_single_g_cases, BOTH_ENGINES, lambda: _single_steps(paper.G, SINGLE_G)),
-        expected=Verdict.PROVED,
+        statement=Statement(Eq(q, 1), Eq(g, SINGLE_G), assuming=_ONE_TOP_ITEM),
+        check=on_cases(_single_g_cases, BOTH_ENGINES),
+        proof=Solver(),
     ),
     Claim(
         id="h-at-q-1",
         source="after Theorem 2",
-        statement=r"$q = 1$, and $h(n,m) = \frac{(n + k(m-2)) A_{n-k-1}^{m-2}}{m!}$.",
-        hypotheses=_ONE_TOP_ITEM,
-        rests_on=("h-two-forms",),
-        check=Proof(
-            lambda deep: _h_cases(deep, SINGLE_H, _has_one_top_item),
-            _COUNTING,
-            lambda: _single_steps(paper.H, SINGLE_H),
-        ),
-        expected=Verdict.PROVED,
+        statement=Statement(Eq(h, SINGLE_H), assuming=_ONE_TOP_ITEM),
+        check=on_cases(lambda deep: _h_cases(deep, SINGLE_H, _has_one_top_item), _COUNTING),
+        proof=Solver(),
     ),
     Claim(
         id="g-h-at-m-2",
         source="used in Section III-B, item 2",
-        statement=r"$g(n,2,\beta) = h(n,2) = n/2$.",
-        hypotheses=("$m = 2$", r"$\beta = (1, 0)$"),
-        rests_on=("g-at-q-1", "h-at-q-1"),
-        check=Proof(_pairwise_g_h_cases, BOTH_ENGINES, _pairwise_g_h_steps),
-        expected=Verdict.PROVED,
+        statement=Statement(Eq(g, PAIRWISE_G_AND_H), Eq(h, PAIRWISE_G_AND_H), assuming=_PAIRS),
+        check=on_cases(_pairwise_g_h_cases, BOTH_ENGINES),
+        proof=Solver(),
     ),
     Claim(
         id="alpha-bar-at-m-2",
         source="Section III-B, item 2",
-        statement=r"Theorem 2's assumptions reduce to $\alpha \le \frac{1}{7} \sqrt{\frac{n}{n-1}}$ and "
-        r"$p \ge \frac{\log n}{2rn}$.",
-        hypotheses=("$m = 2$", r"$\beta = (1, 0)$"),
-        rests_on=("g-h-at-m-2",),
-        check=Proof(_pairwise_alpha_cases, BOTH_ENGINES, _pairwise_alpha_steps),
-        expected=Verdict.PROVED,
+        statement=Statement(
+            Eq(paper.ALPHA_BAR.symbol, paper.PAIRWISE_ALPHA_LOWER.printed),
+            Eq(paper.ENOUGH_ROUNDS.condition.rhs, _pairwise_rate().rhs),
+            assuming=_PAIRS,
+        ),
+        check=on_cases(_pairwise_alpha_cases, BOTH_ENGINES),
+        proof=Solver(),
+        note=r"These are the limits that Theorem 2 sets on $\alpha$ and on $p$.",
     ),
 )

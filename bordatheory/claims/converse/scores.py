@@ -8,16 +8,12 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 from typing import Any
 
-import sympy
-
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import HALF
 from bordatheory.claims.grid import scoring_vectors
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
 from bordatheory.exact import samples
 from bordatheory.exact.literal import associated_scores
-from bordatheory.model import symbols
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import PlackettLuce, ProbabilityTable, Ranking, RankingModel
 from bordatheory.model.scoring import Beta, scoring_vector
@@ -118,10 +114,12 @@ def _example_2_cases(_: bool) -> Iterator[Case]:
         yield case(sum(total >= totals[item - 1] for total in totals), "==", place, place_of=item)
 
 
-def _round_mean_cases(deep: bool) -> Iterator[Case]:
+def _expected_score_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
     for scored in _scored_items(deep):
-        printed = sum(map(scored.printed_mean, scored.subsets()), Fraction(0))
-        yield case(scored.expected_total(1), "==", printed, **scored.inputs)
+        one_round = sum(map(scored.printed_mean, scored.subsets()), Fraction(0))
+        for r in (1, 2):
+            printed = one_round * (r if counts_rounds else 1)
+            yield case(scored.expected_total(r), "==", printed, **scored.inputs, r=r)
 
 
 def _round_bound_cases(deep: bool) -> Iterator[Case]:
@@ -129,30 +127,11 @@ def _round_bound_cases(deep: bool) -> Iterator[Case]:
         yield case(scored.expected_total(1), "<=", scored.p * scored.rho(), **scored.inputs)
 
 
-def _round_bound_steps() -> list[Step]:
-    weighted, plain, score, chance = sympy.symbols("weighted plain score chance", real=True)
-    # One more place keeps Σ β_t R(t) below Σ R(t), and one more subset keeps the total below their number.
-    return [
-        Inference(weighted + score * chance <= plain + chance, [weighted <= plain, score <= 1, chance >= 0]),
-        Inference(
-            symbols.p * (weighted + chance) <= symbols.p * (plain + 1), [weighted <= plain, chance <= 1]
-        ),
-    ]
-
-
 def _subset_count_cases(deep: bool) -> Iterator[Case]:
     for n in range(2, 15 if deep else 10):
         for m in range(2, n + 1):
             count = sum(n in subset for subset in combinations(range(1, n + 1), m))
             yield case(count, "==", Point(n=n, m=m).value(paper.RHO), n=n, m=m)
-
-
-def _printed_law_cases(deep: bool) -> Iterator[Case]:
-    for scored in _scored_items(deep):
-        for subset in scored.subsets():
-            law = scored.law(subset)
-            for value, mass in [(Fraction(0), 1 - scored.p), *scored.masses(subset)]:
-                yield case(law[value], "==", mass, **scored.inputs, subset=subset, value=value)
 
 
 def _merged_law_cases(deep: bool) -> Iterator[Case]:
@@ -177,12 +156,6 @@ def _total_mean_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
         for r in (1, 2, 3):
             printed = one_round * (r if counts_rounds else 1)
             yield case(scored.expected_total(r), "==", printed, **scored.inputs, r=r)
-
-
-def _total_mean_steps() -> list[Step]:
-    p, r, rho, over_subsets = symbols.p, symbols.r, paper.RHO.printed, sympy.Symbol("over_subsets")
-    tau = over_subsets / rho
-    return [Identity(sympy.summation(p * over_subsets, (symbols.t, 1, r)), r * p * rho * tau)]
 
 
 _R = r"R_{a,\mathcal{A}^-}(t)"
@@ -217,25 +190,25 @@ CLAIMS = (
         source="Section II-C, eq 9",
         equations=(9,),
         statement=rf"The expected cumulative score is $S_a = p \sum_{{\mathcal{{A}}^-}} \sum_t \beta_t {_R}$.",
-        hypotheses=("one round",),
         rests_on=("eq-14",),
-        check=on_cases(_round_mean_cases, _LAWS),
-        note=r"This is the expectation of one round, which is how eq 10 uses it. Over $r$ rounds it is $r S_a$.",
+        check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=False), _LAWS),
+        expected=Verdict.REFUTED,
+        correction=Correction(
+            statement="$S_a$ is the expected score of one round. The cumulative score has the mean $r S_a$.",
+            check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=True), _LAWS),
+            downstream="None. Eq 10 uses $S_a$ for one round.",
+            severity=Severity.TYPO,
+            same_slip_as="eq-15",
+        ),
     ),
     Claim(
         id="eq-10",
         source="Section II-C, eq 10",
         equations=(10,),
-        statement=r"$S_a \le p \binom{n-1}{m-1}$.",
+        statement=r"The expected score of one round has $S_a \le p \binom{n-1}{m-1}$.",
         hypotheses=(r"$\beta_t \le 1$",),
         rests_on=("eq-2", "eq-9", "eq-12"),
-        check=Proof(
-            _round_bound_cases,
-            _LAWS,
-            _round_bound_steps,
-            ("induction over the places and over the subsets", "eqs 2 and 12"),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_round_bound_cases, _LAWS),
     ),
     Claim(
         id="eq-12",
@@ -249,15 +222,9 @@ CLAIMS = (
         source="Section II-C, eq 13",
         equations=(13,),
         statement=rf"$\Pr({_X} = \beta)$ is $p {_R}$ at $\beta = \beta_t$, and $1 - p$ at $\beta = 0$.",
-        check=on_cases(_printed_law_cases, _LAWS),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=rf"Masses at equal values add up: $\Pr({_X} = x)$ is the sum of $p {_R}$ over the places "
-            r"with $\beta_t = x$, plus $1 - p$ if $x = 0$.",
-            check=on_cases(_merged_law_cases, _LAWS),
-            downstream="None. The paper uses only the range and the moments of this law.",
-        ),
-        note=r"Exact as printed when the $\beta_t$ are distinct and positive.",
+        hypotheses=("masses at equal values add up",),
+        check=on_cases(_merged_law_cases, _LAWS),
+        note=r"The adding is left unsaid. It matters where two $\beta_t$ are equal, or $\beta_m = 0$.",
     ),
     Claim(
         id="eq-14",
@@ -277,13 +244,9 @@ CLAIMS = (
         expected=Verdict.REFUTED,
         correction=Correction(
             statement=r"$\mathbb{E} W_a = r p \rho_{n,m} \tau_a$.",
-            check=Proof(
-                lambda deep: _total_mean_cases(deep, counts_rounds=True),
-                _LAWS,
-                _total_mean_steps,
-                ("eq 14", "linearity of expectation"),
-            ),
+            check=on_cases(lambda deep: _total_mean_cases(deep, counts_rounds=True), _LAWS),
             downstream="None. Eqs 48 and 49, where this mean is used, have the factor $r$.",
+            severity=Severity.TYPO,
         ),
         note=r"Exact as printed when $r = 1$.",
     ),

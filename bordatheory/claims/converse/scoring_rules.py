@@ -5,12 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 import sympy
-from sympy import Eq
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case, Claim, Verdict
+from bordatheory.claims.cases import case, on_cases
+from bordatheory.claims.claim import Case, Check, Claim
 from bordatheory.claims.evaluation import evaluator
-from bordatheory.claims.steps import Inference, Proof, Step
 from bordatheory.model.formula import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.symbols import m, t
@@ -45,18 +43,8 @@ def _cases(rules: Mapping[str, sympy.Expr], deep: bool) -> Iterator[Case]:
                     yield case(scoring_vector(rule, size)[place - 1], "==", higher, **inputs, place=place)
 
 
-def _steps(rules: Mapping[str, sympy.Expr]) -> list[Step]:
-    return [
-        Inference(
-            Eq(rule.subs(t, 1), 1) & (rule >= rule.subs(t, t + 1)) & (rule.subs(t, m) >= 0),
-            [m >= 2, t + 1 <= m],
-        )
-        for rule in rules.values()
-    ]
-
-
-def _check(rules: Mapping[str, sympy.Expr]) -> Proof:
-    return Proof(partial(_cases, rules), _METHOD, partial(_steps, rules))
+def _check(rules: Mapping[str, sympy.Expr]) -> Check:
+    return on_cases(partial(_cases, rules), _METHOD)
 
 
 CLAIMS = (
@@ -67,8 +55,7 @@ CLAIMS = (
         r"tournament system $\beta_i = m - i$ and the Dowdall system $\beta_i = 1/i$.",
         hypotheses=(r"the tournament scores are divided by $m - 1$, which changes no ranking",),
         check=_check(POPULAR_RULES),
-        expected=Verdict.PROVED,
-        note="The text calls the vector non-decreasing; non-increasing is meant.",
+        note="The text calls the vector non-decreasing, but the formula in the same sentence shows what is meant.",
     ),
     Claim(
         id="eq-41",
@@ -78,7 +65,6 @@ CLAIMS = (
         r"$\frac{2m-2}{j+m-2} - 1$, $\frac{1}{j}$, $1 - \frac{j-1}{m-1}$, $1 - \frac{j-1}{m}$ and "
         r"$\frac{m^2-j^2}{m^2-1}$.",
         check=_check(EQ_41_RULES),
-        expected=Verdict.PROVED,
         note=r"In our copy several families share the accent $\tilde{\beta}$, and Section V uses "
         r"$\beta^{(1)}$ and $\hat{\beta}^{(1)}$, which eq 41 does not define. The text extraction is the "
         "likely cause.",

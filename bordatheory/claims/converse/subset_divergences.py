@@ -7,7 +7,7 @@ import sympy
 from sympy import factorial, log
 
 from bordatheory.claims.cases import Cases, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import ENUMERATION, HardPair, enumerable_pairs
 from bordatheory.claims.converse.subset_kinds import (
     DOWN,
@@ -15,19 +15,14 @@ from bordatheory.claims.converse.subset_kinds import (
     NU,
     OMEGA,
     PERTURBED,
-    TANGENT,
     UNIT,
     UP,
     Kind,
     Selection,
-    counted_divergence,
-    rising,
     subset_cases,
 )
 from bordatheory.claims.grid import sizes
-from bordatheory.claims.steps import Identity, Proof, Step
 from bordatheory.model.symbols import delta, m, p
-from bordatheory.paper.formulas import q
 
 _share, _square = PERTURBED / factorial(m), OMEGA * p * delta**2
 _opposed = p * (DOWN * (log(DOWN) - log(UP)) + UP * (log(UP) - log(DOWN)))
@@ -41,7 +36,6 @@ EQ_91 = (factorial(m - 2) / factorial(m) * ((m - 2) * (MU + NU) + _opposed), 8 *
 EQ_92 = 8 * UNIT
 EQ_90_AT_LAST_K = EQ_90[0] * m / (m - 1)
 
-_COUNTS = "the number of orders that meet C1 or C2 under each of the two models"
 _D = r"D_{\mathcal{A}}"
 _KNOWN = r"|\mathcal{A} \cap [k-1]|"
 _UNIT = r"\omega_{m,q} p \frac{\delta^2}{1-\delta^2}"
@@ -73,10 +67,6 @@ def _one_item_claim(
     def selects(kind: Kind) -> bool:
         return (kind.a, kind.b, kind.known) == (holds_a, not holds_a, kind.q - missing)
 
-    def steps() -> list[Step]:
-        counted = counted_divergence(PERTURBED * int(under_a), PERTURBED * int(not under_a), sympy.S.Zero)
-        return [Identity(counted, chain[0]), *rising(chain)]
-
     return Claim(
         id=f"eq-{equation}",
         source=f"proof of Proposition 3, eq {equation}",
@@ -84,8 +74,7 @@ def _one_item_claim(
         statement=f"${_D} = {_SHARE} {text}$.",
         hypotheses=(f"{_ONLY_A if holds_a else _ONLY_B}, and ${_KNOWN} = q{' - 1' * missing}$", *_MEANING),
         rests_on=("eq-59",),
-        check=Proof(_chain_cases(selects, chain), ENUMERATION, steps, (_COUNTS, TANGENT)),
-        expected=Verdict.PROVED,
+        check=on_cases(_chain_cases(selects, chain), ENUMERATION),
     )
 
 
@@ -109,22 +98,9 @@ def _has_no_opposites(kind: Kind) -> bool:
     return _in_eq_90(kind) and kind.q < kind.m - 1
 
 
-def _counted_with_opposites(at_q: sympy.Expr) -> sympy.Expr:
-    """At q = 1 and q = m − 1, the (m − 2)! orders from a to b meet C1 under M^a and C2 under M^b."""
-    opposite = factorial(m - 2)
-    return counted_divergence(PERTURBED - opposite, PERTURBED - opposite, opposite).subs(q, at_q)
-
-
 def _corrected_equality_cases(deep: bool) -> Iterator[Case]:
     yield from _cases(_has_no_opposites, ("==", EQ_90[0]))(deep)
     yield from _cases(lambda kind: _in_eq_90(kind) and kind.q == kind.m - 1, ("==", EQ_90_AT_LAST_K))(deep)
-
-
-def _corrected_equality_steps() -> list[Step]:
-    return [
-        Identity(counted_divergence(PERTURBED, PERTURBED, sympy.S.Zero), EQ_90[0]),
-        Identity(_counted_with_opposites(m - 1), EQ_90_AT_LAST_K.subs(q, m - 1)),
-    ]
 
 
 def _middle_bound_cases(_: bool) -> Iterator[Case]:
@@ -136,19 +112,6 @@ def _middle_bound_cases(_: bool) -> Iterator[Case]:
         for value in deltas
     )
     return subset_cases(pairs, _has_no_opposites, ("<=", EQ_90[1]))
-
-
-def _last_bound_steps() -> list[Step]:
-    return [*rising((EQ_90[0], EQ_90[2])), *rising((EQ_90_AT_LAST_K, EQ_90[2]), m >= 3)]
-
-
-def _single_top_steps() -> list[Step]:
-    one = sympy.S.One
-    return [Identity(_counted_with_opposites(one), EQ_91[0]), *rising(EQ_91, at_q=one)]
-
-
-def _every_q_steps() -> list[Step]:
-    return [*rising((EQ_90[2], EQ_92)), *rising((EQ_91[1], EQ_92))]
 
 
 _BY_MU = rf"\mu(\delta) \le 2 \omega_{{m,q}} p \delta^2 \le 2 {_UNIT}"
@@ -189,8 +152,9 @@ CLAIMS = (
         correction=Correction(
             statement=r"The equality holds for $1 < q < m - 1$. For $q = m - 1 > 1$, which means $k = n - 1$, "
             r"the right side needs the factor $\frac{m}{m-1}$.",
-            check=Proof(_corrected_equality_cases, ENUMERATION, _corrected_equality_steps, (_COUNTS,)),
+            check=on_cases(_corrected_equality_cases, ENUMERATION),
             downstream="None. The last bound of eq 90 holds with the factor too, so Proposition 3 stands.",
+            severity=Severity.SLIP,
         ),
         note=r"At $q = m - 1$, as at $q = 1$, one order can meet C1 under $M^a$ and C2 under $M^b$. "
         r"Theorem 2 has $2k \le n$, and never meets this case.",
@@ -206,13 +170,9 @@ CLAIMS = (
         expected=Verdict.REFUTED,
         correction=Correction(
             statement=rf"Without the middle term: ${_D} \le 4 {_UNIT}$.",
-            check=Proof(
-                _cases(_in_eq_90, ("<=", EQ_90[2])),
-                ENUMERATION,
-                _last_bound_steps,
-                ("the corrected equality of eq 90", TANGENT),
-            ),
+            check=on_cases(_cases(_in_eq_90, ("<=", EQ_90[2])), ENUMERATION),
             downstream="None. Eqs 92 and 93 use only the last bound.",
+            severity=Severity.SLIP,
         ),
         note=r"The search keeps to $q < m - 1$, where the equality is right. There the middle bound "
         r"fails only for $\delta > 0.9575$, and Theorem 2 uses $\delta \le 2\sqrt{2}/7$.",
@@ -227,13 +187,7 @@ CLAIMS = (
         rf"\le 8 {_UNIT}$.",
         hypotheses=(_BOTH, "$q = 1$", *_MEANING),
         rests_on=("eq-59",),
-        check=Proof(
-            _chain_cases(lambda kind: _holds_both(kind) and kind.q == 1, EQ_91),
-            ENUMERATION,
-            _single_top_steps,
-            (_COUNTS, TANGENT),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_chain_cases(lambda kind: _holds_both(kind) and kind.q == 1, EQ_91), ENUMERATION),
     ),
     Claim(
         id="eq-92",
@@ -242,13 +196,7 @@ CLAIMS = (
         statement=rf"${_D} \le 8 {_UNIT}$ for every $q$.",
         hypotheses=(_BOTH, *_MEANING),
         rests_on=("eq-90-bound", "eq-91"),
-        check=Proof(
-            _cases(_holds_both, ("<=", EQ_92)),
-            ENUMERATION,
-            _every_q_steps,
-            ("the last bounds of eqs 90 and 91",),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_cases(_holds_both, ("<=", EQ_92)), ENUMERATION),
     ),
     Claim(
         id="proposition-3-zero-cases",

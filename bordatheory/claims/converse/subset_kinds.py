@@ -1,8 +1,7 @@
-"""The kinds of subset in the proof of Proposition 3, and how a chain of bounds on one kind is checked."""
+"""The kinds of subset in the proof of Proposition 3, and the cases for a bound on one kind."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import sympy
 from sympy import binomial, factorial, log
@@ -11,7 +10,6 @@ from bordatheory.claims.cases import case
 from bordatheory.claims.claim import Case
 from bordatheory.claims.converse.instances import HardPair, divergences_by_subset
 from bordatheory.claims.evaluation import log_evaluator
-from bordatheory.claims.steps import Inference
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import delta, m, p
 from bordatheory.paper import formulas as paper
@@ -25,9 +23,6 @@ UNIT = OMEGA * p * delta**2 / (1 - delta**2)
 
 # How many orders of a subset with q top items meet condition C1; as many meet C2.
 PERTURBED = factorial(q) * factorial(m - q)
-
-TANGENT = r"$\log x \le x - 1$"
-_TANGENTS = [bound for x in (UP, DOWN) for bound in (log(x) <= x - 1, -log(x) <= 1 / x - 1)]
 
 
 @dataclass(frozen=True)
@@ -63,21 +58,3 @@ def subset_cases(
             printed = evaluate(point)
             for subset, divergence in chosen:
                 yield case(divergence, relation, printed, **pair.inputs, subset=subset)
-
-
-def counted_divergence(only_first: sympy.Expr, only_second: sympy.Expr, opposite: sympy.Expr) -> sympy.Expr:
-    """p·Σ M^a log(M^a/M^b), from how many orders meet C1 under one model alone, or C1 and C2 under the two.
-
-    Reversing the orders shows that as many meet C2.
-    """
-    one = sympy.S.One
-    outcomes = [(only_first, x, one) for x in (UP, DOWN)] + [(only_second, one, x) for x in (UP, DOWN)]
-    outcomes += [(opposite, UP, DOWN), (opposite, DOWN, UP)]
-    return p * sum(count * x / factorial(m) * (log(x) - log(y)) for count, x, y in outcomes)
-
-
-def rising(chain: Sequence[sympy.Expr], *assuming: sympy.Basic, at_q: sympy.Expr = q) -> list[Inference]:
-    """Each link is at most the next. Dividing by ω leaves no factorials for z3."""
-    links = [sympy.combsimp((link / OMEGA).subs(q, at_q)) for link in chain]
-    known = [delta < 1, m >= 2, *_TANGENTS, *assuming]
-    return [Inference(lower <= upper, known) for lower, upper in pairwise(links)]

@@ -4,17 +4,18 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, permutations, product
 from typing import Any
 
-import sympy
-
+from bordatheory.claims import subjects
 from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Verdict
+from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import ENUMERATION
 from bordatheory.claims.converse.plackett_luce import Weights, factors, weight_vectors, whole_rankings
+from bordatheory.claims.coq.record import Coq
 from bordatheory.claims.grid import scoring_vectors
-from bordatheory.claims.steps import Identity, Inference, Proof, Step
+from bordatheory.claims.statement import Statement
 from bordatheory.exact.literal import associated_scores, place_probabilities, scores_from_places
 from bordatheory.exact.samples import points
 from bordatheory.model.ranking_models import PlackettLuce, Ranking
@@ -22,10 +23,6 @@ from bordatheory.model.scoring import Beta, scoring_vector
 
 # Whether a subset holds a, and b, in each sum of eq 67.
 _HELD = ((True, True), (True, False), (False, True))
-
-_w_a, _w_b = sympy.symbols("w_a w_b", positive=True)
-# The total weight between the two swapped places, and after the second.
-_between, _after = sympy.symbols("between after", nonnegative=True)
 
 
 def _models(largest: int) -> Iterator[tuple[PlackettLuce, dict[str, Any]]]:
@@ -68,13 +65,15 @@ def _swapped(ranking: Ranking, a: int, b: int) -> Ranking:
     return tuple({a: b, b: a}.get(item, item) for item in ranking)
 
 
-def _pairing_cases(deep: bool) -> Iterator[Case]:
+def _pairing_cases(printed: bool, deep: bool) -> Iterator[Case]:
+    """The second line as printed, which has only the orders with a before b; or else the last line."""
     for m in range(2, 7 if deep else 5):
         for weights, beta, (a, b) in product(weight_vectors(m), scoring_vectors(m), ((1, 2), (m, 1))):
             model = PlackettLuce(weights, m)
             chances = model.distribution(model.items)
             paired = sum(
-                (points(v, a, beta) - points(v, b, beta)) * (chance - chances[_swapped(v, a, b)])
+                (points(v, a, beta) - points(v, b, beta))
+                * (chance - (0 if printed else chances[_swapped(v, a, b)]))
                 for v, chance in chances.items()
                 if v.index(a) < v.index(b)
             )
@@ -129,12 +128,6 @@ def _difference_cases(deep: bool) -> Iterator[Case]:
         yield case(first - second, "==", _eq_69(*swap.parts()), **swap.inputs)
 
 
-def _difference_steps() -> list[Step]:
-    outside, *inside = sympy.symbols("outside ends_1 middle_1 ends_2 middle_2")
-    first, second = (outside, inside[0], inside[1]), (outside, inside[2], inside[3])
-    return [Identity(sympy.Mul(*first) - sympy.Mul(*second), _eq_69(first, second))]
-
-
 def _eq_70_term(early: Any, late: Any, between: Any, after: Any) -> Any:
     return early / (early + between + late + after) * late / (late + after)
 
@@ -150,11 +143,6 @@ def _ends_cases(deep: bool) -> Iterator[Case]:
         yield case(ends_1, ">=", ends_2, **swap.inputs)
 
 
-def _ends_steps() -> list[Step]:
-    goal = _eq_70_term(_w_a, _w_b, _between, _after) >= _eq_70_term(_w_b, _w_a, _between, _after)
-    return [Inference(goal, [_w_a >= _w_b])]
-
-
 def _likelier_cases(deep: bool) -> Iterator[Case]:
     for swap in _swaps(deep):
         first, second = (factors(swap.weights, ranking) for ranking in swap.rankings)
@@ -164,21 +152,12 @@ def _likelier_cases(deep: bool) -> Iterator[Case]:
         yield case(likelier, ">=", other, **swap.inputs)
 
 
-def _likelier_steps() -> list[Step]:
-    w, outside, ends_1, ends_2, middle_1, middle_2 = sympy.symbols(
-        "w outside ends_1 ends_2 middle_1 middle_2", positive=True
-    )
-    factor_1, factor_2 = (w / (w + _between + late + _after) for late in (_w_b, _w_a))
-    difference = _eq_69((outside, ends_1, middle_1), (outside, ends_2, middle_2))
-    return [
-        Inference(factor_1 >= factor_2, [_w_a >= _w_b]),
-        Inference(middle_1 * ends_1 >= middle_2 * ends_2, [middle_1 >= middle_2, ends_1 >= ends_2]),
-        Inference(difference >= 0, [middle_1 >= middle_2, ends_1 >= ends_2]),
-    ]
-
-
 _SWAP = r"$\vec{v}_1$ has $a$ at place $i$ and $b$ at $j > i$, and $\vec{v}_2$ swaps them"
 _HEAVIER = r"$w_a \ge w_b > 0$"
+
+HEAVIER_SCORES_MORE = Statement(
+    subjects.tau_a >= subjects.tau_b, assuming=(subjects.w_a >= subjects.w_b,), about=subjects.PLACKETT_LUCE
+)
 
 CLAIMS = (
     Claim(
@@ -191,13 +170,19 @@ CLAIMS = (
     ),
     Claim(
         id="eq-68",
-        source="proof of Lemma 7, eq 68",
+        source="proof of Lemma 7, the second line of eq 68",
         equations=(68,),
         statement=r"In a subset that holds both, the expected score of $a$ less that of $b$ is $\sum_{i<j} "
-        r"\sum_{(\vec{v}_1, \vec{v}_2) \in \mathcal{C}_{i,j}} (\beta_i - \beta_j)(M_{\vec{v}_1} - M_{\vec{v}_2})$.",
-        check=on_cases(_pairing_cases, ENUMERATION),
-        note=r"The second line should sum over $i \ne j$, as the third does, not over $i < j$. This may come "
-        "from the text extraction.",
+        r"\sum_{\vec{v}: v_i = a, v_j = b} (\beta_i - \beta_j) M_{\vec{v}}$.",
+        check=on_cases(partial(_pairing_cases, True), ENUMERATION),
+        expected=Verdict.REFUTED,
+        correction=Correction(
+            statement=r"Sum over $i \ne j$, which gives the last line: $\sum_{i<j} \sum_{(\vec{v}_1, \vec{v}_2) \in "
+            r"\mathcal{C}_{i,j}} (\beta_i - \beta_j)(M_{\vec{v}_1} - M_{\vec{v}_2})$.",
+            check=on_cases(partial(_pairing_cases, False), ENUMERATION),
+            downstream="None. The next line has both orders.",
+            severity=Severity.TYPO,
+        ),
     ),
     Claim(
         id="eq-69",
@@ -208,13 +193,7 @@ CLAIMS = (
         r"\{\prod_{i<k<j} f_k(\vec{v}_1) - \prod_{i<k<j} f_k(\vec{v}_2)\}$.",
         hypotheses=(_SWAP,),
         rests_on=("definition-1",),
-        check=Proof(
-            _difference_cases,
-            ENUMERATION,
-            _difference_steps,
-            ("the swap leaves the factors before place $i$ and after place $j$ unchanged",),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_difference_cases, ENUMERATION),
         note=r"The second product runs over the $k$ with $k \le i$ or $k \ge j$.",
     ),
     Claim(
@@ -226,8 +205,7 @@ CLAIMS = (
         r"\frac{w_a}{w_a + \sum_{t>j} w_{v_t}} \ge 0$.",
         hypotheses=(_SWAP, _HEAVIER),
         rests_on=("definition-1",),
-        check=Proof(_ends_cases, ENUMERATION, _ends_steps, ("eq 66, which gives the equality",)),
-        expected=Verdict.PROVED,
+        check=on_cases(_ends_cases, ENUMERATION),
         note=r"$v_t$ stands for $\vec{v}_1$ in the first term, and for $\vec{v}_2$ in the second.",
     ),
     Claim(
@@ -236,23 +214,16 @@ CLAIMS = (
         statement=r"$f_k(\vec{v}_1) \ge f_k(\vec{v}_2)$ for $i < k < j$, and so $M_{\vec{v}_1} \ge M_{\vec{v}_2}$.",
         hypotheses=(_SWAP, _HEAVIER),
         rests_on=("eq-69", "eq-70"),
-        check=Proof(
-            _likelier_cases,
-            ENUMERATION,
-            _likelier_steps,
-            ("eqs 69 and 70", "induction over the places between $i$ and $j$"),
-        ),
-        expected=Verdict.PROVED,
+        check=on_cases(_likelier_cases, ENUMERATION),
     ),
     Claim(
         id="lemma-7",
         source="Lemma 7, which restates Lemma 1",
-        statement=r"In the Plackett-Luce model, $w_a \ge w_b$ implies $\tau_a \ge \tau_b$ for every scoring "
-        "vector.",
-        hypotheses=("$w_i > 0$", r"$1 = \beta_1 \ge \dots \ge \beta_m \ge 0$"),
-        rests_on=("eq-67", "eq-68", "lemma-7-swap", "lemma-7-last-step"),
+        statement=HEAVIER_SCORES_MORE,
+        printed_proof=("eq-67", "eq-68", "lemma-7-swap", "lemma-7-last-step"),
         check=on_cases(_order_cases, f"{ENUMERATION}, for the m vectors of which all others are mixtures"),
-        note=r"In every case $\tau_a > \tau_b$ exactly when $w_a > w_b$ and $\beta_m < 1$. The printed proof "
+        proof=Coq("lemma_1"),
+        note=r"In every case tried, $\tau_a > \tau_b$ exactly when $w_a > w_b$ and $\beta_m < 1$. The printed proof "
         "needs the correction of its last step.",
     ),
 )

@@ -9,11 +9,13 @@ from itertools import accumulate, product
 import sympy
 from flint import arb, ctx
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
+from bordatheory.claims.cases import case, on_cases
+from bordatheory.claims.claim import Case, Claim, Origin
+from bordatheory.claims.evaluation import statement_cases
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.claims.small_models import Instance, noisy_order, small_instances, small_models
-from bordatheory.claims.steps import Inference, Proof
+from bordatheory.claims.solver import Solver
+from bordatheory.claims.statement import Statement
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.exact.literal import place_probabilities
 from bordatheory.model.setting import Setting
@@ -49,6 +51,13 @@ _STUDIES_DEEP = (
 )
 
 
+_y, _mu = sympy.symbols("y mu", real=True)
+_POINTWISE = Statement(
+    abs(_y - _mu) ** 3 <= _y**2 - (3 * _mu + _mu**3 / (1 + _mu)) * (_y - _mu),
+    assuming=(abs(_y) <= 1, _mu >= 0, _mu <= 1),
+)
+
+
 def _third_moment_cases(deep: bool) -> Iterator[Case]:
     steps = 12 if deep else 6
     grid = [Fraction(step, steps) for step in range(-steps, steps + 1)]
@@ -59,10 +68,10 @@ def _third_moment_cases(deep: bool) -> Iterator[Case]:
             yield case(third, "<=", square, low=low, high=high, chance=chance)
 
 
-def _third_moment_steps() -> list[Inference]:
-    y, mean = sympy.symbols("y mu", real=True)
-    slope = 3 * mean + mean**3 / (1 + mean)
-    return [Inference(abs(y - mean) ** 3 <= y**2 - slope * (y - mean), [abs(y) <= 1, mean >= 0, mean <= 1])]
+def _pointwise_cases(deep: bool) -> Iterator[Case]:
+    steps = 24 if deep else 6
+    grid = [Fraction(step, steps) for step in range(-steps, steps + 1)]
+    return statement_cases(_POINTWISE, ({"y": y, "mu": mean} for y, mean in product(grid, repeat=2)))
 
 
 def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Case]:
@@ -155,19 +164,20 @@ def _bound(method: Method, number: int, how: str, *given: str, rests_on: tuple[s
 
 CLAIMS = (
     Claim(
-        id="third-moment",
+        id="third-moment-pointwise",
         origin=Origin.OURS,
         source=f"{PAGE}, Theorem 1",
-        statement=r"If $|Y| \le 1$, then $\mathbb{E}|Y - \mathbb{E}Y|^3 \le \mathbb{E}Y^2$.",
-        expected=Verdict.PROVED,
-        check=Proof(
-            _third_moment_cases,
-            "exact two-point laws",
-            _third_moment_steps,
-            (
-                r"that the mean may be taken as $\mu \ge 0$, and that a pointwise inequality survives expectation",
-            ),
-        ),
+        statement=_POINTWISE,
+        check=on_cases(_pointwise_cases, "exact values on a grid"),
+        proof=Solver(),
+    ),
+    _ours(
+        "third-moment",
+        "Theorem 1",
+        r"If $|Y| \le 1$, then $\mathbb{E}|Y - \mathbb{E}Y|^3 \le \mathbb{E}Y^2$.",
+        _third_moment_cases,
+        "exact two-point laws",
+        rests_on=("third-moment-pointwise",),
     ),
     _ours(
         "tail-bound",

@@ -1,8 +1,8 @@
 """A ledger entry for a theorem of ours whose proof is on a page of docs/."""
 
 from bordatheory.claims.cases import Cases, on_cases
-from bordatheory.claims.claim import Claim, Origin, Verdict
-from bordatheory.claims.proofs import with_written_proof
+from bordatheory.claims.claim import Claim, Origin
+from bordatheory.claims.written import Written
 
 
 def written_claim(
@@ -23,6 +23,6 @@ def written_claim(
         statement=statement,
         hypotheses=hypotheses,
         rests_on=rests_on,
-        expected=Verdict.PROVED,
-        check=with_written_proof(on_cases(cases, method), page, given),
+        check=on_cases(cases, method),
+        proof=Written(page, given),
     )

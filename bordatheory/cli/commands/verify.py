@@ -22,8 +22,8 @@ def command(
 ) -> None:
     """Check the papers' claims and ours.
 
-    With one id, explain that claim. --plot draws which claims rest on which. Exits with 1 when a verdict
-    differs from the recorded one.
+    With one id, explain that claim: what it rests on, and its statement in Coq if it has one. --plot draws
+    which claims rest on which. Exits with 1 when a verdict differs from the recorded one.
     """
     from bordatheory.claims.achievability.tightness import bound_tightness
     from bordatheory.claims.ledger import list_claims, verify

@@ -1,0 +1,50 @@
+"""Checked claims for a reader: a line for each of many, or all that is known of one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from bordatheory.claims.claim import Origin
+from bordatheory.claims.runner import STANDINGS, ClaimRow
+from bordatheory.output.layout import Layout
+from bordatheory.output.table import Table
+
+FORMAT_VERSION = 2
+
+_TYPESET = (
+    *("statement", "hypotheses", "where", "given"),
+    *("correction", "correction_given", "downstream", "omission", "note"),
+)
+
+
+def tally(rows: Iterable[ClaimRow]) -> str:
+    counts = Counter(row.standing for row in rows)
+    return ", ".join(f"{counts[standing]} {standing}" for standing in STANDINGS if counts[standing])
+
+
+def _supports(row: ClaimRow, others: Mapping[str, ClaimRow]) -> Iterable[str]:
+    openings = {"It rests on": row.rests_on, "The printed proof also goes through": row.printed_proof}
+    for opening, names in openings.items():
+        listed = (f"{name} ({others[name].standing if name in others else 'unknown'})" for name in names)
+        if names:
+            yield f"{opening} {', '.join(listed)}."
+
+
+def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> Table[ClaimRow]:
+    """`supports` are the checked claims that a single one rests on."""
+    surprises = [row for row in rows if not row.as_recorded]
+    facts = {"version": FORMAT_VERSION, "as_recorded": not surprises}
+    unexpected = ", ".join(row.id for row in surprises if row.origin is not Origin.USER)
+    warning = [f"Not as recorded: {unexpected}."] if unexpected else []
+    typeset = () if any(row.origin is Origin.USER for row in rows) else _TYPESET
+    if len(rows) != 1:
+        columns = ["id", "verdict", "proof", "cases", "tightness", "method"]
+        summary = " ".join([f"{len(rows)} claims: {tally(rows)}.", *warning])
+        return Table(rows, "The ledger", Layout(columns, decimals=["tightness"]), summary, facts=facts)
+    (row,), others = rows, {support.id: support for support in supports}
+    hidden = ("recorded", "rests_on", "printed_proof", *["origin"] * (row.origin is Origin.USER))
+    columns = [key for key, value in row.items() if key not in hidden and value not in (None, "", ())]
+    layout = Layout(columns, decimals=["tightness"], typeset=typeset, verbatim=["coq_statement"])
+    named = (others[name] for name in (*row.rests_on, *row.printed_proof) if name in others)
+    verdicts = [{key: support[key] for key in ("id", "verdict", "proof")} for support in named]
+    summary = "\n".join([*_supports(row, others), *warning])
+    return Table(rows, f"The verdict on {row.id}", layout, summary, facts={**facts, "supports": verdicts})

@@ -1,0 +1,28 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from bordatheory.cli import options
+from bordatheory.errors import ProofError
+
+
+def command(
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; also fail if the record of the proofs is stale.")
+    ] = False,
+    jobs: options.Jobs = -1,
+    format: options.OutputFormat = options.Format.TABLE,
+    output: options.Output = None,
+) -> None:
+    """Compile and audit the Coq proofs. Needs Coq.
+
+    Exits with 1 when a proof fails, is admitted, or uses an axiom beyond the standard reals.
+    """
+    from bordatheory.claims.coq.prove import prove
+
+    try:
+        options.emit(prove(check, jobs), format, output)
+    except ProofError as error:
+        print(f"Not proved: {error}", file=sys.stderr)
+        raise typer.Exit(1) from None
