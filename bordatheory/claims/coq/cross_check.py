@@ -76,7 +76,7 @@ def _error_examples() -> Iterator[str]:
         (Setting(3, 2, 1, p="2/3", r=2), _hard, 0),
         (Setting(3, 3, 2, p="1/2", r=3, beta="3,1,0"), _irregular, 0),
         (Setting(4, 3, 3, p="3/4", beta="linear-positive"), _hard, 0),
-        (Setting(4, 4, 2, p="3/4", beta="2,1,1,0"), _luce, 0),
+        (Setting(4, 4, 2, p="3/4", beta="top-2"), _luce, 0),
         (Setting(4, 2, 2, p="1/2"), _luce, 1),
     ):
         model = build(setting)
