@@ -3,8 +3,9 @@
     python verification/recheck.py reports/claims.json
 
 It recomputes every exact witness from the definitions, runs Lemma 1, Lemma 6 and Proposition 3 on small
-cases, and tests that the rows agree with each other. The exit status is 0 if all is well, 1 if something
-is not, and 2 if the file cannot be read.
+cases, and tests that the rows agree with each other and with a release's edition of the ledger. It then
+says what it cannot see. The exit status is 0 if all is well, 1 if something is not, and 2 if the file cannot
+be read.
 """
 
 import argparse
@@ -15,30 +16,41 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+import edition
 import second_opinion
+from borda_bounds import BOUNDS
+from edition import Record
 from intervals import Interval
 from second_opinion import Side, Sides
 from witnesses import REFUTED, check_parameters, require
 
-Record = Mapping[str, Any]
-
-FORMAT_VERSION = 1
 VERDICTS = ("proved", "holds", "refuted", "undecided", "not-checkable")
-# These witnesses are intervals from a simulation, which only the package can repeat.
+# In version 1 this witness is an interval from a simulation, which only the package can repeat.
 SIMULATED = ("fig-4-normalised",)
 _MAX_ITEMS = 16
 _PASSED = VERDICTS[:2]
-_PROOFS = ("machine-checked proof", "written proof")
+# How the method of each kind of proof starts, and how the tally counts it.
+_PROOFS = {
+    "coq": ("machine-checked proof (Coq)", "proved in Coq"),
+    "solver": ("machine-checked proof (sympy and z3)", "proved by a solver"),
+    "written": ("written proof", "proved in writing"),
+}
+_STANDINGS = (*(counted for _, counted in _PROOFS.values()), *VERDICTS)
+_SEVERITIES = ("gap", "slip", "typo")
+# The statements whose tightest case is recomputed, and the n up to which plain enumeration reaches.
+_RECOMPUTED = {name: (sides, 9) for name, sides in second_opinion.STATEMENTS.items()}
+_RECOMPUTED |= {name: (sides, 5) for name, sides in BOUNDS.items()}
 _LAST_DIGITS = Fraction(1, 10**14)
 _HOLDS = {"==": operator.eq, "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _FAILS: dict[str, Callable[[Any, Any], bool]] = {
     "==": lambda actual, printed: actual < printed or actual > printed,
     "<=": operator.gt,
     ">=": operator.lt,
-    "<": operator.ge,
+    ">": operator.le,
 }
 
 
@@ -66,7 +78,6 @@ def _recomputed(case: Record, sides: Sides) -> tuple[Side, Side]:
 
 
 def check_witness(rows: Mapping[str, Record], name: str) -> None:
-    require(name in rows and rows[name]["verdict"] == "refuted", "it must be listed as refuted")
     witness = rows[name]["witness"]
     if name in SIMULATED:
         low, high = _exactly(witness["inputs"]["interval"])
@@ -79,49 +90,124 @@ def check_witness(rows: Mapping[str, Record], name: str) -> None:
 
 def check_second_opinion(rows: Mapping[str, Record], name: str, held: bool) -> None:
     require(name in rows and (rows[name]["verdict"] in _PASSED) == held, "the second opinion differs")
-    tightest = rows[name]["tightest"]
-    # Past this size, --deep's cases are out of reach of plain enumeration.
-    if tightest and tightest["inputs"]["n"] <= 9:
-        actual, printed = _recomputed(tightest, second_opinion.STATEMENTS[name])
+
+
+def _is_recomputed(row: Record) -> bool:
+    return bool(
+        row["id"] in _RECOMPUTED
+        and row["tightest"]
+        and row["tightest"]["inputs"]["n"] <= _RECOMPUTED[row["id"]][1]
+    )
+
+
+def check_tightest(row: Record) -> None:
+    tightest = row["tightest"]
+    require((tightest is None) == (row["tightness"] is None), "it has a tightness or its case, but not both")
+    if tightest is None:
+        return
+    sides = [Fraction(tightest[side]) for side in ("actual", "printed")]
+    smaller, larger = sides if "<" in tightest["relation"] else sides[::-1]
+    tightness, simulated = Fraction(row["tightness"]), "seed" in tightest["inputs"]
+    require(tightness <= 1 + _LAST_DIGITS, "its tightest case fails")
+    require(simulated or abs(smaller - tightness * larger) <= larger * _LAST_DIGITS, "its tightness is wrong")
+    if _is_recomputed(row):
+        actual, printed = _recomputed(tightest, _RECOMPUTED[row["id"]][0])
         require(_HOLDS[tightest["relation"]](actual, printed), "its tightest case fails")
+
+
+def _check_finding(verdict: str, method: str, cases: object) -> None:
+    has_proof = method.startswith(("machine-checked proof", "written proof"))
+    require((verdict == "proved") == has_proof, "a method does not fit its verdict")
+    require(type(cases) is int and cases >= 0, "a number of cases is no count")
+    require((verdict == "not-checkable") == (cases == 0), "a number of cases does not fit its verdict")
 
 
 def check_row(rows: Mapping[str, Record], row: Record) -> None:
     verdict, refuted = row["verdict"], row["verdict"] == "refuted"
     require(verdict in VERDICTS and verdict == row["recorded"], "its verdict is not the recorded one")
-    require((verdict == "proved") == row["method"].startswith(_PROOFS), "its method does not fit its verdict")
-    require((verdict == "not-checkable") == (row["cases"] == 0), "its cases do not fit its verdict")
+    _check_finding(verdict, row["method"], row["cases"])
     require(refuted == (row["witness"] is not None), "only a refuted claim has a witness, and it needs one")
-    require(not refuted or row["id"] in (*REFUTED, *SIMULATED), "its witness is of no known statement")
-    require(not refuted or row["correction_verdict"] in _PASSED, "it has no correction that passed")
     require(all(support in rows for support in row["rests_on"]), "it rests on a claim that is missing")
-    if row["tightest"]:
-        sides = [Fraction(row["tightest"][side]) for side in ("actual", "printed")]
-        smaller, larger = sides if "<" in row["tightest"]["relation"] else sides[::-1]
-        tightness = Fraction(row["tightness"])
-        require(tightness <= 1 + _LAST_DIGITS, "its tightest case fails")
-        simulated = "seed" in row["tightest"]["inputs"]
+    if refuted:
+        require(row["id"] in (*REFUTED, *SIMULATED), "its witness is of no known statement")
+        require(row["correction_verdict"] in _PASSED, "it has no correction that passed")
+        _check_finding(row["correction_verdict"], row["correction_method"], row["correction_cases"])
+        check_witness(rows, row["id"])
+    check_tightest(row)
+
+
+def check_proof(rows: Mapping[str, Record], row: Record) -> None:
+    """The rules that version 2 adds."""
+    proof = row["proof"]
+    require((row["verdict"] == "proved") == (proof in _PROOFS), "its proof does not fit its verdict")
+    require((row["verdict"] == "refuted") == (row["severity"] in _SEVERITIES), "its severity does not fit")
+    require((proof == "coq") == bool(row["coq_statement"]), "a Coq statement goes with a Coq proof")
+    if proof:
+        require(row["method"].startswith(_PROOFS[proof][0]), "its method does not fit its proof")
+        require(proof == "written" or not row["given"], "a machine's proof takes nothing as given")
         require(
-            simulated or abs(smaller - tightness * larger) <= larger * _LAST_DIGITS, "its tightness is wrong"
+            all(rows[name]["proof"] for name in row["rests_on"]), "it rests on a claim that is not proved"
         )
 
 
-def check_tally(document: Record, rows: Sequence[Record]) -> None:
-    counts = Counter(row["verdict"] for row in rows)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
-    require(len({row["id"] for row in rows}) == len(rows), "an id occurs twice")
+def check_released(released: Mapping[str, list[str]], row: Record) -> None:
+    require(row["id"] in released, "no release has this claim")
+    (verdict, *digests), found = released[row["id"]], edition.entry(row)
+    require(row["verdict"] == verdict, f"the release's verdict is {verdict}")
+    # A correction whose proof did not go through still holds, and claims less.
+    require(found[1:] in (digests, digests[:1]), "its text, premises or correction are not the release's")
+
+
+def check_ledger(document: Record, released: Mapping[str, list[str]]) -> None:
+    rows = document["rows"]
+    names = [row["id"] for row in rows]
+    require(len(set(names)) == len(rows), "an id occurs twice")
+    missing = [name for name in released if name not in names]
+    require(
+        not missing, f"{len(missing)} of the release's claims are missing, such as {', '.join(missing[:3])}"
+    )
+    require(document["as_recorded"] is True, "it says that it is not as recorded")
+    TopologicalSorter({row["id"]: row["rests_on"] for row in rows}).prepare()
+    counts = Counter(_PROOFS[row["proof"]][1] if row.get("proof") else row["verdict"] for row in rows)
+    tally = ", ".join(f"{counts[standing]} {standing}" for standing in _STANDINGS if counts[standing])
     require(document["summary"] == f"{len(rows)} claims: {tally}.", "the summary does not match the rows")
 
 
 def checks(document: Record) -> Iterator[tuple[str, Callable[[], None]]]:
     rows = {row["id"]: row for row in document["rows"]}
-    yield "the ledger", partial(check_tally, document, document["rows"])
+    released = edition.closest(document["version"], rows.values())
+    yield "the ledger", partial(check_ledger, document, released)
     for name, row in rows.items():
         yield name, partial(check_row, rows, row)
-    for name in (*REFUTED, *SIMULATED):
-        yield name, partial(check_witness, rows, name)
+        yield name, partial(check_released, released, row)
+        if document["version"] > 1:
+            yield name, partial(check_proof, rows, row)
     for name, (held, _) in second_opinion.verdicts().items():
         yield name, partial(check_second_opinion, rows, name, held)
+
+
+def findings(document: Record) -> str:
+    rows: Sequence[Record] = document["rows"]
+    refuted = [row["id"] for row in rows if row["verdict"] == "refuted"]
+    simulated = [name for name in refuted if name in SIMULATED]
+    recomputed = [row["id"] for row in rows if _is_recomputed(row)]
+    others = sum(row["tightest"] is not None for row in rows) - len(recomputed)
+    lines = [
+        f"The {len(rows)} rows agree with each other, and have a release's statements, premises and verdicts.",
+        f"Recomputed: {len(refuted) - len(simulated)} exact witnesses, and the tightest cases of "
+        f"{', '.join(recomputed)}.",
+        f"The second opinion agrees on {', '.join(second_opinion.STATEMENTS)}.",
+        "This check cannot see:",
+        "- whether a proof is right; `bordatheory prove` checks those in Coq, and `verify` the solver's",
+        f"- a forged tightest case in the other {others} rows that have one, if its tightness is forged to match",
+        "- a forged simulation" + "".join(f", such as the witness of {name}" for name in simulated),
+        "- whether the cases were run, how many there were, or a changed note",
+    ]
+    if document["version"] == 1:
+        lines.append(
+            "In a ledger of version 1, a proved claim may rest on givens and on claims that only hold."
+        )
+    return "\n".join(lines)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -130,9 +216,8 @@ def main(arguments: list[str] | None = None) -> int:
     path = parser.parse_args(arguments).file
     try:
         document = json.loads(path.read_bytes())
-        require(document["version"] == FORMAT_VERSION, f"its format version is not {FORMAT_VERSION}")
         found = list(checks(document))
-    except (OSError, ValueError, TypeError, KeyError) as error:
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         parser.error(f"cannot read {path} as the JSON output of verify: {error}")
     failures = []
     for label, check in found:
@@ -140,12 +225,7 @@ def main(arguments: list[str] | None = None) -> int:
             check()
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
             failures.append(f"{label}: FAILS: {error}")
-    success = (
-        f"{len(REFUTED)} exact witnesses are recomputed, the second opinion agrees on "
-        f"{', '.join(second_opinion.STATEMENTS)}, and the {len(document['rows'])} rows are consistent.\n"
-        f"Simulated, and so not recomputed: {', '.join(SIMULATED)}."
-    )
-    print("\n".join(failures) or success)
+    print("\n".join(failures) or findings(document))
     return 1 if failures else 0
 
 

@@ -35,7 +35,7 @@ def check_parameters(inputs: dict[str, Any]) -> None:
     require(all(weight > 0 for weight in inputs.get("weights", ())), "the weights must be positive")
 
 
-def _listed(listing: Listing, n: int, m: int) -> Model:
+def listed(listing: Listing, n: int, m: int) -> Model:
     table = {tuple(ranking): chance for ranking, chance in listing}
     for subset in subsets(n, m):
         chances = [table.get(ranking, 0) for ranking in permutations(subset)]
@@ -43,13 +43,13 @@ def _listed(listing: Listing, n: int, m: int) -> Model:
     return lambda ranking: table.get(ranking, Fraction(0))
 
 
-def _spread(n: int, m: int, beta: Vector) -> Fraction:
+def spread(n: int, m: int, beta: Vector) -> Fraction:
     return 2 * (1 - beta[-1]) ** 2 * Fraction(m - 1, n - 1) + Fraction(n - m, n - 1)
 
 
 def _exponents(n: int, m: int, p: Fraction, beta: Vector) -> tuple[Fraction, Fraction]:
     """Of Propositions 1 and 2, per α² log n. The larger is the tighter bound."""
-    return p / _spread(n, m, beta), 1 / (4 - 2 * p)
+    return p / spread(n, m, beta), 1 / (4 - 2 * p)
 
 
 def eq_29(n: int, m: int, p: Fraction, beta: Vector, **_: Any) -> tuple[Side, Side]:
@@ -59,7 +59,7 @@ def eq_29(n: int, m: int, p: Fraction, beta: Vector, **_: Any) -> tuple[Side, Si
 
 
 def hoeffding_above_p0(n: int, m: int, p: Fraction, beta: Vector, **_: Any) -> tuple[Side, Side]:
-    require(2 * p >= 1 or 2 * (1 - p) ** 2 <= 2 - _spread(n, m, beta), "p must be at least p0")
+    require(2 * p >= 1 or 2 * (1 - p) ** 2 <= 2 - spread(n, m, beta), "p must be at least p0")
     return _exponents(n, m, p, beta)
 
 
@@ -67,8 +67,22 @@ def delta_k_h(
     n: int, m: int, k: int, beta: Vector, model: Listing, tolerance: int, **_: Any
 ) -> tuple[Side, Side]:
     require(tolerance == 0, "the statement is about h = 0")
-    tau = sorted(scores(_listed(model, n, m), n, beta), reverse=True)
+    tau = sorted(scores(listed(model, n, m), n, beta), reverse=True)
     return tau[k - 1] - tau[k], tau[k - 1 - tolerance] - tau[k - 1 + tolerance]
+
+
+def theorem_4_at_0(**inputs: Any) -> tuple[Side, Side]:
+    return delta_k_h(**inputs)[1], Fraction(0)
+
+
+def eq_23(n: int, m: int, k: int, p: Fraction, alpha: Fraction, **_: Any) -> tuple[Side, Side]:
+    """For pairs with β = (1, 0), D is n/(n − 1)."""
+    radicand = 1 - Fraction(n, 2 * (n - 1))
+    require(m == 2 and n >= 3 and (1 - p) ** 2 < radicand, "p must be above p0")
+    log_n, squared = Interval.of(n).log(), Fraction(alpha) ** 2
+    first = (log_n * (-squared * p * (n - 1) / n)).exp()
+    second = (log_n * -squared / ((Interval.of(radicand).sqrt() + 1) * 2)).exp()
+    return first * (k * (n - k)), second * (k * (n - k))
 
 
 def _within_regime(n: int, k: int, size: Fraction, nu1: Fraction, nu2: Fraction) -> None:
@@ -92,20 +106,20 @@ def theorem_4_construction(
     return Fraction(len({*range(1, k - int(weight) + 1), *(n // 2 + one for one in ones)})), Fraction(k)
 
 
-def _score(item: int, ranking: Sequence[int], beta: Vector) -> Fraction:
+def score(item: int, ranking: Sequence[int], beta: Vector) -> Fraction:
     return beta[ranking.index(item)] if item in ranking else Fraction(0)
 
 
 def lemma_5(
     n: int, m: int, k: int, p: Fraction, beta: Vector, model: Listing, a: int, b: int, **_: Any
 ) -> tuple[Side, Side]:
-    chance = _listed(model, n, m)
+    chance = listed(model, n, m)
     tau = scores(chance, n, beta)
     ordered = sorted(tau, reverse=True)
     require(tau[a - 1] >= ordered[k - 1] > ordered[k] >= tau[b - 1], "a must be in the top k, and b not")
     variance = Fraction(0)
     for subset in subsets(n, m):
-        law = [(p * chance(v), _score(b, v, beta) - _score(a, v, beta)) for v in permutations(subset)]
+        law = [(p * chance(v), score(b, v, beta) - score(a, v, beta)) for v in permutations(subset)]
         variance += (
             sum(mass * value**2 for mass, value in law) - sum(mass * value for mass, value in law) ** 2
         )
@@ -117,14 +131,25 @@ def eq_13(
     weights: Vector, beta: Vector, p: Fraction, item: int, subset: Sequence[int], value: Fraction, **_: Any
 ) -> tuple[Side, Side]:
     require(value == 0 and item in subset, "the witness must be about the value 0")
-    seen = sum(plackett_luce(weights)(v) for v in permutations(subset) if _score(item, v, beta) == 0)
+    seen = sum(plackett_luce(weights)(v) for v in permutations(subset) if score(item, v, beta) == 0)
     return 1 - p + p * seen, 1 - p
 
 
 def eq_15(n: int, m: int, weights: Vector, beta: Vector, p: Fraction, item: int, r: int) -> tuple[Side, Side]:
     model = plackett_luce(weights)
-    one_round = sum(p * model(v) * _score(item, v, beta) for v in permutations(range(1, n + 1), m))
+    one_round = sum(p * model(v) * score(item, v, beta) for v in permutations(range(1, n + 1), m))
     return Fraction(r * one_round), p * comb(n - 1, m - 1) * scores(model, n, beta)[item - 1]
+
+
+def eq_68(weights: Vector, m: int, beta: Vector, a: int, b: int) -> tuple[Side, Side]:
+    require(len(weights) == m and a != b, "the subset must be all the items")
+    leads = {
+        v: (score(a, v, beta) - score(b, v, beta)) * plackett_luce(weights)(v)
+        for v in permutations(range(1, m + 1))
+    }
+    return Fraction(sum(leads.values())), Fraction(
+        sum(x for v, x in leads.items() if v.index(a) < v.index(b))
+    )
 
 
 def definition_2(weights: Vector, ranking: Sequence[int]) -> tuple[Side, Side]:
@@ -161,6 +186,13 @@ def eq_82(n: int, k: int, delta: Fraction, beta: Vector, **_: Any) -> tuple[Side
     return _boundary_score(n, k, delta, beta, top=False)
 
 
+def eq_84(n: int, m: int, k: int, delta: Fraction, p: Fraction, a: int, b: int, r: int) -> tuple[Side, Side]:
+    """One round of a subset diverges by p times what an observed ranking of it does."""
+    first, second = (hard_model(n, m, top_set(k, member), delta) for member in (a, b))
+    one_round = divergence(first, second, subsets(n, m)) * p
+    return one_round * r, one_round * (r * p)
+
+
 def _eq_90(
     n: int, m: int, k: int, delta: Fraction, p: Fraction, a: int, b: int, subset: Sequence[int]
 ) -> tuple[Interval, Fraction]:
@@ -195,8 +227,14 @@ def fixed_threshold(alpha: Fraction, horizon: int) -> tuple[Side, Side]:
     return 1 - Fraction(sum(paths), 2**horizon), alpha
 
 
-# The relation that each statement asserts between its sides.
+# The relation that each statement asserts between its sides. A ledger of version 1 refutes some that are now
+# remarks.
 REFUTED: dict[str, tuple[str, Sides]] = {
+    "eq-9": ("==", eq_15),
+    "eq-23": ("==", eq_23),
+    "eq-68": ("==", eq_68),
+    "eq-84": ("==", eq_84),
+    "theorem-4-at-0": (">", theorem_4_at_0),
     "eq-13": ("==", eq_13),
     "eq-15": ("==", eq_15),
     "eq-29": (">=", eq_29),

@@ -12,7 +12,7 @@ from bordatheory.report.errata import errata
 from bordatheory.report.main_results import main_results, title
 
 
-def _what_holds(ledger: Sequence[ClaimRow]) -> str:
+def what_holds(ledger: Sequence[ClaimRow]) -> str:
     papers = [row for row in ledger if row.origin is Origin.PAPER]
     unproved = [
         f"{title(row)} ({row.standing})" for row in main_results(ledger) if row.proof is not ProofKind.COQ
@@ -73,7 +73,7 @@ def _sorting(table: Table[Any]) -> str:
 def findings(ledger: Sequence[ClaimRow], tables: Mapping[str, Table[Any]]) -> dict[str, str]:
     """By heading: our prose, with $LaTeX$ in it."""
     return {
-        "What holds": _what_holds(ledger),
+        "What holds": what_holds(ledger),
         "False as printed": _what_fails(ledger),
         "The α gap": _gap(tables["reference-cells"]),
         "The size of a study": _study(tables["plan"]),

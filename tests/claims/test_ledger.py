@@ -8,18 +8,16 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-import sympy
 from latex2mathml.converter import convert
 
-from bordatheory.claims.achievability import CLAIMS as ACHIEVABILITY
 from bordatheory.claims.achievability import upper_bounds
 from bordatheory.claims.claim import Case, Origin, Verdict
-from bordatheory.claims.ledger import DEFINITIONS, LEDGER, PARTS
-from bordatheory.claims.steps import Identity, Inference, Proof
+from bordatheory.claims.ledger import DEFINITIONS, LEDGER, PARTS, verify
 from bordatheory.model.symbols import alpha
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper
+from bordatheory.report.main_results import GISTS
 
 ROOT = Path(__file__).parents[2]
 NUMBERED = {"example": 2, "definition": 2, "lemma": 7, "proposition": 3, "theorem": 4}
@@ -40,19 +38,51 @@ def test_every_numbered_statement_is_a_claim_or_a_definition():
 
 def test_ids_are_unique_and_dependencies_exist_without_a_cycle():
     assert len(LEDGER) == sum(len(part.CLAIMS) for part in PARTS)
-    graph = {claim.id: claim.rests_on for claim in LEDGER.values()}
+    graph = {claim.id: claim.rests_on + claim.printed_proof for claim in LEDGER.values()}
     assert set(graphlib.TopologicalSorter(graph).static_order()) == LEDGER.keys()
 
 
 def test_verify_reaches_every_recorded_verdict(cli):
     rows = cli("verify --format json --jobs 1").rows
-    assert {row["id"]: row["verdict"] for row in rows} == {name: c.expected for name, c in LEDGER.items()}
+    assert {row["id"]: row["verdict"] for row in rows} == {name: c.recorded for name, c in LEDGER.items()}
     assert not [row["id"] for row in rows if "did not go through" in (row["note"] or "")]
     assert Counter(row["verdict"] for row in rows if row["origin"] == "paper")["proved"] >= 25
     for row in rows:
         assert (row["verdict"] == "refuted") == bool(row["witness"]) == bool(row["correction"])
-        if row["method"].startswith("written proof"):
-            assert (ROOT / row["method"].split("(")[1].split(")")[0]).is_file()
+        assert (row["verdict"] == "refuted") == bool(row["severity"])
+        assert (row["verdict"] == "proved") == bool(row["proof"])
+    in_coq = {row["id"] for row in rows if row["proof"] == "coq"}
+    assert in_coq == {*GISTS, "lemma-7", "kl-any-top-sets", "theorem-4-explicit"}
+
+
+def test_every_id_of_the_first_release_still_resolves():
+    stored = json.loads((ROOT / "tests" / "stored" / "claims-1.json").read_bytes())
+    assert {row["id"] for row in stored["rows"]} <= LEDGER.keys()
+
+
+def test_only_what_the_authors_printed_is_refuted_and_each_slip_has_one_home():
+    for claim in (claim for claim in LEDGER.values() if claim.correction):
+        assert claim.origin is Origin.PAPER
+        if first := LEDGER.get(claim.correction.same_slip_as):
+            assert (first.correction.severity, first.correction.same_slip_as) == (
+                claim.correction.severity,
+                None,
+            )
+
+
+def test_one_claim_is_shown_with_what_it_rests_on_and_its_coq_statement(cli):
+    shown = cli("verify theorem-2").out
+    assert "rests on lemma-6 (proved in Coq)" in shown
+    assert "eq-62 (holds)" in " ".join(shown.split())
+    assert "  all_err_at_least (F gap alpha) 0 (1 / 7).\n" in shown
+    supports = cli("verify eq-21 --format json").json["supports"]
+    assert {"id": "theorem-1", "verdict": "proved", "proof": "coq"} in supports
+
+
+def test_the_tally_keeps_the_kinds_of_proof_apart():
+    assert verify("lemma-7", "eq-30", "largest-gap", "eq-12").summary == (
+        "4 claims: 1 proved in Coq, 1 proved by a solver, 1 proved in writing, 1 holds."
+    )
 
 
 def test_verify_fails_on_a_verdict_that_is_not_the_recorded_one(cli, monkeypatch):
@@ -68,8 +98,8 @@ def test_our_results_are_marked_as_ours():
 
 def test_the_mathematics_is_well_formed():
     for row in json.loads((ROOT / "reports" / "claims.json").read_bytes())["rows"]:
-        texts = [row[key] or "" for key in ("statement", "note", "correction", "downstream")]
-        for text in (*texts, *row["hypotheses"], *row["given"]):
+        texts = [row[key] or "" for key in ("statement", "note", "correction", "downstream", "omission")]
+        for text in (*texts, *row["hypotheses"], *row["where"], *row["given"]):
             pieces = text.split("$")
             assert len(pieces) % 2 == 1
             assert not any("\\" in prose for prose in pieces[::2])
@@ -95,15 +125,6 @@ def test_no_check_passes_an_overstatement(name, monkeypatch):
 
     monkeypatch.setattr(Case, "__init__", build_overstated)
     assert not PASSING[name](False).verdict.passed
-
-
-@pytest.mark.parametrize("name", [c.id for c in ACHIEVABILITY if isinstance(PASSING.get(c.id), Proof)])
-def test_no_proof_of_the_upper_bounds_passes_a_false_step(name):
-    for step in PASSING[name].steps():
-        if isinstance(step, Identity):
-            assert not Identity(step.left, step.right + 1).holds()
-        else:
-            assert not Inference(sympy.Not(step.goal), step.assuming).holds()
 
 
 @pytest.mark.parametrize("name", upper_bounds.BOUNDS)

@@ -17,10 +17,14 @@ from bordatheory.model.formula import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
-from bordatheory.paper import packing
+from bordatheory.paper import packing, refinements
 
-# min_n is no formula of the paper, and is too large at these points. test_theorem_4.py pins it from both sides.
-FORMULAS = {name: f for name, f in (paper.FORMULAS | packing.FORMULAS).items() if name != "min_n"}
+# The two least n are too large at these points. test_theorem_4.py pins them from both sides.
+FORMULAS = {
+    name: f
+    for name, f in (paper.FORMULAS | packing.FORMULAS | refinements.FORMULAS).items()
+    if name not in ("min_n", "min_n_explicit")
+}
 
 
 def real(value):
@@ -77,6 +81,8 @@ def transcribed(n, m, k, r, tolerance, beta, **rationals):
         "kl_bound_approximate": [8 * (1 + nu2) * tolerance * kl, delta >= 0, delta < 1],
         "kl_budget": [nats * 3 / 4],
         "min_n_bits": [140 / (3 * nu1 * nu2 * tolerance) if tolerance else None, tolerance >= 1],
+        "kl_per_item": [kl / 2, delta >= 0, delta < 1],
+        "log_min_n_explicit": [8 / nu1 / nu2],
         "hard_gap": [g * delta / rho, delta >= 0, delta <= 1],
         "kl_bound": [kl, delta >= 0, delta < 1],
         "fano": [1 - (kl + log(2)) / log(n - k + 1), delta >= 0, delta < 1],

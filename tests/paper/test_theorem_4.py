@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import mpmath
 import pytest
 
 from bordatheory import bounds, formula
@@ -23,6 +24,29 @@ def test_lower_is_given_only_from_min_n():
     below, at = bounds("416127,416128", 2, 100, "0.01", r=10, tolerance=10)
     assert (below.lower, at.lower, at.min_n) == (None, Fraction(1, 7), 416128)
     assert "n ≥ 416,128" in below.unmet[0]
+    assert (below.lower_from, at.lower_from) == (None, "eq-40")
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "nu1", "nu2"), [(1, "1/2", "1/2"), (4, "1/2", "1/2"), (2, "3/4", "9/10")]
+)
+def test_a_small_tolerance_has_lower_from_our_constant(tolerance, nu1, nu2):
+    with mpmath.workdps(50):
+        nats = 8 / (Fraction(nu1) * Fraction(nu2))
+        least = int(mpmath.ceil(mpmath.exp(mpmath.mpf(nats.numerator) / nats.denominator)))
+    below, at = bounds([least - 1, least], 2, 100, "0.01", tolerance=tolerance, nu1=nu1, nu2=nu2)
+    assert (below.lower, at.lower, at.min_n) == (None, Fraction(1, 7), least)
+    assert (below.unmet, at.lower_from) == ([f"Theorem 4 needs n ≥ {least:,}"], "theorem-4-explicit")
+
+
+def test_our_constant_does_not_excuse_the_printed_hypotheses():
+    (row,) = bounds(10**20, 2, 2, "0.01", tolerance=1)
+    assert (row.lower, row.lower_from, len(row.unmet)) == (None, None, 1)
+
+
+def test_a_threshold_too_long_to_write_is_given_by_its_logarithm():
+    (row,) = bounds(100, 2, 10, "0.01", tolerance=1, nu1="0.001", nu2="0.001")
+    assert (row.min_n, round(float(row.min_n_log10))) == (None, round(8e6 / math.log(10)))
 
 
 def test_lower_needs_a_certified_packing():

@@ -8,8 +8,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bordatheory import verify
+from bordatheory.claims import sources
 from bordatheory.report import contents, writing
+from bordatheory.report.errata import errata
 from bordatheory.report.exhibit import Section
+from bordatheory.report.findings import what_holds
 from bordatheory.report.staleness import says_the_same
 
 REPORT = Path(__file__).parents[2] / "reports"
@@ -19,10 +22,13 @@ QUICK = ["bounds", "bounds-approximate", "hard-instance", "formulas", "fig-1", "
 
 @pytest.fixture
 def small_report(monkeypatch):
-    ledger, exhibits = verify("eq-15", "eq-29", "eq-30"), (EXHIBITS["hard-instance"], EXHIBITS["fig-3"])
+    ledger, exhibits = (
+        verify("lemma-1", "eq-15", "eq-29", "eq-30"),
+        (EXHIBITS["hard-instance"], EXHIBITS["fig-3"]),
+    )
     monkeypatch.setattr(writing, "verify", lambda **_: ledger)
     monkeypatch.setattr(writing, "sections", lambda *_: [Section("some", "Some", exhibits)])
-    monkeypatch.setattr(writing, "findings", lambda *_: {"What holds": "Little was tried."})
+    monkeypatch.setattr(writing, "findings", lambda *_: {"What holds": "Little.", "False as printed": "Two."})
 
 
 def contents_of(folder):
@@ -60,6 +66,23 @@ def test_a_readme_of_the_users_is_not_replaced(cli, tmp_path):
     assert cli("report --out", tmp_path / "README.md").refused("not a folder")
 
 
+def test_the_errata_count_each_slip_once_and_put_the_weightiest_first():
+    ledger = verify("eq-15", "eq-9", "eq-90-bound", "eq-82", "eq-81", "delta-k-h", "eq-13")
+    assert [(erratum.severity, erratum.title) for erratum in errata(ledger)] == [
+        ("gap", "delta-k-h"),
+        ("slip", "eq-90-bound"),
+        ("typo", "eq-15 and eq-9"),
+        ("typo", "eq-81 and eq-82"),
+    ]
+
+
+def test_the_opening_does_not_say_proved_without_a_fresh_record(monkeypatch, tmp_path):
+    monkeypatch.setattr(sources, "COQ", tmp_path)
+    assert what_holds(verify("lemma-1", "eq-30")).startswith(
+        "These main results are not proved in Coq: Lemma 1 (holds)"
+    )
+
+
 def test_only_decimals_may_differ_and_only_slightly():
     assert says_the_same("a 1.23456e-7 and 3", "a 1.23457e-7 and 3")
     assert says_the_same("|  1.5 |\n|-----:|", "| 1.5001 |\n|-------:|")
@@ -89,11 +112,14 @@ def test_the_page_works_offline_in_a_browser(width, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         assert page.locator("mfrac").first.bounding_box()["height"] > 10
+        assert page.locator(".results .verdict").all_inner_texts() == ["proved in Coq"] * 9
         page.check("input[value=refuted]")
         assert set(page.locator(".claim:visible summary .verdict").all_inner_texts()) == {"refuted"}
         assert "Witness" in page.locator("#claim-eq-15").inner_text()
-        page.click("#claim-hoeffding-above-p0 a")
-        page.locator("#claim-eq-30 dl").wait_for()
+        page.click("#claim-eq-15 a")
+        page.locator("#claim-eq-12 dl").wait_for()
+        page.click(".results a")
+        assert "Definition theorem_1" in page.locator("#claim-theorem-1 pre").inner_text()
         links = page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
         assert all(
             page.locator(link).count() if link[0] == "#" else (REPORT / link).is_file() for link in set(links)

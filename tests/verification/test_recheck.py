@@ -1,6 +1,7 @@
 import ast
 import json
 import sys
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,8 +17,8 @@ FORMAT_1 = ROOT / "tests" / "stored" / "claims-1.json"
 def recheck(script, tmp_path, monkeypatch):
     monkeypatch.setattr(script("second_opinion"), "MAX_ITEMS", 3)
 
-    def run(change):
-        document = json.loads(LEDGER.read_bytes())
+    def run(change, ledger=LEDGER):
+        document = json.loads(ledger.read_bytes())
         change(document, {row["id"]: row for row in document["rows"]})
         (tmp_path / "claims.json").write_text(json.dumps(document))
         return script("recheck").main([str(tmp_path / "claims.json")])
@@ -29,8 +30,9 @@ def test_the_committed_ledger_passes(recheck):
     assert recheck(lambda *_: None) == 0
 
 
-def test_a_ledger_of_format_1_passes(script):
-    assert script("recheck").main([str(FORMAT_1)]) == 0
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_ledger_of_each_format_passes(script, version):
+    assert script("recheck").main([str(FORMAT_1.with_name(f"claims-{version}.json"))]) == 0
 
 
 def test_it_uses_the_standard_library_alone():
@@ -42,14 +44,43 @@ def test_it_uses_the_standard_library_alone():
 
 
 @pytest.mark.parametrize("side", ["actual", "printed"])
-def test_every_exact_witness_is_recomputed(script, side):
+@pytest.mark.parametrize("ledger", [LEDGER, FORMAT_1])
+def test_every_exact_witness_is_recomputed(script, side, ledger):
     module = script("recheck")
-    rows = {row["id"]: row for row in json.loads(LEDGER.read_bytes())["rows"]}
-    for name in module.REFUTED:
+    rows = {row["id"]: row for row in json.loads(ledger.read_bytes())["rows"]}
+    exact = [name for name, row in rows.items() if row["witness"] and name not in module.SIMULATED]
+    assert len(exact) == 15
+    for name in exact:
         witness = rows[name]["witness"]
         witness[side] = str(Fraction(witness[side]) + Fraction(1, 10**9))
         with pytest.raises(ValueError, match=f"the {side} value differs"):
             module.check_witness(rows, name)
+
+
+def promote(*rows):
+    """As a careful forger would, with every key to match."""
+    for row in (row for row in rows if row["verdict"] not in ("proved", "refuted")):
+        row.update(verdict="proved", recorded="proved", cases=row["cases"] or 1)
+        row.update(method=f"written proof (docs/theorems.md); {row['method']}")
+        if "proof" in row:
+            row["proof"] = "written"
+
+
+def retally(document):
+    how = {"coq": " in Coq", "solver": " by a solver", "written": " in writing", None: ""}
+    order = [*(f"proved{kind}" for kind in how.values()), "holds", "refuted", "undecided", "not-checkable"]
+    counts = Counter(row["verdict"] + how[row.get("proof")] for row in document["rows"])
+    tally = ", ".join(f"{counts[name]} {name}" for name in order if counts[name])
+    document["summary"] = f"{len(document['rows'])} claims: {tally}."
+
+
+def forge_tightest(row):
+    actual, printed = (Fraction(row["tightest"][side]) for side in ("actual", "printed"))
+    row["tightest"]["actual"], row["tightness"] = str(actual / 2), str(actual / 2 / printed)
+
+
+def keep_refuted(document, _):
+    document["rows"] = [{**row, "rests_on": []} for row in document["rows"] if row["witness"]]
 
 
 TAMPERINGS = {
@@ -57,28 +88,76 @@ TAMPERINGS = {
     "a witness that refutes nothing": lambda _, rows: rows["eq-15"]["witness"].update(
         inputs={**rows["eq-15"]["witness"]["inputs"], "r": 1}, actual="1/3"
     ),
-    "a relation": lambda _, rows: rows["lemma-5"]["witness"].update(relation="=="),
+    "a relation": lambda _, rows: rows["eq-29"]["witness"].update(relation="=="),
     "a refutation hidden": lambda _, rows: rows["eq-81"].update(
         verdict="holds", recorded="holds", witness=None
     ),
     "a lemma denied": lambda _, rows: rows["lemma-6"].update(verdict="undecided", recorded="undecided"),
-    "a verdict raised": lambda _, rows: rows["theorem-1"].update(verdict="proved", recorded="proved"),
+    "a verdict raised": lambda _, rows: promote(rows["eq-12"]),
+    "every verdict raised": lambda document, _: promote(*document["rows"]),
+    "most rows removed": keep_refuted,
+    "an invented row": lambda document, rows: document["rows"].append({**rows["eq-22"], "id": "eq-94"}),
+    "a statement reworded": lambda _, rows: rows["eq-22"].update(statement="Every $n$ is below 10."),
+    "a forged tightest case": lambda _, rows: forge_tightest(rows["theorem-1"]),
+    "the givens erased": lambda _, rows: rows["tail-bound"].update(given=[]),
+    "not as recorded": lambda document, _: document.update(as_recorded=False),
+    "a negative count": lambda _, rows: rows["eq-12"].update(cases=-5),
+    "a cycle": lambda _, rows: rows["proposition-1"].update(rests_on=["theorem-1"]),
+    "a refuted support": lambda _, rows: rows["eq-22"].update(rests_on=["eq-15"]),
+    "a correction promoted": lambda _, rows: rows["delta-k-h"].update(
+        correction_verdict="proved", correction_method="written proof (docs/theorems.md)"
+    ),
     "a row removed": lambda document, rows: document["rows"].remove(rows["eq-64"]),
     "a tightness": lambda _, rows: rows["proposition-3"].update(tightness="0.25"),
     "a tightest case": lambda _, rows: rows["proposition-3"]["tightest"]["inputs"].update(r=2),
-    "a simulated witness": lambda _, rows: rows["fig-4-normalised"]["witness"].update(actual="-0.1"),
 }
 
 
+@pytest.mark.parametrize("ledger", [LEDGER, FORMAT_1])
 @pytest.mark.parametrize("change", TAMPERINGS)
-def test_tampering_is_noticed(recheck, change, capsys):
-    assert recheck(TAMPERINGS[change]) == 1
-    assert "FAILS" in capsys.readouterr().out
+def test_tampering_is_noticed(recheck, change, ledger, capsys):
+    def tamper(document, rows):
+        TAMPERINGS[change](document, rows)
+        retally(document)
+
+    assert recheck(tamper, ledger) == 1
+    failures = capsys.readouterr().out
+    assert "FAILS" in failures
+    assert "summary" not in failures
+
+
+@pytest.mark.parametrize(
+    ("change", "failure"),
+    [
+        (lambda _, rows: rows["eq-22"].update(rests_on=["eq-12"]), "rests on a claim that is not proved"),
+        (lambda _, rows: rows["eq-22"].update(given=["Theorem 1"]), "takes nothing as given"),
+        (lambda _, rows: rows["eq-22"].update(proof="coq"), "a Coq statement goes with a Coq proof"),
+        (lambda _, rows: rows["eq-22"].update(proof="written"), "its method does not fit its proof"),
+        (lambda _, rows: rows["eq-15"].update(severity=None), "its severity does not fit"),
+        (lambda _, rows: rows["proposition-1"].update(rests_on=["theorem-1"]), "nodes are in a cycle"),
+        (lambda document, _: document.update(summary="All is proved."), "the summary does not match"),
+        (lambda document, _: document.update(version=1), "no release has this claim"),
+    ],
+)
+def test_each_rule_names_its_fault(recheck, change, failure, capsys):
+    assert recheck(change) == 1
+    assert failure in capsys.readouterr().out
+
+
+def test_a_simulated_witness_must_lie_in_its_interval(recheck):
+    assert recheck(lambda _, rows: rows["fig-4-normalised"]["witness"].update(actual="-0.1"), FORMAT_1) == 1
+
+
+def test_it_says_what_it_cannot_see(recheck, capsys):
+    assert recheck(lambda _, rows: forge_tightest(rows["eq-10"])) == 0
+    unseen = capsys.readouterr().out.partition("cannot see")[2]
+    assert "a forged tightest case" in unseen
+    assert "a forged simulation" in unseen
 
 
 def test_another_version_is_refused(recheck):
     with pytest.raises(SystemExit, match="2"):
-        recheck(lambda document, _: document.update(version=2))
+        recheck(lambda document, _: document.update(version=3))
 
 
 @pytest.mark.parametrize(("name", "statement"), [("printed_g", "lemma-6"), ("printed_h", "proposition-3")])

@@ -62,7 +62,8 @@ Definition theorem_2 := forall s, valid s -> forall alpha,
   0 < alpha <= sqrt 2 / 7 * g * sqrt (1 / (h * rho)) ->
   all_err_at_least (F gap alpha) 0 (1 / 7).
 
-(** Theorem 4, eq 35, under either gap. The printed gap needs [tol >= 1]: see [printed_class_is_empty]. *)
+(** Theorem 4, eq 35, under either gap, and again for a positive alpha. The printed gap needs
+    [tol >= 1]: see [printed_class_is_empty]. *)
 Definition theorem_4 := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
   exists c : R, forall s, valid s -> forall alpha (tol : nat) Delta,
   c < n ->
@@ -74,8 +75,8 @@ Definition theorem_4 := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
 
 (** ** Our own results *)
 
-(** Proposition 3 for any two top sets. Those of Theorem 4 are at most 4 (1 + nu2) tol apart, where
-    this is a quarter of eq 38. *)
+(** Proposition 3 for any two top sets. The paper's sets for Theorem 4 are at most 4 (1 + nu2) tol
+    apart, where this is a quarter of eq 38. *)
 Definition kl_any_top_sets := forall s, valid s -> forall delta A B,
   0 <= delta < 1 -> A \in subsets k items -> B \in subsets k items ->
   KL_at_most (hard delta A) (hard delta B)

@@ -10,10 +10,8 @@ from bordatheory.claims.converse import CLAIMS
 from bordatheory.claims.converse.instances import literal_sizes, symmetric_sizes
 from bordatheory.claims.converse.subset_divergences import EQ_90
 from bordatheory.claims.evaluation import evaluator, log_evaluator
-from bordatheory.claims.proofs import is_identity
-from bordatheory.claims.steps import by_prefix_sums
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import beta, delta, m, t
+from bordatheory.model.symbols import delta
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper
@@ -25,7 +23,14 @@ HALF = Fraction(1, 2)
 @pytest.mark.parametrize(
     ("name", "inputs", "actual", "printed"),
     [
-        ("eq-13", {"n": 2, "weights": (2, 1), "p": HALF, "value": 0}, Fraction(2, 3), HALF),
+        ("eq-9", {"n": 2, "weights": (2, 1), "p": HALF, "r": 2}, Fraction(2, 3), Fraction(1, 3)),
+        ("eq-68", {"weights": (2, 1), "a": 1, "b": 2}, Fraction(1, 3), Fraction(2, 3)),
+        (
+            "eq-84",
+            {"n": 2, "delta": HALF, "p": HALF},
+            LogSum.log(3) * Fraction(1, 4),
+            LogSum.log(3) * Fraction(1, 8),
+        ),
         ("eq-15", {"n": 2, "weights": (2, 1), "p": HALF, "r": 2}, Fraction(2, 3), Fraction(1, 3)),
         ("definition-2", {"weights": (2, 1), "ranking": (1, 2)}, Fraction(2, 3), Fraction(1, 3)),
         ("lemma-7-last-step", {"m": 2, "lighter": 1, "heavier": 2}, 0, 1),
@@ -75,12 +80,3 @@ def test_logarithms_stay_exact_only_where_they_combine_rationally():
         value = log_evaluator(expression)(point)
         assert isinstance(value, Enclosure)
         assert math.isclose(float(value), expression.subs(delta, 0.5))
-
-
-def test_prefix_sums_cancel_runs_and_leave_other_sums_alone():
-    telescoping = sympy.Sum(beta[t] - beta[t + 1], (t, 1, m - 1))
-    ends = sympy.Sum(beta[t], (t, 1, 1)) - sympy.Sum(beta[t], (t, m, m))
-    assert is_identity(by_prefix_sums(telescoping), by_prefix_sums(ends))
-    assert not is_identity(by_prefix_sums(telescoping), -by_prefix_sums(ends))
-    for term in (beta[m - t], t * beta[t], beta[t] ** 2, beta[t] + 1):
-        assert by_prefix_sums(sympy.Sum(term, (t, 1, m))) == sympy.Sum(term, (t, 1, m))

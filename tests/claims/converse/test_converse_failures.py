@@ -1,4 +1,4 @@
-"""Every check fails on a wrong model or statement, and every proof on a wrong formula or a false goal."""
+"""Every check fails on a wrong model or statement."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,22 +6,21 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from bordatheory import catalogue
 from bordatheory.claims.claim import Verdict
 from bordatheory.claims.converse import (
     CLAIMS,
     divergence_sum,
-    fano,
     instances,
     plackett_luce,
     scores,
     scoring_rules,
     weight_order,
 )
-from bordatheory.claims.steps import Identity, Inference, Proof
 from bordatheory.exact import samples
 from bordatheory.model.formula import Hypothesis
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
-from bordatheory.model.symbols import beta, k, m, n, p, t
+from bordatheory.model.symbols import m, n, t
 from bordatheory.paper import formulas as paper
 
 # For a refuted statement, the check that should pass is its correction's.
@@ -30,7 +29,6 @@ PASSING = {
     for claim in CLAIMS
     if claim.expected != Verdict.NOT_CHECKABLE
 }
-PROOFS = {name: check for name, check in PASSING.items() if isinstance(check, Proof)}
 
 
 def altered(owner, name, change):
@@ -52,7 +50,7 @@ def formula(name, change):
         original = getattr(paper, name)
         wrong = replace(original, printed=change(original.printed))
         patch.setattr(paper, name, wrong)
-        patch.setitem(paper.FORMULAS, original.name, wrong)
+        patch.setitem(catalogue.FORMULAS, original.name, wrong)
 
     return apply
 
@@ -150,51 +148,3 @@ def test_a_wrong_model_or_statement_is_refuted(uncached, spoil, names):
 
 def test_every_check_is_spoiled_somewhere():
     assert {name for _, names in WRONG.values() for name in names.split()} == PASSING.keys()
-
-
-def falsified(step):
-    if isinstance(step, Identity):
-        return replace(step, right=2 * step.right + 1)
-    return replace(step, goal=sympy.Not(step.goal))
-
-
-@pytest.mark.parametrize("name", PROOFS)
-def test_a_false_goal_leaves_the_claim_unproved(name):
-    proof = PROOFS[name]
-    *sound, last = proof.steps()
-    wrong = replace(
-        proof, cases=lambda deep: [next(iter(proof.cases(deep)))], steps=lambda: [falsified(last)]
-    )
-    finding = wrong(False)
-    assert finding.verdict == Verdict.HOLDS
-    assert "did not go through" in finding.note
-    assert not any(falsified(step).holds() for step in sound if isinstance(step, Inference))
-
-
-def test_a_proof_without_steps_proves_nothing():
-    assert replace(PROOFS["eq-70"], steps=list)(False).verdict == Verdict.HOLDS
-
-
-@pytest.mark.parametrize(
-    ("spoil", "names"),
-    [
-        (formula("Q", lambda _: sympy.Max(1, m - n + k + 1)), "eq-59 h-two-forms g-at-q-1"),
-        (formula("RHO", lambda _: sympy.binomial(n, m - 1)), "alpha-bar-at-m-2 eq-81 eq-82"),
-        (formula("G", lambda printed: printed.xreplace({beta[t]: beta[t + 1]})), "eq-83"),
-        (formula("G", lambda printed: printed * (n - 1) / n), "g-at-q-1 g-h-at-m-2 g-over-h eq-83"),
-        (formula("H", lambda printed: printed * 2), "h-two-forms h-at-q-1 eq-93"),
-        (formula("H_PRODUCT", lambda printed: printed.subs(k, k + 1)), "h-two-forms g-over-h"),
-        (formula("ALPHA_BAR", lambda printed: printed * 7 / 8), "alpha-bar-at-m-2 eq-63"),
-        (formula("THRESHOLD", lambda printed: printed.subs(p, 1)), "eq-63"),
-        (formula("HARD_GAP", lambda printed: printed / 2), "eq-63 eq-83"),
-        (formula("KL_BOUND", lambda printed: printed * 5 / 4), "eq-64 eq-93"),
-        (formula("FANO", lambda printed: printed - sympy.Rational(1, 100)), "eq-62 eq-64"),
-        (formula("THEOREM_2", lambda _: sympy.Rational(1, 6)), "eq-64"),
-        (assigned(paper, "SEVEN_ITEMS", Hypothesis("n ≥ 8", n >= 8)), "eq-64"),
-        (assigned(paper, "TOP_HALF", Hypothesis("k ≤ n", k <= n)), "eq-64"),
-        (assigned(fano, "DIVERGENCE_SHARE", sympy.Rational(8, 49)), "eq-64"),
-    ],
-)
-def test_a_wrong_formula_breaks_the_proof_itself(monkeypatch, spoil, names):
-    spoil(monkeypatch)
-    assert not [name for name in names.split() if all(step.holds() for step in PROOFS[name].steps())]

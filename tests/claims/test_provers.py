@@ -4,18 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, Eq, Equivalent, Max, Min, Ne, Piecewise, Rational, binomial, exp, log, sqrt
 
-from bordatheory.claims import proofs
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Verdict
-from bordatheory.claims.proofs import follows, is_identity, with_proof, with_written_proof
+from bordatheory.claims import provers
+from bordatheory.claims.provers import follows, is_identity
+from bordatheory.model import symbols
 from bordatheory.paper import formulas
 
 x, y, z = sympy.symbols("x y z", real=True)
 n, k = sympy.symbols("n k", integer=True, positive=True)
-
-TRUE_CASES = on_cases(lambda _: [case(1, "<=", 2)], "one case")
-FALSE_CASES = on_cases(lambda _: [case(3, "<=", 2)], "one case")
-NO_CASES = on_cases(lambda _: [], "no case")
 
 
 @pytest.mark.parametrize(
@@ -31,7 +26,8 @@ NO_CASES = on_cases(lambda _: [], "no case")
         (Piecewise((-x, x < 0), (1, x < 1), (x, True)) > 0, []),
         (Equivalent(x > 0, 2 * x > 0, x**3 > 0), []),
         (n**2 >= n, []),
-        (x * log(x) <= x * (x - 1), [x > 0, log(x) <= x - 1]),
+        (x * log(x) <= x * (x - 1), [x > 0]),
+        (k * n**x <= n**y, [n >= 2, k <= n, x + 2 <= y]),
         (x * exp(y) > 0, [x > 0]),
         (x**n * y <= x**n, [x**n >= 0, y <= 1]),
     ],
@@ -53,6 +49,10 @@ def test_true_goals_follow(goal, assuming):
         (n >= 2, []),
         (Eq(log(n), log(k)), []),
         (sympy.false, []),
+        (n**x < n**y, [x < y]),
+        (k * n**x <= n**y, [n >= 2, k <= n, x < y]),
+        (log(x) >= 0, [x > 0]),
+        (binomial(n, k) > x, [x <= 0]),
     ],
 )
 def test_false_goals_do_not(goal, assuming):
@@ -60,7 +60,27 @@ def test_false_goals_do_not(goal, assuming):
 
 
 def test_a_truth_beyond_real_arithmetic_is_not_proved():
-    assert not follows(log(n) <= n - 1)
+    assert not follows(log(n) <= log(k), [n <= k])
+    assert follows(log(n) <= log(k), [n <= k], logarithms=[(n, k)])
+    assert not follows(log(n) <= log(k), logarithms=[(n, k)])
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        sympy.Ge(sympy.acos(x) ** 2, 0, evaluate=False),
+        sympy.Ge(sympy.tan(x) ** 2, 0, evaluate=False),
+        x / x > 0,
+        Eq(sqrt(x) ** 2, x),
+        Equivalent(x > 0, x > 0),
+    ],
+)
+def test_no_goal_passes_that_may_be_undefined_or_that_sympy_has_settled(goal):
+    assert not follows(goal)
+
+
+def test_a_goal_may_not_be_assumed():
+    assert not follows(n < 10, [n < 10])
 
 
 @pytest.mark.parametrize("assuming", [[x > 1, x < 0], [x**2 < 0], [2 * n < 1], [sympy.false]])
@@ -93,7 +113,7 @@ def test_a_hypothesis_may_not_divide_by_zero():
 
 
 def test_running_out_of_steps_is_no_proof(monkeypatch):
-    monkeypatch.setattr(proofs, "_Z3_STEPS", 1)
+    monkeypatch.setattr(provers, "_Z3_STEPS", 1)
     assert not follows(x**2 + y**2 + z**2 >= x * y + y * z + z * x)
 
 
@@ -118,34 +138,23 @@ def test_a_quadratic_is_proved_non_negative_exactly_when_it_is(a, b, c):
 
 
 def test_identities():
-    assert is_identity((x**2 - 1) / (x - 1), x + 1)
-    assert is_identity(binomial(n, k) + binomial(n, k - 1), binomial(n + 1, k))
-    assert is_identity(formulas.RHO, formulas.RHO.printed)
-    assert not is_identity(binomial(n, k), binomial(n - 1, k))
+    assert is_identity((x**2 - 1) / (x - 1), x + 1, [x > 1])
+    assert is_identity(binomial(n, k) + binomial(n, k - 1), binomial(n + 1, k), [k <= n])
+    assert is_identity(formulas.RHO, formulas.RHO.printed, [symbols.m <= n])
+    assert not is_identity(binomial(n, k), binomial(n - 1, k), [k + 1 <= n])
     assert not is_identity(sqrt(x**2), x)
 
 
-def test_a_proof_upgrades_cases_that_hold():
-    finding = with_proof(TRUE_CASES, lambda: True, "z3", ("a lemma",))(False)
-    assert (finding.verdict, finding.cases, finding.given) == (Verdict.PROVED, 1, ("a lemma",))
-    assert finding.method == "machine-checked proof (z3); one case"
-
-
-@pytest.mark.parametrize("outcome", [False, None, x + 1, [False]])
-def test_only_true_counts_as_a_proof(outcome):
-    finding = with_proof(TRUE_CASES, lambda: outcome, "sympy")(False)
-    assert finding.verdict == Verdict.HOLDS
-    assert "did not go through" in finding.note
-
-
 @pytest.mark.parametrize(
-    ("cases", "verdict"), [(FALSE_CASES, Verdict.REFUTED), (NO_CASES, Verdict.UNDECIDED)]
+    ("left", "right"),
+    [
+        ((x**2 - 1) / (x - 1), x + 1),
+        (sympy.Sum(1, (k, 3, n - 2)), n - 4),
+        (sympy.Derivative(Piecewise((0, x < 0), (1, True)), x), 0),
+        (Piecewise((0, x < 0), (1, True)).diff(x), 0),
+        (sympy.factorial(n - 2) * (n - 1), sympy.factorial(n - 1)),
+        (1, 1),
+    ],
 )
-def test_no_proof_overrides_its_cases(cases, verdict):
-    assert with_proof(cases, lambda: True, "z3")(False).verdict == verdict
-    assert with_written_proof(cases, "docs/proofs.md")(False).verdict == verdict
-
-
-def test_a_written_proof_names_its_page():
-    finding = with_written_proof(TRUE_CASES, "docs/proofs.md")(False)
-    assert (finding.verdict, finding.method) == (Verdict.PROVED, "written proof (docs/proofs.md); one case")
+def test_no_identity_rests_on_a_convention_of_sympys(left, right):
+    assert not is_identity(left, right)

@@ -1,0 +1,178 @@
+"""`prove` fails where it should. That it passes on the real development is a step of .ci/run."""
+
+import shutil
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+import pytest
+import sympy
+from sympy import Piecewise, Rational
+
+from bordatheory import catalogue
+from bordatheory.claims import sources
+from bordatheory.claims.coq import cross_check, prove
+from bordatheory.claims.coq.compiler import compile_all
+from bordatheory.claims.coq.goals import printed_text
+from bordatheory.claims.coq.printer import UnprintableError, natural, real
+from bordatheory.claims.coq.record import coq_goals, read_sources
+from bordatheory.claims.ledger import LEDGER
+from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.errors import ProofError
+from bordatheory.model.symbols import alpha, k, m, n
+
+pytestmark = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
+
+GOALS = coq_goals(LEDGER.values())
+FORMULAS = formulas_used(formula.symbol for statement in GOALS.values() for formula in statement.formulas)
+SOUND = "Theorem easy : Statements.easy. Proof. exact I. Qed."
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    """Makes `prove` work on a development of one statement, with this text as its proof."""
+    monkeypatch.setattr(sources, "COQ", tmp_path)
+    monkeypatch.setattr(prove, "LEDGER", {})
+    monkeypatch.setattr(prove, "printed_text", lambda _: "")
+    monkeypatch.setattr(prove, "cross_check", lambda: "Example one : 1 = 1. Proof. easy. Qed.")
+
+    def write(results):
+        (tmp_path / "Statements.v").write_text("Definition easy := True.\n")
+        (tmp_path / "Results.v").write_text(f"From Borda Require Statements.\n{results}\n")
+
+    return write
+
+
+def test_a_sound_development_is_recorded_and_a_change_is_noticed(tiny, cli, tmp_path):
+    tiny(SOUND)
+    assert (cli("prove --check").status, list(tmp_path.glob("*.json"))) == (1, [])
+    assert cli("prove --format json").rows == [{"statement": "easy", "claims": []}]
+    assert cli("prove --check").status == 0
+    tiny(SOUND + " ")
+    assert "stale" in cli("prove --check").err
+
+
+@pytest.mark.parametrize(
+    ("results", "cause"),
+    [
+        ("Theorem easy : Statements.easy. Admitted.", "admitted, assumed or unchecked: Borda.Results.easy"),
+        (f"Lemma unused : False. Admitted. {SOUND}", "Borda.Results.unused"),
+        (f"Axiom unused : False. {SOUND}", "Borda.Results.unused"),
+        (f"Unset Guard Checking. Fixpoint loop (n : nat) : False := loop n. {SOUND}", "Borda.Results.loop"),
+        (f"Unset Universe Checking. Definition big : Set := Type. {SOUND}", "Borda.Results.big"),
+        (
+            "Require ProofIrrelevance. Definition easy := let _ := ProofIrrelevance.proof_irrelevance in I.",
+            "beyond the standard reals: ProofIrrelevance.proof_irrelevance",
+        ),
+        ("Theorem easy : 1 = 1. Proof. easy. Qed.", "a statement has no proof"),
+        ("", "a statement has no proof"),
+        ("Theorem easy : Statements.easy. Proof. exact 0. Qed.", "Results.v does not compile, at easy"),
+    ],
+)
+def test_an_unsound_development_fails_and_leaves_no_record(tiny, cli, tmp_path, results, cause):
+    tiny(results)
+    run = cli("prove")
+    assert (run.status, run.out, list(tmp_path.glob("*.json"))) == (1, "", [])
+    assert cause in run.err
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder, files = tmp_path_factory.mktemp("coq"), read_sources(sources.COQ)
+    del files["Instances.v"]
+    compile_all(folder, files, 2)
+    return folder
+
+
+def past_100(expression, change):
+    return Piecewise((change(expression), n > 100), (expression, True))
+
+
+def assert_tie_breaks(built, goals):
+    compile_all(built, {"Printed.v": printed_text(goals)}, 1)
+    files = read_sources(sources.COQ)
+    with pytest.raises(ProofError, match=r"(Agreement|Tie)\.v does not compile, at \w+"):
+        compile_all(built, {name: files[name] for name in ("Proofs/Agreement.v", "Tie.v")}, 1)
+
+
+@pytest.mark.parametrize("formula", FORMULAS, ids=lambda formula: formula.name)
+def test_a_formula_that_is_wrong_only_past_100_items_breaks_the_proof(built, formula, monkeypatch):
+    wrong = replace(formula, printed=past_100(formula.printed, lambda value: 2 * value))
+    monkeypatch.setitem(catalogue.FORMULAS, formula.name, wrong)
+    assert_tie_breaks(built, GOALS)
+
+
+@pytest.mark.parametrize("name", sorted(GOALS.keys() - {"lemma_1"}))
+def test_so_does_a_bound_even_if_it_is_only_weaker(built, name):
+    statement = GOALS[name]
+    (goal,) = statement.goals
+    weaker = past_100(goal.rhs, lambda bound: bound / 2 if goal.rel_op == ">=" else 2 * bound)
+    wrong = Statement(goal.func(goal.lhs, weaker), assuming=statement.assuming, about=statement.about)
+    assert_tie_breaks(built, GOALS | {name: wrong})
+
+
+@pytest.mark.parametrize("index", range(1, 5))
+def test_so_does_a_hypothesis_of_theorem_2_that_lapses(built, index):
+    statement = GOALS["theorem_2"]
+    assuming = list(statement.assuming)
+    assuming[index] |= n > 100
+    assert_tie_breaks(
+        built, GOALS | {"theorem_2": Statement(*statement.goals, assuming=assuming, about=statement.about)}
+    )
+
+
+@pytest.mark.parametrize(
+    ("engine", "spoil", "example"),
+    [
+        ("associated_scores", lambda scores: [scores[0] + Fraction(1, 10**9), *scores[1:]], "scores_literal"),
+        ("hard_scores", lambda scores: scores[::-1], "scores_symmetric"),
+        ("score_gap", lambda gap: gap + Fraction(1, 10**9), "gap"),
+        ("hard_divergence", lambda kl: kl * Fraction(1001, 1000), "kl_symmetric"),
+        ("kl_divergence", lambda kl: kl * Fraction(999, 1000), "kl_literal"),
+        ("error_probability", lambda error: error + Fraction(1, 10**9), "error_ties"),
+    ],
+)
+def test_a_wrong_engine_fails_the_cross_check(built, monkeypatch, engine, spoil, example):
+    right = getattr(cross_check, engine)
+    monkeypatch.setattr(cross_check, engine, lambda *given, **named: spoil(right(*given, **named)))
+    header, *examples = cross_check.cross_check().split("\nExample ")
+    first = next(text for text in examples if text.startswith(example))
+    with pytest.raises(ProofError, match=f"does not compile, at {example}"):
+        compile_all(built, {"CrossCheck.v": f"{header}\nExample {first}"}, 1)
+
+
+def random_expression(random, depth):
+    if not depth:
+        return random.choice(
+            [n, m, k, alpha, Rational(random.randint(-5, 5), 3), sympy.binomial(n - k, m - 1)]
+        )
+    a, b = (random_expression(random, depth - 1) for _ in range(2))
+    return random.choice(
+        [a + b, a - b, a * b, a / b, -(a**2), b**-3, sympy.ff(n - 1, k) - sympy.factorial(m) / a]
+    )
+
+
+def test_a_printed_term_has_the_value_that_sympy_gives_it(built):
+    random, point, examples = Random(11), {n: 7, m: 3, k: 2, alpha: Rational(5, 7)}, []
+    while len(examples) < 40:
+        expression = random_expression(random, 3)
+        if (value := expression.subs(point)).is_Rational and not any(
+            power.base.subs(point) == 0 for power in expression.atoms(sympy.Pow)
+        ):
+            examples.append(
+                f"Goal {real(expression).text} = {value} :> R.\n"
+                "Proof. cbv -[Rplus Rmult Rminus Ropp Rdiv Rinv IZR]; field. Qed."
+            )
+    header = (
+        "From Borda Require Import Definitions.\nCoercion INR : nat >-> R.\nDefinition alpha := 5 / 7.\n"
+        "#[local] Instance s : setting := Build_setting 7 3 2 1 1 (fun=> 1).\n"
+    )
+    compile_all(built, {"Terms.v": header + "\n".join(examples)}, 1)
+    with pytest.raises(ProofError):
+        compile_all(built, {"Terms.v": header + examples[0].replace(" :> R", " + 1 :> R")}, 1)
+
+
+@pytest.mark.parametrize(("printer", "term"), [(real, sympy.acos(alpha)), (natural, alpha), (natural, n / 2)])
+def test_a_term_with_no_faithful_form_is_refused(printer, term):
+    with pytest.raises(UnprintableError):
+        printer(term)
