@@ -172,7 +172,8 @@ def follows(
     turns x/x > 0 into True, and z3 would never see the division.
     """
     claimed, premises = _symbolic(goal), [_symbolic(assumption) for assumption in assuming]
-    if claimed is sympy.true or claimed in premises:
+    settled = not claimed.free_symbols or (claimed.is_Relational and claimed.lhs == claimed.rhs)
+    if settled or claimed in premises:
         return False
     return entails([claimed, *domain(claimed)], premises, logarithms)
 

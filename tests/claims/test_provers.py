@@ -71,7 +71,9 @@ def test_a_truth_beyond_real_arithmetic_is_not_proved():
         sympy.Ge(sympy.acos(x) ** 2, 0, evaluate=False),
         sympy.Ge(sympy.tan(x) ** 2, 0, evaluate=False),
         x / x > 0,
+        sympy.Gt(x / x, 0, evaluate=False),
         Eq(sqrt(x) ** 2, x),
+        Eq(sqrt(x) ** 2, x, evaluate=False),
         Equivalent(x > 0, x > 0),
     ],
 )
@@ -134,7 +136,7 @@ def test_only_exact_reals_enter_a_proof(number):
 
 @given(st.integers(1, 9), st.integers(-9, 9), st.integers(-9, 9))
 def test_a_quadratic_is_proved_non_negative_exactly_when_it_is(a, b, c):
-    assert follows(a * x**2 + b * x + c >= 0) == (b * b <= 4 * a * c)
+    assert follows(sympy.Ge(a * x**2 + b * x + c, 0, evaluate=False)) == (b * b <= 4 * a * c)
 
 
 def test_identities():
