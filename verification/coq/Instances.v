@@ -1,0 +1,335 @@
+(** * No statement is vacuous
+
+    Numbers that meet the hypotheses of each statement of Printed.v. All of them look for the top 3
+    items in 1000 rounds of pairwise comparisons, with one point for a win. There are 10 items,
+    except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2. *)
+
+From Borda.Proofs Require Import Calculus HardModel Agreement.
+From Borda Require Printed.
+#[local] Coercion INR : nat >-> R.
+
+(** Splits a list of hypotheses, and proves those that are in the context or plain arithmetic. *)
+Ltac meet := cbv zeta; repeat match goal with |- _ /\ _ => split end; try by [| rewrite /=; lra].
+
+(** ** The setting and its constants *)
+
+Definition pairs (size : nat) (seen : R) : setting :=
+  {| n := size; m := 2; k := 3; r := 1000; p := seen; beta t := indicator (t == 1%N) |}.
+
+Section Pairs.
+Variables (size : nat) (seen : R).
+Hypotheses (size_large : 10 <= size) (seen_range : 1 / 4 <= seen <= 1).
+#[local] Instance these_pairs : setting := pairs size seen.
+
+Lemma size_ge10 : (10 <= size)%N.
+Proof. by apply/leP/INR_le => /=; lra. Qed.
+
+Lemma pairs_valid : valid (pairs size seen).
+Proof.
+have size_bound := size_ge10.
+split=> /=; try lia; try lra.
+by move=> [|[|i]] [|[|j]] //= _ _; lra.
+Qed.
+
+Lemma pairs_r : r = 1000 :> R.
+Proof. exact: INR_IZR_INZ. Qed.
+
+Lemma pairs_q : q = 1%N.
+Proof. by have := size_ge10; rewrite /q /=; lia. Qed.
+
+Lemma pairs_rho : rho = size - 1.
+Proof. by rewrite /rho /= bin1 INR_sub //; have := size_ge10; lia. Qed.
+
+Lemma pairs_g : g = size / 2.
+Proof. by rewrite /g pairs_q /=; lra. Qed.
+
+Lemma pairs_h : h = size / 2.
+Proof.
+rewrite /h pairs_q /= !bin0 bin1 INR_sub /=; first lra.
+by have := size_ge10; lia.
+Qed.
+
+(** The lower bounds ask for this much of p. *)
+Lemma pairs_seen_enough : ln n / 4 / Printed.h / r <= p.
+Proof.
+rewrite (h_agrees pairs_valid) pairs_h pairs_r /=.
+have ln_small : ln size <= size - 1 by apply: ln_le_sub1; lra.
+apply: (Rmult_le_reg_r (2000 * size)); first lra.
+by field_simplify; nra.
+Qed.
+
+(** The factor that the two bounds on alpha share. It is the root of n / (n - 1). *)
+Lemma pairs_alpha_factor : 1 <= sqrt 2 * Printed.g * sqrt (1 / Printed.h / Printed.rho).
+Proof.
+rewrite (g_agrees pairs_valid) (h_agrees pairs_valid) rho_agrees pairs_g pairs_h pairs_rho.
+rewrite -[X in sqrt 2 * X]sqrt_square -?sqrt_mult_alt; try nra.
+rewrite -[X in X <= _]sqrt_1; apply: sqrt_le_1_alt.
+apply: (Rmult_le_reg_r (size - 1)); first lra.
+by field_simplify; lra.
+Qed.
+
+Lemma pairs_alpha_bar : 1 / 10 <= Printed.alpha_bar.
+Proof. by have := pairs_alpha_factor; rewrite /Printed.alpha_bar; lra. Qed.
+
+Lemma pairs_alpha_bar_approximate : 1 / 30 <= Printed.alpha_bar_approximate (1 / 2) (1 / 2).
+Proof.
+have factor_large := pairs_alpha_factor.
+have roots : sqrt (1 / 2) * sqrt (1 / 2) = 1 / 2 by apply: sqrt_sqrt; lra.
+by rewrite /Printed.alpha_bar_approximate; nra.
+Qed.
+
+End Pairs.
+
+Lemma some_borda {s} : valid s -> exists borda, is_borda borda.
+Proof. by case/k_range/andP => _ /ltnW; apply: borda_exists. Qed.
+
+(** ** Ten items
+
+    The gap is 5/18, D is 10/9 and p0 is 1/3. So p = 1/4 and p = 3/4 give the two regimes. *)
+
+Definition ten := pairs 10.
+Definition sparse := ten (1 / 4).
+Definition dense := ten (3 / 4).
+
+(** The model in which the items 1, 2 and 3 beat each of the others with chance 3/4. *)
+Definition best := [:: 1; 2; 3]%N.
+Definition tilted {s : setting} := hard (1 / 2) best.
+
+Lemma INR_10 : INR 10 = 10.
+Proof. exact: INR_IZR_INZ. Qed.
+
+Lemma ten_large : 10 <= 10%N.
+Proof. by rewrite INR_10; lra. Qed.
+
+Section Ten.
+Variable seen : R.
+Hypothesis seen_range : 1 / 4 <= seen <= 1.
+#[local] Instance these_ten : setting := ten seen.
+
+Lemma ten_valid : valid (ten seen).
+Proof. exact: pairs_valid ten_large seen_range. Qed.
+
+Lemma ten_spread : Printed.spread = 10 / 9.
+Proof. by rewrite /Printed.spread INR_10 /=; field. Qed.
+
+Lemma ten_p0 : Printed.p0 = 1 / 3.
+Proof.
+rewrite /Printed.p0 INR_10 [X in sqrt X](_ : _ = 2 / 3 * (2 / 3)); last by rewrite /=; field.
+by rewrite sqrt_square ?Rmin_right; lra.
+Qed.
+
+Lemma ten_threshold : Printed.threshold 4 <= 5 / 18.
+Proof.
+rewrite (threshold_agrees ten_valid) /threshold pairs_r (pairs_rho _ _ ten_large) INR_10 [p]/=.
+have ln_small : ln 10 <= 10 - 1 by apply: ln_le_sub1; lra.
+suff : sqrt (ln 10 / (1000 * seen * (10 - 1))) <= 1 / 15 by lra.
+rewrite -[1 / 15]sqrt_square; last lra.
+apply/sqrt_le_1_alt/(Rmult_le_reg_r (9000 * seen)); first lra.
+by field_simplify; lra.
+Qed.
+
+(** What the upper bounds ask of the model, at alpha = 4 and a tolerance of 0 or 1. *)
+Lemma tilted_is_wide : [/\ is_model tilted, is_top (tau tilted) best,
+  Printed.threshold 4 <= gap tilted & Printed.threshold 4 <= printed_gap 1 tilted].
+Proof.
+have top_in : best \in subsets k items by [].
+have threshold_small := ten_threshold.
+have lead : g / rho * (1 / 2) = 5 / 18.
+  by rewrite (pairs_g _ _ ten_large) (pairs_rho _ _ ten_large) INR_10; lra.
+split.
+- by apply: (hard_is_model ten_valid); lra.
+- by apply: (hard_is_top ten_valid top_in); lra.
+- by rewrite (hard_gap ten_valid top_in) ?lead; lra.
+- by rewrite -[printed_gap _ _]/(gap_between 2 4 _) (hard_gap_between ten_valid top_in) ?lead //; lra.
+Qed.
+
+(** Proposition 1 and Theorem 1 ask for the same. *)
+Lemma upper_bound_met : exists borda,
+  valid (ten seen) /\ is_borda borda /\ is_model tilted /\ is_top (tau tilted) best /\
+  0 < 4 /\ 0 < Printed.spread /\ Printed.threshold 4 <= gap tilted.
+Proof.
+have s_valid := ten_valid.
+have [borda borda_ok] := some_borda s_valid.
+have [M_model top_ok wide _] := tilted_is_wide.
+by exists borda; rewrite ten_spread; meet.
+Qed.
+
+End Ten.
+
+Lemma sparse_range : 1 / 4 <= 1 / 4 <= 1.
+Proof. lra. Qed.
+
+Lemma dense_range : 1 / 4 <= 3 / 4 <= 1.
+Proof. lra. Qed.
+
+Lemma sparse_valid : valid sparse.
+Proof. exact: ten_valid sparse_range. Qed.
+
+(** ** Plackett-Luce and the hard models *)
+
+(** Item a has weight a, and the items compared are 7 and 2. *)
+Example lemma_1 : Printed.lemma_1_met.
+Proof.
+have s_valid := sparse_valid.
+have weights_pos a : a \in @items sparse -> 0 < a by rewrite mem_items => /andP[/INR_gt0].
+by exists sparse, INR, 7%N, 2%N; meet.
+Qed.
+
+Example lemma_6 : Printed.lemma_6_met.
+Proof. by have s_valid := sparse_valid; exists sparse, (1 / 2), 7%N; meet. Qed.
+
+Example proposition_3 : Printed.proposition_3_met.
+Proof. by have s_valid := sparse_valid; exists sparse, (1 / 2), 3%N, 7%N; meet. Qed.
+
+Example kl_any_top_sets : Printed.kl_any_top_sets_met.
+Proof.
+have s_valid := sparse_valid.
+by exists sparse, (1 / 2), [:: 1; 2; 3]%N, [:: 3; 5; 8]%N; meet.
+Qed.
+
+(** ** Upper bounds, at alpha = 4
+
+    Each bound is below 1 at its instance, so it says something about the error. *)
+
+Lemma tiny_power x : 2 <= x -> 0 < 10 ^^ (- x) <= 1 / 100.
+Proof.
+move=> x_large; split; first exact: exp_pos.
+have -> : 1 / 100 = 10 ^^ (- 2%N) by rewrite Rpower_Ropp Rpower_pow; lra.
+by apply: Rle_Rpower => /=; lra.
+Qed.
+
+(** Evaluates a bound for ten items, whose exponent is at most -2. *)
+Ltac below_1 :=
+  rewrite ?ten_spread INR_10 /=;
+  match goal with |- context [10 ^^ (- ?x)] => have := tiny_power x end; lra.
+
+Example proposition_1 : Printed.proposition_1_met.
+Proof.
+have [borda met] := upper_bound_met _ dense_range.
+by exists dense, 4, borda, (@tilted dense), best.
+Qed.
+
+Example proposition_1_below_1 (s := dense) : k * n ^^ (- (4 ^ 2 * p / Printed.spread)) * (n - k) < 1.
+Proof. below_1. Qed.
+
+Example proposition_2 : Printed.proposition_2_met.
+Proof.
+have [borda [s_valid [borda_ok _]]] := upper_bound_met _ sparse_range.
+have [M_model top_ok wide _] := tilted_is_wide _ sparse_range.
+by exists sparse, 4, borda, (@tilted sparse), best; meet.
+Qed.
+
+Example proposition_2_below_1 (s := sparse) : k * n ^^ (- (4 ^ 2 / (4 - 2 * p))) * (n - k) < 1.
+Proof. below_1. Qed.
+
+(** Theorem 1 in its first regime, where its bound is that of Proposition 2. *)
+Example theorem_1 : Printed.theorem_1_met.
+Proof.
+have [borda met] := upper_bound_met _ sparse_range.
+by exists sparse, 4, borda, (@tilted sparse), best.
+Qed.
+
+Example theorem_1_below_1 (s := sparse) :
+  p <= Printed.p0 /\ k * n ^^ (- (4 ^ 2 / (4 - 2 * p))) * (n - k) < 1.
+Proof. by split; [rewrite ten_p0 /=; lra | exact: proposition_2_below_1]. Qed.
+
+(** Theorem 1 in its second regime, where its bound is that of Proposition 1. *)
+Example theorem_1_large_p : Printed.theorem_1_met.
+Proof.
+have [borda met] := upper_bound_met _ dense_range.
+by exists dense, 4, borda, (@tilted dense), best.
+Qed.
+
+Example theorem_1_large_p_below_1 (s := dense) :
+  Printed.p0 < p /\ k * n ^^ (- (4 ^ 2 * p / Printed.spread)) * (n - k) < 1.
+Proof. by split; [rewrite ten_p0 /=; lra | exact: proposition_1_below_1]. Qed.
+
+(** A tolerance of 1, with the gap as the paper prints it. *)
+Example theorem_3 : Printed.theorem_3_met.
+Proof.
+have [borda [s_valid [borda_ok _]]] := upper_bound_met _ sparse_range.
+have [M_model top_ok _ wide] := tilted_is_wide _ sparse_range.
+exists sparse, 4, 1%N, (@printed_gap sparse 1), borda, (@tilted sparse), best.
+rewrite ten_spread; meet; first by left.
+by apply: Rmin_glb_lt => /=; lra.
+Qed.
+
+Example theorem_3_below_1 (s := sparse) :
+  p <= Printed.p0 /\ (k - 1) * (n - k - 1) * n ^^ (- (4 ^ 2 / (4 - 2 * p))) < 1.
+Proof. by split; [rewrite ten_p0 /=; lra | below_1]. Qed.
+
+(** ** Lower bounds
+
+    The estimator is Borda's, and 1 bounds its worst error. *)
+
+(** At alpha = 1/10. *)
+Example theorem_2 : Printed.theorem_2_met.
+Proof.
+have s_valid := sparse_valid.
+have [borda [est_ok _]] := some_borda s_valid.
+exists sparse, (1 / 10), 1, borda; meet.
+- by move=> M top M_model _ _; apply error_range.
+- exact: pairs_seen_enough ten_large sparse_range.
+- exact: pairs_alpha_bar ten_large sparse_range.
+Qed.
+
+(** Naturals are unary. [Qed] hides this one, so Coq never computes it. *)
+Lemma power_of_ten (e : nat) : {size : nat | size = 10 ^ e :> R}.
+Proof. by exists (Nat.pow 10 e); rewrite pow_INR INR_10. Qed.
+
+Definition many := proj1_sig (power_of_ten 16).
+Definition huge := pairs many (1 / 4).
+
+Lemma INR_many : many = 10 ^ 16 :> R.
+Proof. exact: proj2_sig (power_of_ten 16). Qed.
+
+Lemma many_large : 10 <= many.
+Proof. by rewrite INR_many; lra. Qed.
+
+(** Theorem 4's constant is e^32, which is at most 3^32. *)
+Lemma many_beyond_constant : exp (8 / (1 / 2 * (1 / 2))) < many.
+Proof.
+have -> : exp (8 / (1 / 2 * (1 / 2))) = exp 1 ^ 32.
+  by rewrite -(Rpower_pow _ _ (exp_pos 1)) /Rpower ln_exp INR_IZR_INZ /=; congr exp; field.
+apply: (Rle_lt_trans _ (3 ^ 32)); last by rewrite INR_many; lra.
+by apply: pow_incr; split; [apply/Rlt_le/exp_pos | apply: exp_le_3].
+Qed.
+
+Lemma huge_allows_tolerance_1 (s := huge) :
+  2 * 1%N * (1 / 2 + 1) <= Rmin (Rmin k (n ^^ (1 - 1 / 2))) (n - k).
+Proof.
+have size_large := many_large.
+have root_large : 3 <= many ^^ (1 - 1 / 2).
+  rewrite (_ : 1 - 1 / 2 = / 2) ?Rpower_sqrt; try lra.
+  rewrite -[3]sqrt_square; last lra.
+  by apply: sqrt_le_1_alt; lra.
+by repeat apply: Rmin_glb; rewrite /=; lra.
+Qed.
+
+(** At alpha = 1/30, nu1 = nu2 = 1/2 and a tolerance of 1, with the gap as the paper prints it. *)
+Example theorem_4 : Printed.theorem_4_met.
+Proof.
+have s_valid := pairs_valid _ _ many_large sparse_range.
+have [borda [est_ok _]] := some_borda s_valid.
+exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@printed_gap huge 1), borda; meet.
+- by left.
+- by move=> M top M_model _ _; apply error_range.
+- exact: huge_allows_tolerance_1.
+- exact: pairs_seen_enough many_large sparse_range.
+- exact: pairs_alpha_bar_approximate many_large sparse_range.
+- exact: many_beyond_constant.
+Qed.
+
+(** The same numbers, with the corrected gap. *)
+Example theorem_4_explicit : Printed.theorem_4_explicit_met.
+Proof.
+have s_valid := pairs_valid _ _ many_large sparse_range.
+have [borda [est_ok _]] := some_borda s_valid.
+exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@corrected_gap huge 1), borda; meet.
+- by right.
+- by move=> M top M_model _ _; apply error_range.
+- exact: huge_allows_tolerance_1.
+- exact: pairs_seen_enough many_large sparse_range.
+- exact: pairs_alpha_bar_approximate many_large sparse_range.
+- by have := ln_increasing _ _ (exp_pos _) many_beyond_constant; rewrite ln_exp /=; lra.
+Qed.

@@ -1,0 +1,58 @@
+(** * The index of results
+
+    Every proposition of Statements.v, in the same order, with the file that proves it. *)
+
+From Borda Require Export Statements.
+From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence.
+From Borda.Proofs Require Import LowerBounds Approximate Sanity.
+
+(** ** The paper's nine results *)
+
+Theorem lemma_1 : Statements.lemma_1.
+Proof. exact: lemma_1_proof. Qed. (* Proofs/PlackettLuce.v *)
+
+Theorem proposition_1 : Statements.proposition_1.
+Proof. exact: proposition_1_proof. Qed. (* Proofs/UpperBounds.v *)
+
+Theorem proposition_2 : Statements.proposition_2.
+Proof. exact: proposition_2_proof. Qed. (* Proofs/UpperBounds.v *)
+
+Theorem theorem_1 : Statements.theorem_1.
+Proof. exact: theorem_1_proof. Qed. (* Proofs/UpperBounds.v *)
+
+Theorem theorem_3 : Statements.theorem_3.
+Proof. exact: theorem_3_proof. Qed. (* Proofs/UpperBounds.v *)
+
+Theorem lemma_6 : Statements.lemma_6.
+Proof. exact: lemma_6_proof. Qed. (* Proofs/HardModel.v *)
+
+Theorem proposition_3 : Statements.proposition_3.
+Proof. exact: proposition_3_proof. Qed. (* Proofs/HardDivergence.v *)
+
+Theorem theorem_2 : Statements.theorem_2.
+Proof. exact: theorem_2_proof. Qed. (* Proofs/LowerBounds.v *)
+
+Theorem theorem_4 : Statements.theorem_4.
+Proof. exact: theorem_4_proof. Qed. (* Proofs/Approximate.v *)
+
+(** ** Our own results *)
+
+Theorem kl_any_top_sets : Statements.kl_any_top_sets.
+Proof. exact: kl_any_top_sets_proof. Qed. (* Proofs/HardDivergence.v *)
+
+Theorem theorem_4_explicit : Statements.theorem_4_explicit.
+Proof. exact: theorem_4_explicit_proof. Qed. (* Proofs/Approximate.v *)
+
+(** ** Why the statements say neither less nor more than they seem to *)
+
+Theorem printed_class_is_empty : Statements.printed_class_is_empty.
+Proof. exact: printed_class_is_empty_proof. Qed. (* Proofs/Sanity.v *)
+
+Theorem nothing_is_left_out : Statements.nothing_is_left_out.
+Proof. exact: nothing_is_left_out_proof. Qed. (* Proofs/Sanity.v *)
+
+Theorem definitions_are_inhabited : Statements.definitions_are_inhabited.
+Proof. exact: definitions_are_inhabited_proof. Qed. (* Proofs/Sanity.v *)
+
+Theorem constants_are_defined : Statements.constants_are_defined.
+Proof. exact: constants_are_defined_proof. Qed. (* Proofs/HardModel.v *)

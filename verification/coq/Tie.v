@@ -1,0 +1,187 @@
+(** * The printed statements follow from the results
+
+    Each statement of Printed.v is derived from Results.v. A printed formula, bound or hypothesis
+    reaches its hand-written form only by equalities, never by an inequality. So a change in either
+    direction breaks the proof, even one that leaves the printed statement true. *)
+
+From Borda.Proofs Require Import HardModel Agreement.
+From Borda Require Results Printed.
+#[local] Coercion INR : nat >-> R.
+
+(** ** Restating an inequality with equal sides *)
+
+Lemma restate {x y x' y'} : x <= y -> x = x' -> y = y' -> x' <= y'.
+Proof. by move=> x_le_y <- <-. Qed.
+
+Lemma restate_in_nat {x y} {i j : nat} : x <= y -> x = i -> y = j -> (i <= j)%N.
+Proof. by move=> x_le_y x_eq y_eq; apply/leP/INR_le/(restate x_le_y). Qed.
+
+(** Proves an identity of fractions and powers. The exponents too may be written differently. *)
+Ltac same_formula :=
+  try match goal with |- ?lhs = ?rhs =>
+    match lhs with context [_ ^^ ?x] => match rhs with context [_ ^^ ?y] =>
+      replace x with y by same_fraction
+    end end
+  end;
+  same_fraction.
+
+(** Proves the conjuncts about domains, and leaves the claim that follows them. *)
+Ltac check_domains := repeat (split; first by [auto with domains | nra]).
+
+(** ** Plackett-Luce and the hard models *)
+
+Theorem lemma_1 : Printed.lemma_1.
+Proof.
+move=> s w a b /= s_valid w_pos a_in b_in w_le.
+have [_ monotone] := Results.lemma_1 s s_valid w w_pos.
+exact: monotone a b a_in b_in w_le.
+Qed.
+
+Theorem lemma_6 : Printed.lemma_6.
+Proof.
+move=> s delta a; cbv zeta => s_valid a_in delta_ge0 delta_le1; check_domains.
+have [_ _ ->] := Results.lemma_6 s s_valid delta a (conj delta_ge0 delta_le1) a_in.
+have rho_pos := rho_gt0 s_valid.
+by rewrite g_agrees // rho_agrees; same_formula.
+Qed.
+
+Theorem proposition_3 : Printed.proposition_3.
+Proof.
+move=> s delta a b; cbv zeta => s_valid a_in b_in a_neq_b delta_ge0 delta_lt1; check_domains.
+have [_ bound] := Results.proposition_3 s s_valid delta a b (conj delta_ge0 delta_lt1) a_in b_in a_neq_b.
+have square_lt1 : delta ^ 2 < 1 by nra.
+by apply: (restate bound) => //; rewrite h_agrees //; same_formula.
+Qed.
+
+Theorem kl_any_top_sets : Printed.kl_any_top_sets.
+Proof.
+move=> s delta A B; cbv zeta => s_valid A_in B_in delta_ge0 delta_lt1; check_domains.
+have [_ bound] := Results.kl_any_top_sets s s_valid delta A B (conj delta_ge0 delta_lt1) A_in B_in.
+have square_lt1 : delta ^ 2 < 1 by nra.
+by apply: (restate bound) => //; rewrite h_agrees //; same_formula.
+Qed.
+
+(** ** Upper bounds *)
+
+Lemma printed_upper_bound {s} (s_valid : valid s) {Delta alpha tol bound borda M top} :
+  borda_errs_at_most (F Delta alpha) tol bound ->
+  is_borda borda -> is_model M -> is_top (tau M) top -> Printed.threshold alpha <= Delta M ->
+  forall printed_bound, bound = printed_bound -> error M borda tol top <= printed_bound.
+Proof.
+rewrite threshold_agrees // => errs_at_most borda_ok M_model top_ok wide _ <-.
+exact: errs_at_most borda_ok (conj M_model wide) top_ok.
+Qed.
+
+Theorem proposition_1 : Printed.proposition_1.
+Proof.
+move=> s alpha borda M top; cbv zeta => s_valid borda_ok M_model top_ok alpha_pos.
+rewrite spread_agrees // => D_pos wide; check_domains.
+have bound := Results.proposition_1 s s_valid alpha alpha_pos D_pos.
+apply: (printed_upper_bound s_valid bound borda_ok M_model top_ok wide).
+by same_formula.
+Qed.
+
+Theorem proposition_2 : Printed.proposition_2.
+Proof.
+move=> s alpha borda M top; cbv zeta => s_valid borda_ok M_model top_ok alpha_pos p_small wide.
+check_domains.
+have bound := Results.proposition_2 s s_valid alpha alpha_pos p_small.
+apply: (printed_upper_bound s_valid bound borda_ok M_model top_ok wide).
+by same_formula.
+Qed.
+
+Theorem theorem_1 : Printed.theorem_1.
+Proof.
+move=> s alpha borda M top; cbv zeta => s_valid borda_ok M_model top_ok alpha_pos.
+have [_ p_le1] := p_range s s_valid.
+rewrite spread_agrees // p0_agrees // => D_pos wide; check_domains.
+have bound := Results.theorem_1 s s_valid alpha alpha_pos D_pos.
+apply: (printed_upper_bound s_valid bound borda_ok M_model top_ok wide).
+by case: (p <=? p0); same_formula.
+Qed.
+
+Lemma INR_minn i j : INR (minn i j) = Rmin i j.
+Proof.
+case: leqP => [/INR_leq i_le_j | /ltnW/INR_leq j_le_i]; first by rewrite Rmin_left.
+by rewrite Rmin_right.
+Qed.
+
+Lemma tolerance_in_nat {s} {tol : nat} : valid s -> tol < Rmin k (n - k) -> (tol < minn k (n - k))%N.
+Proof.
+move=> /k_range/andP[_ /ltnW k_le_n].
+by rewrite -INR_sub // -INR_minn => /INR_lt/ltP.
+Qed.
+
+Theorem theorem_3 : Printed.theorem_3.
+Proof.
+move=> s alpha tol Delta borda M top; cbv zeta => s_valid either_gap borda_ok M_model top_ok alpha_pos.
+have [_ p_le1] := p_range s s_valid.
+rewrite spread_agrees // p0_agrees // => D_pos /(tolerance_in_nat s_valid) tol_small wide; check_domains.
+have bound := Results.theorem_3 s s_valid alpha tol Delta alpha_pos D_pos tol_small either_gap.
+apply: (printed_upper_bound s_valid bound borda_ok M_model top_ok wide).
+by case: (p <=? p0); same_formula.
+Qed.
+
+(** ** Lower bounds *)
+
+Lemma printed_lower_bound {s} (s_valid : valid s) {Delta alpha tol bound est worst} :
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+    error M est tol top <= worst) ->
+  all_err_at_least (F Delta alpha) tol bound -> bound <= worst.
+Proof.
+rewrite threshold_agrees // => est_ok at_most_worst /(_ est est_ok)[M [top [[M_model wide] _ top_ok errs]]].
+exact: Rle_trans errs (at_most_worst M top M_model wide top_ok).
+Qed.
+
+Theorem theorem_2 : Printed.theorem_2.
+Proof.
+move=> s alpha worst est s_valid est_ok at_most_worst alpha_pos k_small n_large p_large alpha_small.
+check_domains.
+have h_pos := h_gt0 s_valid.
+have r_pos := r_gt0 s_valid.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+apply: (Results.theorem_2 s s_valid).
+- by apply: (restate_in_nat k_small); rewrite ?INR_mul /=; ring.
+- by apply: (restate_in_nat n_large) => /=; ring.
+- by apply: (restate p_large); rewrite ?h_agrees //; same_formula.
+- by rewrite -alpha_bar_agrees //; exact: conj alpha_pos alpha_small.
+Qed.
+
+(** Theorem 4's condition on the tolerance, divided by 1 + nu2. *)
+Lemma tolerance_condition {tol nu2 x y z} : 0 < nu2 ->
+  2 * tol * (nu2 + 1) <= Rmin (Rmin x y) z -> 2 * tol <= 1 / (1 + nu2) * Rmin z (Rmin x y).
+Proof.
+rewrite (Rmin_comm z) => nu2_pos tol_small.
+apply: (Rmult_le_reg_r (1 + nu2)); first lra.
+by apply: (restate tol_small); same_fraction.
+Qed.
+
+Theorem theorem_4_explicit : Printed.theorem_4_explicit.
+Proof.
+move=> s alpha nu1 nu2 tol worst Delta est s_valid either_gap est_ok at_most_worst.
+move=> alpha_pos nu1_pos nu2_pos [nu1_lt1 nu2_lt1] tol_small p_large alpha_small tol_ge1 n_large.
+check_domains.
+have h_pos := h_gt0 s_valid.
+have r_pos := r_gt0 s_valid.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+apply: (Results.theorem_4_explicit nu1 nu2 (conj nu1_pos nu1_lt1) (conj nu2_pos nu2_lt1) s s_valid).
+- apply: (Rmult_le_reg_r (/ (nu1 * nu2))); first exact/Rinv_0_lt_compat/Rmult_lt_0_compat.
+  by apply: (restate n_large); same_formula.
+- exact: tolerance_condition nu2_pos tol_small.
+- by apply: (restate p_large); rewrite ?h_agrees //; same_formula.
+- by rewrite -alpha_bar_approximate_agrees //; exact: conj alpha_pos alpha_small.
+- have tol_pos : (1 <= tol)%N by apply: (restate_in_nat tol_ge1).
+  by case: either_gap; [left | right].
+Qed.
+
+(** The printed Theorem 4 names its constant, so it comes from the explicit form. *)
+Theorem theorem_4 : Printed.theorem_4.
+Proof.
+move=> s alpha nu1 nu2 tol worst Delta est; cbv zeta => s_valid either_gap est_ok at_most_worst.
+move=> alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small tol_ge1 n_large.
+apply: (theorem_4_explicit s alpha nu1 nu2 tol worst Delta est s_valid either_gap est_ok at_most_worst
+  alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small tol_ge1).
+have /Rlt_le ln_n_large := ln_increasing _ _ (exp_pos _) n_large.
+by apply: (restate ln_n_large); rewrite ?ln_exp; same_formula.
+Qed.
