@@ -21,6 +21,8 @@ class Subject:
     """In Coq: what the quantities range over, what is asked of that, and their definitions."""
     premises: tuple[str, ...] = ()
     definitions: Mapping[sympy.Symbol, str] = field(default_factory=dict)
+    meaningful: tuple[str, ...] = ()
+    """In Coq: what must be proved for those definitions to mean what they say."""
 
 
 def formulas_used(expressions: Iterable[sympy.Basic]) -> list[Formula]:

@@ -20,8 +20,6 @@ _KL = r"D_{\mathrm{KL}}"
 _WRONG = r"\mathbb{{P}}_M[{}{{S}}_k \ne S_k^*]"
 _FAR = r"\mathbb{{P}}_M[D_H({}{{S}}_k, S_k^*) > 2h_{{\mathrm{{tol}}}}]"
 _TILDE, _HAT = r"\tilde", r"\hat"
-_EITHER_GAP = r"(Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance)"
-_EITHER_GAP_TEXT = r"$\Delta_{k,h}$ is eq 32's gap, as printed or as corrected"
 _MEMBER = r"eq 59's model with the top set $\{1, \dots, k-1, a\}$, for $k \le a \le n$"
 
 BORDA = Subject(
@@ -36,9 +34,9 @@ BORDA = Subject(
 TOLERANT_BORDA = Subject(
     notation={borda_error: _FAR.format(_TILDE), model_gap: r"\Delta_{k,h}"},
     meaning=r"$M$ is any model, with a top set $S_k^*$, $\tilde{S}_k$ is Borda's answer under any rule for ties, "
-    f"and {_EITHER_GAP_TEXT}",
+    r"and $\Delta_{k,h}$ is eq 32's gap, as printed or as corrected",
     variables="Delta borda M top",
-    premises=(_EITHER_GAP, *BORDA.premises),
+    premises=(r"(Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance)", *BORDA.premises),
     definitions={borda_error: "error M borda tolerance top", model_gap: "Delta M"},
 )
 
@@ -46,7 +44,7 @@ TOLERANT_BORDA = Subject(
 def _bounds_every_error(gap: str, tolerance: str) -> str:
     """The supremum is at least a value exactly when every upper bound is."""
     return (
-        f"(forall M top, is_model M -> Printed.threshold alpha <= {gap} M -> is_top (tau M) top ->\n"
+        f"(forall M top, is_model M -> Printed.threshold alpha <= {gap} M -> 0 < gap M -> is_top (tau M) top ->\n"
         f"    error M est {tolerance} top <= worst_error)"
     )
 
@@ -63,10 +61,15 @@ ANY_ESTIMATOR = Subject(
 TOLERANT_ESTIMATOR = Subject(
     notation={worst_error: r"\sup_M " + _FAR.format(_HAT)},
     meaning=r"$\hat{S}_k$ is any estimator, randomised or not, $M$ runs over the models with "
-    rf"$\Delta_{{k,h}} \ge \Delta_{{\min}}$, and {_EITHER_GAP_TEXT}",
+    r"$\Delta_{k,h} \ge \Delta_{\min}$, and $\Delta_{k,h}$ is eq 32's gap, as corrected or, for a tolerance "
+    "of at least 1, as printed",
     uses=(paper.THRESHOLD,),
     variables="Delta est",
-    premises=(_EITHER_GAP, "is_estimator est", _bounds_every_error("Delta", "tolerance")),
+    premises=(
+        r"(Delta = printed_gap tolerance /\ (1 <= tolerance)%N \/ Delta = corrected_gap tolerance)",
+        "is_estimator est",
+        _bounds_every_error("Delta", "tolerance"),
+    ),
 )
 
 TOLERANT_ESTIMATOR_AT_LARGE_N = replace(
@@ -99,6 +102,7 @@ TWO_MEMBERS = Subject(
     variables="a b",
     premises=(r"a \in range k n", r"b \in range k n", "a != b"),
     definitions={kl: "KL (hard delta (star a)) (hard delta (star b))"},
+    meaningful=("KL_is_finite (hard delta (star a)) (hard delta (star b))",),
 )
 
 TWO_TOP_SETS = Subject(
@@ -108,6 +112,7 @@ TWO_TOP_SETS = Subject(
     variables="A B",
     premises=(r"A \in subsets k items", r"B \in subsets k items"),
     definitions={kl: "KL (hard delta A) (hard delta B)", distance: "hamming A B"},
+    meaningful=("KL_is_finite (hard delta A) (hard delta B)",),
 )
 
 

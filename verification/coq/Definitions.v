@@ -3,8 +3,19 @@
     Chen, Zhou, Tian and Shen, "On Top-k Selection from m-wise Partial Rankings via Borda Counting"
     (arXiv:2204.05742). This file and Statements.v are all that must be compared with the paper.
 
-    Arithmetic is on the reals, except inside [( )%N] and in an index, where it is on the naturals.
-    Items and places are numbered from 1. *)
+    Items and places are numbered from 1. Arithmetic is on the reals, except on the naturals inside
+    [( )%N], in an index, in [q], and in the arguments of the three counts below. There a negative
+    difference is 0.
+<<
+      x ^^ y               a real power         [:: a; b]              a list; [::] is the empty one
+      'C(i, j)             i choose j           x :: xs, rcons xs x    xs with x put first, or last
+      i ^_ j               the paper's A_i^j    [seq f x | x <- xs]    f of each entry
+      i`!                  i factorial          [seq x <- xs | P x]    the entries that meet P
+      i.+1                 i + 1                take j xs, drop j xs   the first j entries; the rest
+      [/\ A, B & C]        A and B and C        nseq j x               j copies of x
+      x <=? y              the test x <= y      index, nth             positions, counted from 0
+>>
+    The next section only defines sums, subsets and the like. The paper starts at "The setting". *)
 
 From Coq Require Export Reals.
 From mathcomp Require Export ssreflect ssrfun ssrbool eqtype ssrnat seq path binomial.
@@ -43,6 +54,8 @@ Definition is_distribution {T : eqType} (xs : seq T) (P : T -> R) :=
 
 (** ** The setting (Section II) *)
 
+(** The parameters travel together: [forall s, valid s -> ...] means "for all n, m, k, r, p and beta in
+    these ranges". The paper leaves those of k and r unsaid; eq 16 and eq 17 need them. *)
 Class setting := { n : nat; m : nat; k : nat; r : nat; p : R; beta : nat -> R }.
 
 Record valid (s : setting) : Prop := {
@@ -70,7 +83,7 @@ Definition is_model (M : model) :=
   forall A, A \in subsets m items -> is_distribution (permutations A) M.
 
 (** A sample has an entry for each round and each subset: a ranking, or [[::]] if none was observed.
-    The entries are independent. *)
+    The entries are independent, so the chance of a sample is the product of theirs. *)
 Definition slots := flatten (nseq r (subsets m items)).
 Definition samples : seq sample := choices [seq [::] :: permutations A | A <- slots].
 Definition entry_chance (M : model) (v : ranking) := if v is [::] then 1 - p else p * M v.
@@ -154,7 +167,7 @@ Definition KL_at_most (M M' : model) (bound : R) := KL_is_finite M M' /\ KL M M'
 
 (** ** The constants of Theorems 1 and 2
 
-    [i ^_ j] is the paper's A_i^j, and [D] is the denominator in the exponent of eq 27. *)
+    [D] is the denominator in the exponent of eq 27. *)
 
 Definition D := 2 * (1 - beta m) ^ 2 * ((m - 1) / (n - 1)) + (n - m) / (n - 1).
 Definition p0 :=
@@ -180,6 +193,6 @@ Definition hard (delta : R) (top : seq nat) : model :=
 
 End Paper.
 
-(** Eqs 65 and 66. *)
+(** Eqs 65 and 66. The sum of eq 66 is printed as ending at n; it ends with the ranking, at m. *)
 Fixpoint plackett_luce (w : nat -> R) (v : ranking) :=
   if v is a :: rest then w a / (\sum_(b <- v) w b) * plackett_luce w rest else 1.

@@ -268,7 +268,7 @@ Proof.
 have s_valid := sparse_valid.
 have [borda [est_ok _]] := some_borda s_valid.
 exists sparse, (1 / 10), 1, borda; meet.
-- by move=> M top M_model _ _; apply error_range.
+- by move=> M top M_model _ _ _; apply error_range.
 - exact: pairs_seen_enough ten_large sparse_range.
 - exact: pairs_alpha_bar ten_large sparse_range.
 Qed.
@@ -313,7 +313,7 @@ have s_valid := pairs_valid _ _ many_large sparse_range.
 have [borda [est_ok _]] := some_borda s_valid.
 exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@printed_gap huge 1), borda; meet.
 - by left.
-- by move=> M top M_model _ _; apply error_range.
+- by move=> M top M_model _ _ _; apply error_range.
 - exact: huge_allows_tolerance_1.
 - exact: pairs_seen_enough many_large sparse_range.
 - exact: pairs_alpha_bar_approximate many_large sparse_range.
@@ -327,7 +327,7 @@ have s_valid := pairs_valid _ _ many_large sparse_range.
 have [borda [est_ok _]] := some_borda s_valid.
 exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@corrected_gap huge 1), borda; meet.
 - by right.
-- by move=> M top M_model _ _; apply error_range.
+- by move=> M top M_model _ _ _; apply error_range.
 - exact: huge_allows_tolerance_1.
 - exact: pairs_seen_enough many_large sparse_range.
 - exact: pairs_alpha_bar_approximate many_large sparse_range.

@@ -2,8 +2,9 @@
 
     `bordatheory prove` prints this file from their sympy expressions. Do not edit it.
 
-    [f_defined] says that [f] does not divide by 0, take a logarithm or root out of its domain, or cut a
-    difference off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
+    Given the parameters' signs, which are among each statement's hypotheses, [f_defined] says that the
+    value of [f] depends on no division by 0, no logarithm or root out of its domain, and no difference
+    cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
 From Borda Require Import Definitions.
@@ -94,7 +95,8 @@ Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
   Printed.q_defined /\
   Printed.h_defined /\
   1 - delta ^ 2 <> 0 :> R /\
-  divergence <= 2 * delta ^ 2 * distance * Printed.h * p * r / (1 - delta ^ 2).
+  divergence <= 2 * delta ^ 2 * distance * Printed.h * p * r / (1 - delta ^ 2) /\
+  KL_is_finite (hard delta A) (hard delta B).
 
 Definition kl_any_top_sets_met := exists (s : setting) (delta : R) A B,
   let divergence := KL (hard delta A) (hard delta B) in
@@ -211,7 +213,8 @@ Definition proposition_3 := forall (s : setting) (delta : R) a b,
   Printed.q_defined /\
   Printed.h_defined /\
   1 - delta ^ 2 <> 0 :> R /\
-  divergence <= 4 * delta ^ 2 * Printed.h * p * r / (1 - delta ^ 2).
+  divergence <= 4 * delta ^ 2 * Printed.h * p * r / (1 - delta ^ 2) /\
+  KL_is_finite (hard delta (star a)) (hard delta (star b)).
 
 Definition proposition_3_met := exists (s : setting) (delta : R) a b,
   let divergence := KL (hard delta (star a)) (hard delta (star b)) in
@@ -254,7 +257,7 @@ Definition theorem_1_met := exists (s : setting) (alpha : R) borda M top,
 Definition theorem_2 := forall (s : setting) (alpha : R) (worst_error : R) est,
   valid s ->
   is_estimator est ->
-  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
     error M est 0 top <= worst_error) ->
   0 < alpha ->
   2 * k <= n ->
@@ -273,7 +276,7 @@ Definition theorem_2 := forall (s : setting) (alpha : R) (worst_error : R) est,
 Definition theorem_2_met := exists (s : setting) (alpha : R) (worst_error : R) est,
   valid s /\
   is_estimator est /\
-  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
     error M est 0 top <= worst_error) /\
   0 < alpha /\
   2 * k <= n /\
@@ -317,9 +320,9 @@ Definition theorem_3_met := exists (s : setting) (alpha : R) (tolerance : nat) D
 Definition theorem_4 := forall (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
   let constant := exp (8 / (nu1 * nu2)) in
   valid s ->
-  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) ->
+  (Delta = printed_gap tolerance /\ (1 <= tolerance)%N \/ Delta = corrected_gap tolerance) ->
   is_estimator est ->
-  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> 0 < gap M -> is_top (tau M) top ->
     error M est tolerance top <= worst_error) ->
   0 < alpha ->
   0 < nu1 ->
@@ -342,9 +345,9 @@ Definition theorem_4 := forall (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (to
 Definition theorem_4_met := exists (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
   let constant := exp (8 / (nu1 * nu2)) in
   valid s /\
-  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) /\
+  (Delta = printed_gap tolerance /\ (1 <= tolerance)%N \/ Delta = corrected_gap tolerance) /\
   is_estimator est /\
-  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> 0 < gap M -> is_top (tau M) top ->
     error M est tolerance top <= worst_error) /\
   0 < alpha /\
   0 < nu1 /\
@@ -358,9 +361,9 @@ Definition theorem_4_met := exists (s : setting) (alpha : R) (nu1 : R) (nu2 : R)
 
 Definition theorem_4_explicit := forall (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
   valid s ->
-  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) ->
+  (Delta = printed_gap tolerance /\ (1 <= tolerance)%N \/ Delta = corrected_gap tolerance) ->
   is_estimator est ->
-  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> 0 < gap M -> is_top (tau M) top ->
     error M est tolerance top <= worst_error) ->
   0 < alpha ->
   0 < nu1 ->
@@ -369,7 +372,6 @@ Definition theorem_4_explicit := forall (s : setting) (alpha : R) (nu1 : R) (nu2
   2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) ->
   ln n / 4 / Printed.h / r <= p ->
   alpha <= Printed.alpha_bar_approximate nu1 nu2 ->
-  1 <= tolerance ->
   8 / nu1 / nu2 <= ln n ->
   Printed.q_defined /\
   Printed.h_defined /\
@@ -382,9 +384,9 @@ Definition theorem_4_explicit := forall (s : setting) (alpha : R) (nu1 : R) (nu2
 
 Definition theorem_4_explicit_met := exists (s : setting) (alpha : R) (nu1 : R) (nu2 : R) (tolerance : nat) (worst_error : R) Delta est,
   valid s /\
-  (Delta = printed_gap tolerance \/ Delta = corrected_gap tolerance) /\
+  (Delta = printed_gap tolerance /\ (1 <= tolerance)%N \/ Delta = corrected_gap tolerance) /\
   is_estimator est /\
-  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> 0 < gap M -> is_top (tau M) top ->
     error M est tolerance top <= worst_error) /\
   0 < alpha /\
   0 < nu1 /\
@@ -393,5 +395,4 @@ Definition theorem_4_explicit_met := exists (s : setting) (alpha : R) (nu1 : R) 
   2 * tolerance * (nu2 + 1) <= Rmin (Rmin k (n ^^ (1 - nu1))) (n - k) /\
   ln n / 4 / Printed.h / r <= p /\
   alpha <= Printed.alpha_bar_approximate nu1 nu2 /\
-  1 <= tolerance /\
   8 / nu1 / nu2 <= ln n.

@@ -55,21 +55,20 @@ Definition proposition_3 := forall s, valid s -> forall delta a b,
   KL_at_most (hard delta (star a)) (hard delta (star b))
     (r * p * h * (4 * delta ^ 2 / (1 - delta ^ 2))).
 
-(** Theorem 2, eq 19. As in Theorem 1, alpha is positive: otherwise the class holds models that have
-    no one top set. *)
+(** Theorem 2, eq 19. With [beta m = 1] all scores tie in every model, so there is no top set to find. *)
 Definition theorem_2 := forall s, valid s -> forall alpha,
-  (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
-  0 < alpha <= sqrt 2 / 7 * g * sqrt (1 / (h * rho)) ->
+  beta m < 1 -> (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
+  alpha <= sqrt 2 / 7 * g * sqrt (1 / (h * rho)) ->
   all_err_at_least (F gap alpha) 0 (1 / 7).
 
-(** Theorem 4, eq 35, under either gap, and again for a positive alpha. The printed gap needs
+(** Theorem 4, eq 35, under either gap, and again with [beta m < 1]. The printed gap needs
     [tol >= 1]: see [printed_class_is_empty]. *)
 Definition theorem_4 := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
   exists c : R, forall s, valid s -> forall alpha (tol : nat) Delta,
-  c < n ->
+  beta m < 1 -> c < n ->
   2 * tol <= 1 / (1 + nu2) * Rmin (n - k) (Rmin k (n ^^ (1 - nu1))) ->
   ln n / (4 * h * r) <= p ->
-  0 < alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
+  alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
   (Delta = printed_gap tol /\ (1 <= tol)%N) \/ Delta = corrected_gap tol ->
   all_err_at_least (F Delta alpha) tol (1 / 7).
 
@@ -85,10 +84,10 @@ Definition kl_any_top_sets := forall s, valid s -> forall delta A B,
 (** Theorem 4 with its constant: c = exp (8 / (nu1 nu2)) serves for every tolerance. *)
 Definition theorem_4_explicit := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
   forall s, valid s -> forall alpha (tol : nat) Delta,
-  8 <= nu1 * nu2 * ln n ->
+  beta m < 1 -> 8 <= nu1 * nu2 * ln n ->
   2 * tol <= 1 / (1 + nu2) * Rmin (n - k) (Rmin k (n ^^ (1 - nu1))) ->
   ln n / (4 * h * r) <= p ->
-  0 < alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
+  alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
   (Delta = printed_gap tol /\ (1 <= tol)%N) \/ Delta = corrected_gap tol ->
   all_err_at_least (F Delta alpha) tol (1 / 7).
 
@@ -98,8 +97,9 @@ Definition theorem_4_explicit := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
 Definition printed_class_is_empty := forall s, valid s -> forall alpha M,
   0 < alpha -> ~ F (printed_gap 0) alpha M.
 
-(** The upper bounds leave out two cases. At [D = 0] all scores tie, so every class is empty; and no
-    answer is wrong at a tolerance of min (k, n - k) or more. *)
+(** The upper bounds leave out two cases. At [D = 0] all scores tie, so every class is empty. At a
+    tolerance of min (k, n - k) or more no answer is wrong; there the corrected gap is not defined, and
+    beyond it the printed one is not. *)
 Definition nothing_is_left_out := forall s, valid s ->
   (D <= 0 -> forall M a b, is_model M -> a \in items -> b \in items -> tau M a = tau M b) /\
   (forall M est tol top, (minn k (n - k) <= tol)%N -> top \in subsets k items -> error M est tol top = 0).
@@ -112,6 +112,6 @@ Definition definitions_are_inhabited := forall s, valid s ->
       forall M est tol top, is_model M -> is_estimator est -> 0 <= error M est tol top <= 1].
 
 (** Coq gives [x / 0], [ln 0], the root of a negative number and [(1 - 2)%N] a value.
-    None of these arises in the constants. *)
+    The constants depend on none of these. In [q] a negative difference loses to 1 either way. *)
 Definition constants_are_defined := forall s, valid s ->
   [/\ 0 < rho, 0 < h, 0 < ln n, 0 <= 1 - D / 2 & [/\ 1 <= q, q < m, q <= k & m - q <= n - k]%N].

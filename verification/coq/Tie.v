@@ -48,16 +48,18 @@ Qed.
 Theorem proposition_3 : Printed.proposition_3.
 Proof.
 move=> s delta a b; cbv zeta => s_valid a_in b_in a_neq_b delta_ge0 delta_lt1; check_domains.
-have [_ bound] := Results.proposition_3 s s_valid delta a b (conj delta_ge0 delta_lt1) a_in b_in a_neq_b.
+have [finite bound] := Results.proposition_3 s s_valid delta a b (conj delta_ge0 delta_lt1) a_in b_in a_neq_b.
 have square_lt1 : delta ^ 2 < 1 by nra.
+split; last exact: finite.
 by apply: (restate bound) => //; rewrite h_agrees //; same_formula.
 Qed.
 
 Theorem kl_any_top_sets : Printed.kl_any_top_sets.
 Proof.
 move=> s delta A B; cbv zeta => s_valid A_in B_in delta_ge0 delta_lt1; check_domains.
-have [_ bound] := Results.kl_any_top_sets s s_valid delta A B (conj delta_ge0 delta_lt1) A_in B_in.
+have [finite bound] := Results.kl_any_top_sets s s_valid delta A B (conj delta_ge0 delta_lt1) A_in B_in.
 have square_lt1 : delta ^ 2 < 1 by nra.
+split; last exact: finite.
 by apply: (restate bound) => //; rewrite h_agrees //; same_formula.
 Qed.
 
@@ -126,13 +128,18 @@ Qed.
 
 Lemma printed_lower_bound {s} (s_valid : valid s) {Delta alpha tol bound est worst} :
   is_estimator est ->
-  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> is_top (tau M) top ->
+  (forall M top, is_model M -> Printed.threshold alpha <= Delta M -> 0 < gap M -> is_top (tau M) top ->
     error M est tol top <= worst) ->
   all_err_at_least (F Delta alpha) tol bound -> bound <= worst.
 Proof.
-rewrite threshold_agrees // => est_ok at_most_worst /(_ est est_ok)[M [top [[M_model wide] _ top_ok errs]]].
-exact: Rle_trans errs (at_most_worst M top M_model wide top_ok).
+rewrite threshold_agrees // => est_ok at_most_worst /(_ est est_ok).
+move=> [M [top [[M_model wide] one_top top_ok errs]]].
+exact: Rle_trans errs (at_most_worst M top M_model wide one_top top_ok).
 Qed.
+
+(** The printed statements ask for a positive alpha, and so for a positive g. *)
+Lemma beta_varies {s} (s_valid : valid s) {alpha c root} : 0 < alpha -> alpha <= c * g * root -> beta m < 1.
+Proof. by case: (Rlt_le_dec (beta m) 1) => // /(g_eq0 s_valid) ->; lra. Qed.
 
 Theorem theorem_2 : Printed.theorem_2.
 Proof.
@@ -141,11 +148,11 @@ check_domains.
 have h_pos := h_gt0 s_valid.
 have r_pos := r_gt0 s_valid.
 apply: (printed_lower_bound s_valid est_ok at_most_worst).
-apply: (Results.theorem_2 s s_valid).
+rewrite alpha_bar_agrees // in alpha_small.
+apply: (Results.theorem_2 s s_valid alpha (beta_varies s_valid alpha_pos alpha_small) _ _ _ alpha_small).
 - by apply: (restate_in_nat k_small); rewrite ?INR_mul /=; ring.
 - by apply: (restate_in_nat n_large) => /=; ring.
 - by apply: (restate p_large); rewrite ?h_agrees //; same_formula.
-- by rewrite -alpha_bar_agrees //; exact: conj alpha_pos alpha_small.
 Qed.
 
 (** Theorem 4's condition on the tolerance, divided by 1 + nu2. *)
@@ -160,28 +167,27 @@ Qed.
 Theorem theorem_4_explicit : Printed.theorem_4_explicit.
 Proof.
 move=> s alpha nu1 nu2 tol worst Delta est s_valid either_gap est_ok at_most_worst.
-move=> alpha_pos nu1_pos nu2_pos [nu1_lt1 nu2_lt1] tol_small p_large alpha_small tol_ge1 n_large.
+move=> alpha_pos nu1_pos nu2_pos [nu1_lt1 nu2_lt1] tol_small p_large alpha_small n_large.
 check_domains.
 have h_pos := h_gt0 s_valid.
 have r_pos := r_gt0 s_valid.
 apply: (printed_lower_bound s_valid est_ok at_most_worst).
-apply: (Results.theorem_4_explicit nu1 nu2 (conj nu1_pos nu1_lt1) (conj nu2_pos nu2_lt1) s s_valid).
+rewrite alpha_bar_approximate_agrees // in alpha_small.
+apply: (Results.theorem_4_explicit nu1 nu2 (conj nu1_pos nu1_lt1) (conj nu2_pos nu2_lt1) s s_valid
+  alpha tol Delta (beta_varies s_valid alpha_pos alpha_small) _ _ _ alpha_small either_gap).
 - apply: (Rmult_le_reg_r (/ (nu1 * nu2))); first exact/Rinv_0_lt_compat/Rmult_lt_0_compat.
   by apply: (restate n_large); same_formula.
 - exact: tolerance_condition nu2_pos tol_small.
 - by apply: (restate p_large); rewrite ?h_agrees //; same_formula.
-- by rewrite -alpha_bar_approximate_agrees //; exact: conj alpha_pos alpha_small.
-- have tol_pos : (1 <= tol)%N by apply: (restate_in_nat tol_ge1).
-  by case: either_gap; [left | right].
 Qed.
 
 (** The printed Theorem 4 names its constant, so it comes from the explicit form. *)
 Theorem theorem_4 : Printed.theorem_4.
 Proof.
 move=> s alpha nu1 nu2 tol worst Delta est; cbv zeta => s_valid either_gap est_ok at_most_worst.
-move=> alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small tol_ge1 n_large.
+move=> alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small _ n_large.
 apply: (theorem_4_explicit s alpha nu1 nu2 tol worst Delta est s_valid either_gap est_ok at_most_worst
-  alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small tol_ge1).
+  alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small).
 have /Rlt_le ln_n_large := ln_increasing _ _ (exp_pos _) n_large.
 by apply: (restate ln_n_large); rewrite ?ln_exp; same_formula.
 Qed.

@@ -152,7 +152,7 @@ THEOREM_2 = Claim(
     printed_proof=("proposition-3", "eq-62", "eq-63", "eq-64"),
     check=on_cases(theorem_2_cases, "exact Bayes error of eq 59's family at the largest α"),
     proof=Coq("theorem_2"),
-    note=r"$\alpha > 0$ is printed only in Theorem 1. Without it the class holds models that have no one top set.",
+    note=r"$\alpha > 0$ is printed only in Theorem 1. The Coq statement covers every $\alpha$, if $\beta_m < 1$.",
 )
 
 THEOREM_4 = Claim(
@@ -201,9 +201,7 @@ THEOREM_4_EXPLICIT = Claim(
     id="theorem-4-explicit",
     origin=Origin.OURS,
     source="Theorem 4, with our constant",
-    statement=subjects.lower_bound(
-        paper.THEOREM_4, subjects.TOLERANT_ESTIMATOR, paper.POSITIVE_TOLERANCE, refinements.MANY_ITEMS
-    ),
+    statement=subjects.lower_bound(paper.THEOREM_4, subjects.TOLERANT_ESTIMATOR, refinements.MANY_ITEMS),
     rests_on=("lemma-6", "kl-any-top-sets"),
     check=on_cases(lambda _: _large_cases(_EXPLICIT), _FANO),
     proof=Coq("theorem_4_explicit"),

@@ -14,7 +14,7 @@ from bordatheory.claims.coq.printer import (
     real,
 )
 from bordatheory.claims.domain import domain
-from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.claims.statement import Statement, Subject, formulas_used
 from bordatheory.model import symbols
 from bordatheory.model.formula import Formula
 
@@ -23,13 +23,15 @@ _HEADER = """\
 
     `bordatheory prove` prints this file from their sympy expressions. Do not edit it.
 
-    [f_defined] says that [f] does not divide by 0, take a logarithm or root out of its domain, or cut a
-    difference off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
+    Given the parameters' signs, which are among each statement's hypotheses, [f_defined] says that the
+    value of [f] depends on no division by 0, no logarithm or root out of its domain, and no difference
+    cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
 From Borda Require Import Definitions.
 #[local] Coercion INR : nat >-> R.
 """
+_NO_SUBJECT = Subject(notation={}, meaning="")
 _AND, _IMPLIES = " /\\\n  ", " ->\n  "
 
 
@@ -57,19 +59,18 @@ def _formula(formula: Formula) -> str:
 
 
 def _statement(name: str, statement: Statement) -> str:
-    subject, relations = statement.about, [*statement.assuming, *statement.goals]
-    definitions = subject.definitions if subject else {}
+    subject, relations = statement.about or _NO_SUBJECT, [*statement.assuming, *statement.goals]
     used = [formula.symbol for formula in statement.formulas]
-    free = [symbol for symbol in parameters([*relations, *used]) if symbol not in definitions]
-    variables = f"{binders(free)} {subject.variables if subject else ''}".rstrip()
-    lets = "".join(f"let {symbol} := {term} in\n  " for symbol, term in definitions.items())
+    free = [symbol for symbol in parameters([*relations, *used]) if symbol not in subject.definitions]
+    variables = f"{binders(free)} {subject.variables}".rstrip()
+    lets = "".join(f"let {symbol} := {term} in\n  " for symbol, term in subject.definitions.items())
     # sympy has used the symbols' signs already, so Coq may have them too.
     signed = (symbol for symbol in free if symbol.is_nonnegative and not symbol.is_integer)
     signs = ((sympy.Gt if symbol.is_positive else sympy.Ge)(symbol, 0, evaluate=False) for symbol in signed)
-    premises = ["valid s", *(subject.premises if subject else ())]
+    premises = ["valid s", *subject.premises]
     premises += dict.fromkeys(map(proposition, [*signs, *statement.assuming]))
     conclusions = [*(applied(formula, "_defined") for formula in statement.formulas), *_defined(relations)]
-    conclusions += map(proposition, statement.goals)
+    conclusions += [*map(proposition, statement.goals), *subject.meaningful]
     opening = f"(s : setting){variables},\n  {lets}"
     return (
         f"Definition {name} := forall {opening}{_IMPLIES.join([*premises, _AND.join(conclusions)])}.\n\n"

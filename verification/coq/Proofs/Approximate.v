@@ -125,7 +125,7 @@ Qed.
 
 Let c := sqrt 2 / 14 * sqrt (nu1 * nu2).
 
-Lemma constant_bounds : 0 <= c < 1 / 2 /\ c ^ 2 / (1 - 4 * c ^ 2) <= nu1 * nu2 / 94.
+Lemma constant_bounds : 0 < c < 1 / 2 /\ c ^ 2 / (1 - 4 * c ^ 2) <= nu1 * nu2 / 94.
 Proof.
 have nu_range : 0 < nu1 * nu2 < 1 by nra.
 have c_squared : c ^ 2 = nu1 * nu2 / 98 by rewrite /c /Rdiv !Rpow_mult_distr !pow2_sqrt; lra.
@@ -135,16 +135,16 @@ have inverse_le : / (1 - 4 * c ^ 2) <= / (94 / 98) by apply: Rinv_le_contravar; 
 by apply: Rle_trans (Rmult_le_compat_l _ _ _ (pow2_ge_0 c) inverse_le) _; lra.
 Qed.
 
-Lemma approximate_lower_bound alpha i j :
-  ln (INR n) / (4 * h * INR r) <= p -> 0 < alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
+Lemma approximate_lower_bound alpha i j : beta m < 1 ->
+  ln (INR n) / (4 * h * INR r) <= p -> alpha <= sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)) ->
   (1 <= i <= k)%N -> (k < j <= n)%N -> all_err_at_least (F (gap_between i j) alpha) tol (1 / 7).
 Proof.
-move=> p_large alpha_range i_range j_range; have [c_range c_small] := constant_bounds.
+move=> beta_varies p_large alpha_small i_range j_range; have [c_range c_small] := constant_bounds.
 have [w w_range w_outweighs] := some_weight_outweighs.
 have [family packing many] := top_set_packing tol w_range.
-apply: (packing_lower_bound s_valid c_range _ _ i_range j_range packing).
+apply: (packing_lower_bound s_valid c_range _ beta_varies _ i_range j_range packing).
 - by rewrite Rmult_assoc (Rmult_comm (INR r)) -Rmult_assoc.
-- by move: alpha_range; rewrite /c /Rdiv Rmult_1_l (sqrt_mult_alt (nu1 * nu2)); [lra | nra].
+- by move: alpha_small; rewrite /c /Rdiv Rmult_1_l (sqrt_mult_alt (nu1 * nu2)); [lra | nra].
 - exact/ltP/INR_lt/(Rlt_le_trans _ _ _ (exp_pos _) many).
 - have := ln_mono _ _ (exp_pos _) many; rewrite ln_exp INR_mul [INR 2]/=.
   have factor_ge0 := Rmult_le_pos _ _ (pos_INR w) (Rlt_le _ _ (ln_n_gt0 s_valid)).
@@ -155,18 +155,18 @@ End Approximate.
 
 Theorem theorem_4_explicit_proof : Statements.theorem_4_explicit.
 Proof.
-move=> nu1 nu2 nu1_range nu2_range s s_valid alpha tol Delta n_large tol_small p_large alpha_range.
+move=> nu1 nu2 nu1_range nu2_range s s_valid alpha tol Delta beta_varies n_large tol_small p_large alpha_small.
 have k_bounds := k_range _ s_valid.
 have tol_le := twice_tolerance_le s_valid nu2_range tol_small.
 have lower_bound :=
-  approximate_lower_bound s_valid nu1_range nu2_range n_large tol_small p_large alpha_range.
+  approximate_lower_bound s_valid nu1_range nu2_range n_large tol_small beta_varies p_large alpha_small.
 by case=> [[-> tol_gt0]|->]; apply: lower_bound; lia.
 Qed.
 
 Theorem theorem_4_proof : Statements.theorem_4.
 Proof.
 move=> nu1 nu2 nu1_range nu2_range; exists (exp (8 / (nu1 * nu2))).
-move=> s s_valid alpha tol Delta n_large; apply: theorem_4_explicit_proof => //.
+move=> s s_valid alpha tol Delta beta_varies n_large; apply: theorem_4_explicit_proof => //.
 have nu_gt0 : 0 < nu1 * nu2 by nra.
 have -> : 8 = nu1 * nu2 * ln (exp (8 / (nu1 * nu2))) by rewrite ln_exp; field; lra.
 by apply/Rmult_le_compat_l/ln_mono; [lra | apply: exp_pos | lra].

@@ -66,15 +66,39 @@ rewrite /h /tilted_count -!bin_ffact -(bin_fact (ltnW q_lt)) !INR_mul !INR_bin_p
 by field; have := k_gt0; have := n_minus_k_gt0; lra.
 Qed.
 
-Lemma g_ge0 : 0 <= g.
+(** The terms of the bonus overlap, and together reach from the first place to the last. *)
+Lemma bonus_ge : 1 - beta m <= bonus.
 Proof.
-have [_ q_lt _ _] := q_bounds.
-have bonus_ge0 : 0 <= bonus.
-  apply: Sum_ge0 => t; rewrite mem_range => t_range.
-  by apply/Rge_le/Rge_minus/Rle_ge/beta_falls => //; lia.
-apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos (pos_INR _); apply: Rmult_le_pos bonus_ge0.
-exact: Rle_mult_inv_pos (pos_INR n) m_fact_gt0.
+have [q_gt0 q_lt _ _] := q_bounds.
+have reach j : (j < q)%N ->
+    1 - beta (m - q + j.+1) <= \sum_(t <- range 1 j.+1) (beta t - beta (m - q + t)).
+  elim: j => [_ | j IH j_lt]; first by rewrite /= (beta_first _ s_valid); lra.
+  have -> : range 1 j.+2 = range 1 j.+1 ++ [:: j.+2]
+    by rewrite /range !subn1 !succnK -[j.+2]addn1 iotaD addn1.
+  have overlap : beta (m - q + j.+1) <= beta j.+2 by apply: beta_falls => //; lia.
+  by rewrite Sum_cat [Sum [:: _] _]/=; have := IH (ltnW j_lt); name_sums; lra.
+by move: (reach (@q s).-1); rewrite prednK // subnK ?(ltnW q_lt) //; apply.
 Qed.
+
+Lemma g_gt0 : beta m < 1 -> 0 < g.
+Proof.
+move=> beta_varies; rewrite g_by_count; apply: Rdiv_lt_0_compat m_fact_gt0.
+apply: Rmult_lt_0_compat; first by apply: Rmult_lt_0_compat tilted_count_gt0 _; have := bonus_ge; lra.
+exact: Rplus_lt_0_compat (Rinv_0_lt_compat _ k_gt0) (Rinv_0_lt_compat _ n_minus_k_gt0).
+Qed.
+
+Lemma g_eq0 : 1 <= beta m -> g = 0.
+Proof.
+move=> beta_flat; have [_ q_lt _ _] := q_bounds.
+suff bonus_eq0 : bonus = 0 by rewrite g_by_count bonus_eq0; lra.
+apply: Sum_eq0 => t; rewrite mem_range => t_range.
+have first_in : (1 <= t <= m)%N by lia.
+have second_in : (1 <= m - q + t <= m)%N by lia.
+by have := beta_range s_valid first_in; have := beta_range s_valid second_in; lra.
+Qed.
+
+Lemma g_ge0 : 0 <= g.
+Proof. by case: (Rlt_le_dec (beta m) 1) => [/g_gt0 | /g_eq0]; lra. Qed.
 
 Lemma h_gt0 : 0 < h.
 Proof.

@@ -83,7 +83,7 @@ End Guessing.
 
 Section Tilt.
 Variable c : R.
-Hypothesis c_range : 0 <= c < 1 / 2.
+Hypothesis c_range : 0 < c < 1 / 2.
 Hypothesis p_large : ln (INR n) / (4 * INR r * h) <= p.
 
 Definition chosen_delta := c * sqrt (ln (INR n) / (INR r * p * h)).
@@ -94,13 +94,13 @@ rewrite Rpow_mult_distr pow2_sqrt; last exact/Rlt_le/Rdiv_lt_0_compat/rph_gt0/ln
 by move: (INR r * p * h) rph_gt0 => rph rph_pos; field; lra.
 Qed.
 
-Lemma chosen_delta_range : 0 <= chosen_delta <= 2 * c.
+Lemma chosen_delta_range : 0 < chosen_delta <= 2 * c.
 Proof.
 have ln_le : ln (INR n) <= 4 * (INR r * p * h).
   have r_pos := r_gt0 s_valid; have h_pos := h_gt0 s_valid.
   have -> : ln (INR n) = ln (INR n) / (4 * INR r * h) * (4 * (INR r * h)) by field; lra.
   by have := Rmult_lt_0_compat _ _ r_pos h_pos; nra.
-split; first by apply: Rmult_le_pos (sqrt_pos _); lra.
+split; first exact/(Rmult_lt_0_compat _ _ (proj1 c_range))/sqrt_lt_R0/Rdiv_lt_0_compat/rph_gt0/ln_n_gt0.
 suff : chosen_delta ^ 2 <= 4 * c ^ 2 by nra.
 by apply: (Rmult_le_reg_l _ _ _ rph_gt0); rewrite chosen_delta_squared; nra.
 Qed.
@@ -128,20 +128,21 @@ Qed.
 (** ** The lemma behind Theorems 2 and 4 *)
 
 Theorem packing_lower_bound alpha i j tol diameter family :
-  0 < alpha <= c * g * sqrt (1 / (h * rho)) -> (1 <= i <= k)%N -> (k < j <= n)%N ->
+  beta m < 1 -> alpha <= c * g * sqrt (1 / (h * rho)) -> (1 <= i <= k)%N -> (k < j <= n)%N ->
   is_packing tol diameter family -> (0 < size family)%N ->
   2 * INR diameter * (c ^ 2 / (1 - 4 * c ^ 2) * ln (INR n)) + ln 2 < 6 / 7 * ln (INR (size family)) ->
   all_err_at_least (F (gap_between i j) alpha) tol (1 / 7).
 Proof.
-move=> [alpha_gt0 /chosen_delta_gap wide] i_range j_range packing nonempty large est est_ok.
-have [delta_ge0 delta_le] := chosen_delta_range.
+move=> beta_varies /chosen_delta_gap wide i_range j_range packing nonempty large est est_ok.
+have [delta_gt0 delta_le] := chosen_delta_range; have delta_ge0 := Rlt_le _ _ delta_gt0.
 have [||top top_in errs] := @some_hard_model_errs est tol est_ok chosen_delta _ _ _ packing nonempty.
 - lra.
 - by have := chosen_delta_charge; have := pos_INR diameter; nra.
 have {}top_in : top \in subsets k items by case: packing => family_sub _ _; apply: family_sub.
 exists (hard chosen_delta top), top; split=> //.
 - by split; [apply: hard_is_model => //; lra | rewrite hard_gap_between].
-- by rewrite hard_gap //; have := threshold_gt0 s_valid alpha_gt0; lra.
+- rewrite hard_gap //; apply: Rmult_lt_0_compat delta_gt0.
+  exact: Rdiv_lt_0_compat (g_gt0 s_valid beta_varies) (rho_gt0 s_valid).
 - exact: hard_is_top.
 Qed.
 
@@ -177,10 +178,11 @@ End LowerBounds.
 
 Theorem theorem_2_proof : Statements.theorem_2.
 Proof.
-move=> s s_valid alpha k_small n_large p_large alpha_range; have k_bounds := k_range _ s_valid.
+move=> s s_valid alpha beta_varies k_small n_large p_large alpha_small; have k_bounds := k_range _ s_valid.
 have c_squared : (sqrt 2 / 7) ^ 2 = 2 / 49 by rewrite Rpow_mult_distr pow2_sqrt; lra.
-have c_range : 0 <= sqrt 2 / 7 < 1 / 2 by have := sqrt_pos 2; nra.
-apply: (packing_lower_bound s_valid c_range p_large alpha_range _ _ (stars_are_packing s_valid)); try lia.
+have c_range : 0 < sqrt 2 / 7 < 1 / 2 by have := sqrt_pos 2; nra.
+apply: (packing_lower_bound s_valid c_range p_large beta_varies alpha_small _ _ (stars_are_packing s_valid));
+  try lia.
 - by rewrite size_map size_range; lia.
 - by rewrite size_map c_squared [INR 2]/=; have := stars_are_many k_small n_large; lra.
 Qed.

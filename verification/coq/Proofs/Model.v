@@ -116,9 +116,6 @@ Proof. by rewrite tau_by_subsets Sum_rankings. Qed.
 (** What a slot for the subset [A] can show: nothing, or a ranking. *)
 Definition outcomes (A : seq nat) := [::] :: permutations A.
 
-Lemma samples_as_choices : samples = choices (map outcomes slots).
-Proof. by []. Qed.
-
 Lemma mem_slots A : A \in slots -> A \in subsets m items.
 Proof. by case/flattenP => round /nseqP[->]. Qed.
 
