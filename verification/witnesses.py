@@ -75,10 +75,10 @@ def theorem_4_at_0(**inputs: Any) -> tuple[Side, Side]:
     return delta_k_h(**inputs)[1], Fraction(0)
 
 
-def eq_23(n: int, m: int, k: int, p: Fraction, alpha: Fraction, **_: Any) -> tuple[Side, Side]:
+def eq_23(n: int, m: int, k: int, p: Fraction, beta: Vector, alpha: Fraction, **_: Any) -> tuple[Side, Side]:
     """For pairs with β = (1, 0), D is n/(n − 1)."""
     radicand = 1 - Fraction(n, 2 * (n - 1))
-    require(m == 2 and n >= 3 and (1 - p) ** 2 < radicand, "p must be above p0")
+    require(m == 2 and beta[-1] == 0 and n >= 3 and (1 - p) ** 2 < radicand, "outside the hypotheses")
     log_n, squared = Interval.of(n).log(), Fraction(alpha) ** 2
     first = (log_n * (-squared * p * (n - 1) / n)).exp()
     second = (log_n * -squared / ((Interval.of(radicand).sqrt() + 1) * 2)).exp()

@@ -1,5 +1,6 @@
 """A statement as sympy relations. The text that is shown and the goal that is proved are printed from it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -83,13 +84,17 @@ class Statement:
 class _Printer(PaperPrinter):
     """Keeps to one line, so that a statement reads in a terminal and in a table's cell."""
 
+    def doprint(self, expression: sympy.Basic) -> str:
+        """Brackets that stretch would make a line of prose tall."""
+        return re.sub(r"\\(?:left|right)(?=[()])", "", super().doprint(expression))
+
     def _print_Piecewise(self, expression: sympy.Piecewise) -> str:
         branches = (
             self._print(value)
             + ("" if condition is sympy.true else rf"\text{{ if }} {self._print(condition)}")
             for value, condition in expression.args
         )
-        return r"\left[" + r",\text{ else } ".join(branches) + r"\right]"
+        return "[" + r",\text{ else } ".join(branches) + "]"
 
     def _print_Mul(self, product: sympy.Mul) -> str:
         """sympy splits a root into its factors and sorts a power of n among them; the paper does neither."""

@@ -23,7 +23,7 @@ def what_holds(ledger: Sequence[ClaimRow]) -> str:
         else "The paper's nine main results are proved in Coq for all parameters, from the axioms of the real "
         "numbers alone. Theorem 4 needs a tolerance of at least 1, or a corrected gap."
     )
-    return f"{opening} Its {len(papers)} claims stand as follows: {tally(papers)}."
+    return f"{opening} The paper's {len(papers)} claims stand as follows: {tally(papers)}."
 
 
 def _what_fails(ledger: Sequence[ClaimRow]) -> str:

@@ -105,7 +105,6 @@ THEOREM_3_STEPS = (
         statement=r"There are $(k-h)(n-k-h)$ pairs of an item of $\{1, \dots, k-h\}$ and one of $\{k+h+1, \dots, n\}$,"
         " which is the factor of the union bound.",
         hypotheses=_SMALL,
-        rests_on=("eq-56", "eq-58"),
         check=on_cases(_pair_count_cases, "counting the pairs"),
     ),
     Claim(

@@ -44,7 +44,7 @@ _EQ_23_CORRECTED = Statement(
 def _grid(deep: bool) -> Iterator[dict[str, Any]]:
     items = (*range(2, 40 if deep else 8), 100, 10**6)
     for size, rate in product(items, ("1/10", "3/10", "1/2", "3/4", "1")):
-        yield {**Setting(size, 2, size // 2, rate).inputs, "alpha": 8}
+        yield {**Setting(size, 2, size // 2, rate).inputs, "beta": (1, 0), "alpha": 8}
 
 
 def _on_grid(statement: Statement) -> Check:

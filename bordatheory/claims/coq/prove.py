@@ -63,14 +63,14 @@ def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
         if files.get(PRINTED) != printed:
             write_text(sources.COQ / PRINTED, printed)
             files[PRINTED] = printed
-        everything = {**files, "CrossCheck.v": cross_check()}
+        examples = cross_check()
         statements = list(statements_in(files.get("Statements.v", "")))
-        compiler.compile_all(build, everything, workers)
-        compiler.check_kernel(build, sorted(everything), workers)
+        compiler.compile_all(build, {**files, "CrossCheck.v": examples}, workers)
+        compiler.check_kernel(build, sorted(files), workers)
         axioms = compiler.axioms_of(build, required_proofs(statements, list(goals)))
     if not is_recorded(sources.COQ, printed):
         write_text(sources.COQ / RECORD, record_text(files))
-    cases = len(re.findall("^Example ", everything["CrossCheck.v"], re.MULTILINE))
+    cases = len(re.findall("^Example ", examples, re.MULTILINE))
     rows = [
         ProofRow(statement=name, claims=[c.id for c in LEDGER.values() if c.proof == Coq(name)])
         for name in statements
