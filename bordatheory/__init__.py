@@ -5,11 +5,11 @@ import lazy_loader
 # Each name is imported when it is first used, so that the program starts quickly.
 _EXPORTS = {
     "catalogue": ["formula", "formulas"],
-    "claims.cases": ["case"],
-    "claims.claim": ["Claim", "Verdict"],
-    "claims.conjectures.search": ["check"],
-    "claims.coq.prove": ["prove"],
+    "checking.cases": ["case"],
+    "checking.claim": ["Claim", "Verdict"],
+    "checking.conjectures.search": ["check"],
     "claims.ledger": ["claim", "verify"],
+    "claims.prove": ["prove"],
     "errors": ["InputError", "LimitError", "ProofError"],
     "exact.bayes": ["bayes_error"],
     "exact.error_probability": ["error_probability"],

@@ -1,1 +1,1 @@
-"""The ledger: one check per statement, and the runner."""
+"""The ledger's entries: the papers' claims and ours."""

@@ -8,10 +8,10 @@ from itertools import permutations
 import numpy as np
 from flint import arb
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin
+from bordatheory.checking.written import Written
 from bordatheory.claims.simulated import SEED, rate_case, simulated, trials_for
-from bordatheory.claims.written import Written
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import Enclosure

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from bordatheory.claims.cases import case, not_checkable
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.cases import case, not_checkable
+from bordatheory.checking.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, trials_for
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic

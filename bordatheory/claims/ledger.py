@@ -4,6 +4,10 @@ import difflib
 import re
 from collections.abc import Callable, Iterable
 
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Case, Claim, Origin
+from bordatheory.checking.runner import ClaimRow, run_claim, settled
+from bordatheory.checking.tables import claim_table
 from bordatheory.claims import (
     achievability,
     confidence,
@@ -13,10 +17,6 @@ from bordatheory.claims import (
     second_paper,
     sharp,
 )
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Case, Claim, Origin
-from bordatheory.claims.runner import ClaimRow, run_claim, settled
-from bordatheory.claims.tables import claim_table
 from bordatheory.errors import InputError
 from bordatheory.output.table import Table
 from bordatheory.work.parallel import parallel_map

@@ -7,13 +7,13 @@ from random import Random
 
 from sympy import Eq
 
+from bordatheory.checking.cases import Cases, case, examine
+from bordatheory.checking.claim import Case, Check, Claim, Finding
+from bordatheory.checking.coq.record import Coq
+from bordatheory.checking.grid import scoring_vectors, sizes
+from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
-from bordatheory.claims.cases import Cases, case, examine
-from bordatheory.claims.claim import Case, Check, Claim, Finding
 from bordatheory.claims.converse.weight_order import HEAVIER_SCORES_MORE
-from bordatheory.claims.coq.record import Coq
-from bordatheory.claims.grid import scoring_vectors, sizes
-from bordatheory.claims.statement import Statement
 from bordatheory.exact import literal, symmetric
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce

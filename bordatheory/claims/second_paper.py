@@ -6,10 +6,10 @@ from itertools import islice, product
 
 import numpy as np
 
-from bordatheory.claims.cases import case, compare, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.cases import case, compare, not_checkable, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.written import Written
 from bordatheory.claims.simulated import SEED, outward, rate_case, simulated, trials_for
-from bordatheory.claims.written import Written
 from bordatheory.model.formula import Formula
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import round_to_digits

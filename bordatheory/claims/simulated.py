@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from bordatheory.claims.cases import Cases, case, on_cases
-from bordatheory.claims.claim import Case, Check, Quantity
+from bordatheory.checking.cases import Cases, case, on_cases
+from bordatheory.checking.claim import Case, Check, Quantity
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.simulation.intervals import binomial_interval
 

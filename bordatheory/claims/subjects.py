@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import Basic, Symbol, symbols
 
-from bordatheory.claims.statement import Statement, Subject
+from bordatheory.checking.statement import Statement, Subject
 from bordatheory.model.formula import Formula, Hypothesis
 from bordatheory.paper import formulas as paper
 

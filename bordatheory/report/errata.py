@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bordatheory.claims.claim import Origin, Severity
-from bordatheory.claims.runner import ClaimRow
+from bordatheory.checking.claim import Origin, Severity
+from bordatheory.checking.runner import ClaimRow
 
 SEVERITIES = {
     Severity.GAP: "A definition or a construction has to change.",

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bordatheory.claims.claim import Origin, ProofKind, Severity
-from bordatheory.claims.runner import ClaimRow
-from bordatheory.claims.tables import tally
+from bordatheory.checking.claim import Origin, ProofKind, Severity
+from bordatheory.checking.runner import ClaimRow
+from bordatheory.checking.tables import tally
 from bordatheory.output.table import Table
 from bordatheory.report.errata import errata
 from bordatheory.report.main_results import main_results, title

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from bordatheory.claims.claim import Origin
-from bordatheory.claims.graph import EDGE, FILLS
-from bordatheory.claims.runner import STANDINGS, ClaimRow
+from bordatheory.checking.claim import Origin
+from bordatheory.checking.graph import EDGE, FILLS
+from bordatheory.checking.runner import STANDINGS, ClaimRow
 
 # What each says, in a few words. Its statement is in the ledger.
 GISTS = {

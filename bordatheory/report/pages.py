@@ -8,9 +8,9 @@ from typing import Any
 
 import jinja2
 
-from bordatheory.claims.claim import Origin
-from bordatheory.claims.graph import FILLS
-from bordatheory.claims.runner import STANDINGS, ClaimRow, standing
+from bordatheory.checking.claim import Origin
+from bordatheory.checking.graph import FILLS
+from bordatheory.checking.runner import STANDINGS, ClaimRow, standing
 from bordatheory.output.cells import to_text
 from bordatheory.output.formats import escape_markdown, typeset_html, typeset_markdown
 from bordatheory.output.table import Table

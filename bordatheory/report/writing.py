@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bordatheory.claims.graph import dependency_figure
+from bordatheory.checking.graph import dependency_figure
 from bordatheory.claims.ledger import verify
 from bordatheory.errors import InputError
 from bordatheory.numerics.reading import read_integer

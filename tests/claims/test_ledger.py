@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from latex2mathml.converter import convert
 
+from bordatheory.checking.claim import Case, Origin, Verdict
 from bordatheory.claims.achievability import upper_bounds
-from bordatheory.claims.claim import Case, Origin, Verdict
 from bordatheory.claims.ledger import DEFINITIONS, LEDGER, PARTS, verify
 from bordatheory.model.symbols import alpha
 from bordatheory.numerics.enclosure import Enclosure

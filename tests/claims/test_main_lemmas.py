@@ -4,8 +4,8 @@ from itertools import takewhile
 import pytest
 import sympy
 
+from bordatheory.checking.claim import Verdict
 from bordatheory.claims import main_lemmas
-from bordatheory.claims.claim import Verdict
 from bordatheory.claims.ledger import verify
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.symbols import delta

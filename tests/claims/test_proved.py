@@ -12,14 +12,14 @@ import sympy
 from sympy import Eq, Piecewise, Rational
 
 from bordatheory import catalogue
+from bordatheory.checking.cases import case, examine, on_cases
+from bordatheory.checking.claim import Claim, Finding, ProofKind, Verdict
+from bordatheory.checking.runner import run_claim, settled
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
+from bordatheory.checking.written import Written
 from bordatheory.claims.achievability import lower_bounds
-from bordatheory.claims.cases import case, examine, on_cases
-from bordatheory.claims.claim import Claim, Finding, ProofKind, Verdict
 from bordatheory.claims.ledger import LEDGER, verify
-from bordatheory.claims.runner import run_claim, settled
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
-from bordatheory.claims.written import Written
 from bordatheory.model.symbols import k, m, n, p
 from bordatheory.paper import formulas as paper
 

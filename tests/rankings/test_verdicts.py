@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory import InputError, rank, read_rankings
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Verdict
 from bordatheory.claims import confidence
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Verdict
 from bordatheory.rankings import betting
 from bordatheory.rankings.betting import BETS, WEIGHTS
 from bordatheory.rankings.standing import RankRow, Status

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bordatheory import verify
-from bordatheory.claims import sources
+from bordatheory.checking import sources
 from bordatheory.report import contents, writing
 from bordatheory.report.errata import errata
 from bordatheory.report.exhibit import Section

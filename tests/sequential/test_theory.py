@@ -4,9 +4,9 @@ from itertools import accumulate, islice, product
 import pytest
 
 from bordatheory.catalogue import formula
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Verdict
 from bordatheory.claims import second_paper
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Verdict
 from bordatheory.numerics.balls import ball
 from bordatheory.sequential import formulas
 from bordatheory.sequential.boundary import boundary

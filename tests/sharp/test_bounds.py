@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bordatheory import Setting, formula, sharp_gaps
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Verdict
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Verdict
 from bordatheory.claims.sharp import lower, threshold, upper
 from bordatheory.sharp.formulas import ALPHA_LIMIT
 from bordatheory.sharp.gaps import reference_gaps

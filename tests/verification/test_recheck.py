@@ -92,7 +92,9 @@ TAMPERINGS = {
     "a refutation hidden": lambda _, rows: rows["eq-81"].update(
         verdict="holds", recorded="holds", witness=None
     ),
-    "a lemma denied": lambda _, rows: rows["lemma-6"].update(verdict="undecided", recorded="undecided"),
+    "a lemma denied": lambda _, rows: rows["lemma-6"].update(
+        verdict="undecided", recorded="undecided", proof=None
+    ),
     "a verdict raised": lambda _, rows: promote(rows["eq-12"]),
     "every verdict raised": lambda document, _: promote(*document["rows"]),
     "most rows removed": keep_refuted,

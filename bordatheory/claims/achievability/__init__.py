@@ -1,5 +1,6 @@
 """The paper's theorems and the proofs of its upper bounds: Sections III, IV and VI, and the proof of Lemma 5."""
 
+from bordatheory.checking.claim import Claim
 from bordatheory.claims.achievability import (
     alpha_gap,
     approximate,
@@ -13,7 +14,6 @@ from bordatheory.claims.achievability import (
     upper_bounds,
     variance,
 )
-from bordatheory.claims.claim import Claim
 
 CLAIMS: tuple[Claim, ...] = (
     upper_bounds.THEOREM_1,

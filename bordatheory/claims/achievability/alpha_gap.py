@@ -7,13 +7,13 @@ from itertools import pairwise, product
 
 from sympy import Symbol
 
+from bordatheory.checking.cases import case, examine, not_checkable, on_cases
+from bordatheory.checking.claim import Case, Claim, Finding, Verdict
+from bordatheory.checking.evaluation import evaluated
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
-from bordatheory.claims.cases import case, examine, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Claim, Finding, Verdict
-from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order, sizes
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.errors import UndefinedError
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Formula, Point
@@ -171,6 +171,6 @@ CLAIMS = (
         check=on_cases(_split_cases, "exact error by convolution, against the bound of the note"),
         note=r"Eq 26 gives this for fixed $m$, but not always when $m$ grows: at $m = n = 2k$, $\beta_m = 0$,"
         r" $p = 1$ and $\alpha^2 = 3$, Theorem 1 gives $\sqrt{n}/4$. Our bound $n^{1-\alpha^2 p/2}$, from"
-        " Hoeffding's inequality for each item against the middle of the gap, covers every $m$.",
+        " Hoeffding's inequality for each item against the middle of the gap, does not depend on $m$.",
     ),
 )

@@ -6,9 +6,9 @@ from itertools import permutations, product
 
 from sympy import Eq, Symbol
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
-from bordatheory.claims.evaluation import evaluated
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.small_models import Instance, noisy_order, sizes, small_models
 from bordatheory.exact.literal import score_gap
 from bordatheory.model.formula import Point

@@ -7,16 +7,16 @@ from itertools import product
 
 from sympy import Eq, Equivalent, Expr, log, sqrt
 
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin
+from bordatheory.checking.coq.record import Coq
+from bordatheory.checking.evaluation import evaluated, evaluator
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
 from bordatheory.claims.achievability.approximate import printed_gap
 from bordatheory.claims.achievability.construction import differing_pair, top_set
 from bordatheory.claims.achievability.lower_bounds import hardest
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin
-from bordatheory.claims.coq.record import Coq
-from bordatheory.claims.evaluation import evaluated, evaluator
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
 from bordatheory.exact.symmetric import hard_divergence
 from bordatheory.model.formula import Hypothesis, Point

@@ -6,10 +6,10 @@ from itertools import product
 
 from sympy import Rational, Symbol, exp, symbols
 
+from bordatheory.checking.cases import on_cases
+from bordatheory.checking.claim import Case, Claim
+from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.achievability.decomposition import PAIR, gap, scores_of, squared_ranges
-from bordatheory.claims.cases import on_cases
-from bordatheory.claims.claim import Case, Claim
-from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import pairs
 from bordatheory.exact.pair_terms import Term, upper_tail
 from bordatheory.model.formula import Formula, Point

@@ -8,8 +8,8 @@ from itertools import combinations, product
 
 from flint import arb
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.small_models import subsets
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance
@@ -175,7 +175,8 @@ CLAIMS = (
             downstream="Theorem 4 then holds for every $k$.",
             severity=Severity.GAP,
         ),
-        note=r"The range of $B_i$ is printed as $\{n/2+1, \dots, n/2\}$, and is read as ending at $n$.",
+        note=r"The witness is small, but a large $n$ does not help: $A$ reaches into the second half whenever $k$ is "
+        r"near $n$. The range of $B_i$ is printed as $\{n/2+1, \dots, n/2\}$, and is read as ending at $n$.",
     ),
     Claim(
         id="eq-36",

@@ -9,9 +9,9 @@ from itertools import product
 
 from sympy import Eq, symbols
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Check, Claim
-from bordatheory.claims.evaluation import evaluated
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Check, Claim
+from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs, shuffled, sizes, subsets
 from bordatheory.exact.pair_terms import points, upper_tail
 from bordatheory.model.formula import Point

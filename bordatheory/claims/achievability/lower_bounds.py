@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import arb
 
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Origin, Severity, SignedCase, Verdict
+from bordatheory.checking.coq.record import Coq
 from bordatheory.claims import subjects
 from bordatheory.claims.achievability.approximate import every_split, printed_gap
 from bordatheory.claims.achievability.construction import differing_pair
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Origin, Severity, SignedCase, Verdict
-from bordatheory.claims.coq.record import Coq
 from bordatheory.exact.bayes import bayes_error, hard_family_bayes_error
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.formula import Formula, Point
@@ -176,8 +176,13 @@ THEOREM_4 = Claim(
 THEOREM_4_AT_0 = Claim(
     id="theorem-4-at-0",
     source="Theorem 4, with the gap of eq 32",
-    statement=r"Theorem 4 holds at $h = 0$, which its hypotheses allow. So its class has a member: some model has "
-    r"$\Delta_{k,0} = \tau_{(k)} - \tau_{(k)} > 0$.",
+    statement=r"Every estimator has $\sup_{M \in \mathcal{F}_{k,h}(\alpha)} \mathbb{P}_M[D_H(\hat{S}_k, S_k^*) > 2h] "
+    r"\ge 1/7$.",
+    hypotheses=(
+        "those of Theorem 4, which allow $h = 0$",
+        r"$h = 0$ and $\alpha > 0$",
+        "eq 32's gap as printed",
+    ),
     rests_on=("delta-k-h",),
     check=on_cases(_empty_class_cases, "exact scores of small models"),
     expected=Verdict.REFUTED,
@@ -193,8 +198,8 @@ THEOREM_4_AT_0 = Claim(
         severity=Severity.GAP,
         same_slip_as="delta-k-h",
     ),
-    note="The witness is one model, but the printed gap is 0 in all of them. The class is empty, so no supremum "
-    "over it reaches $1/7$.",
+    note=r"A member of the class needs $\Delta_{k,0} > 0$. The witness is one model, but $\tau_{(k)} - \tau_{(k)}$ is "
+    "0 in all of them. So the class is empty, as Coq confirms, and no supremum over it reaches $1/7$.",
 )
 
 THEOREM_4_EXPLICIT = Claim(

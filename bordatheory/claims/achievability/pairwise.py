@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 from sympy import Eq, Implies, Le, Piecewise, Rational, log, sqrt
 
+from bordatheory.checking.cases import case, not_checkable, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import evaluated, on_grid
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
-from bordatheory.claims.cases import case, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Check, Claim, Correction, Severity, Verdict
-from bordatheory.claims.evaluation import evaluated, statement_cases
 from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order, subsets
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
@@ -47,10 +48,7 @@ def _grid(deep: bool) -> Iterator[dict[str, Any]]:
         yield {**Setting(size, 2, size // 2, rate).inputs, "beta": (1, 0), "alpha": 8}
 
 
-def _on_grid(statement: Statement) -> Check:
-    return on_cases(
-        lambda deep: statement_cases(statement, _grid(deep)), "certified values on a grid of settings"
-    )
+_on_grid = partial(on_grid, grid=_grid)
 
 
 def _eq_20_cases(deep: bool) -> Iterator[Case]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 from sympy import Basic, Equivalent, Rational
 
-from bordatheory.claims.cases import on_cases
-from bordatheory.claims.claim import Check, Claim, Correction, Severity, Verdict
-from bordatheory.claims.evaluation import statement_cases
+from bordatheory.checking.claim import Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import on_grid
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims.small_models import sizes
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.model.setting import Setting
 from bordatheory.model.symbols import p
 from bordatheory.paper import formulas as paper
@@ -34,10 +34,7 @@ def _stated(*goals: Basic, assuming: tuple[Basic, ...] = ()) -> Statement:
     return Statement(*goals, assuming=(paper.INFORMATIVE, *assuming))
 
 
-def _on_grid(statement: Statement) -> Check:
-    return on_cases(
-        lambda deep: statement_cases(statement, _grid(deep)), "certified values on a grid of settings"
-    )
+_on_grid = partial(on_grid, grid=_grid)
 
 
 _EQ_29 = _stated(_FIRST_DECAY >= _SECOND_DECAY, assuming=(_SECOND < _FIRST,))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Case, Quantity
 from bordatheory.claims.achievability import lower_bounds, upper_bounds
 from bordatheory.claims.achievability.worst_case import LEVELS, closest
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Case, Quantity
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table

@@ -4,11 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Case, Claim, Finding
+from bordatheory.checking.coq.record import Coq
 from bordatheory.claims import subjects
 from bordatheory.claims.achievability.worst_case import LEVELS, climb, closeness, closest
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Case, Claim, Finding
-from bordatheory.claims.coq.record import Coq
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
 
@@ -131,5 +131,5 @@ THEOREM_3 = Claim(
     printed_proof=("theorem-1", "theorem-3-pairs", "theorem-3-overlap", "delta-k-h"),
     check=partial(_check, "theorem-3"),
     proof=Coq("theorem_3"),
-    note=f"{_INFORMATIVE} Nor is the limit on the tolerance, past which no answer is wrong.",
+    note=f"{_INFORMATIVE} The limit on the tolerance is not printed either; past it no answer is wrong.",
 )

@@ -7,13 +7,13 @@ from typing import Any
 
 from sympy import Abs, Eq, Rational, symbols
 
+from bordatheory.checking.cases import on_cases
+from bordatheory.checking.claim import Case, Claim
+from bordatheory.checking.evaluation import evaluated
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement, Subject
 from bordatheory.claims.achievability.decomposition import PAIR, expected_points, gap, scores_of, tau_a, tau_b
-from bordatheory.claims.cases import on_cases
-from bordatheory.claims.claim import Case, Claim
-from bordatheory.claims.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement, Subject
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import p
 from bordatheory.paper import formulas as paper

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, permutations, product
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case
+from bordatheory.checking.cases import case
+from bordatheory.checking.claim import Case
 from bordatheory.claims.small_models import Instance, chances_of, largest_alpha, shuffled, subsets
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Formula, Point

@@ -8,8 +8,9 @@ from itertools import product
 import sympy
 from sympy import binomial
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import evaluator
 from bordatheory.claims.converse.instances import (
     BOTH_ENGINES,
     HALF,
@@ -19,7 +20,6 @@ from bordatheory.claims.converse.instances import (
     symmetric_sizes,
 )
 from bordatheory.claims.converse.subset_kinds import UNIT
-from bordatheory.claims.evaluation import evaluator
 from bordatheory.exact.literal import divergence
 from bordatheory.exact.samples import sample_law
 from bordatheory.exact.symmetric import hard_divergence
@@ -98,7 +98,8 @@ ADDITIVITY = Claim(
         downstream="None. The bounds of eq 93 count $p$ once.",
         severity=Severity.TYPO,
     ),
-    note=r"The factor $p$ stands here and again in $\mu$ and $\nu$. Either is right alone.",
+    note=r"The factor $p$ stands here and again in $\mu$ and $\nu$. No reading makes both right, "
+    "though either is right alone. We count the slip here, where it is one symbol.",
 )
 
 TOTAL = Claim(

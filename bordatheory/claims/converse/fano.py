@@ -8,17 +8,17 @@ from itertools import product
 import sympy
 from sympy import Eq, Ge, Rational, log, sqrt
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim
+from bordatheory.checking.evaluation import evaluator, log_evaluator
+from bordatheory.checking.grid import sizes
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims.converse.instances import (
     BOTH_ENGINES,
     HALF,
     scored_instances,
 )
-from bordatheory.claims.evaluation import evaluator, log_evaluator
-from bordatheory.claims.grid import sizes
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.exact.bayes import hard_family_bayes_error
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting

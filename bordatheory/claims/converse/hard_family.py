@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim
+from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.claims.converse.instances import ENUMERATION, HALF
-from bordatheory.claims.grid import scoring_vectors, sizes
 from bordatheory.exact.literal import place_probabilities, scores_from_places
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance

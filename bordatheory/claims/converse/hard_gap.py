@@ -6,10 +6,10 @@ from functools import partial
 import sympy
 from sympy import Sum, binomial, factorial, ff
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import evaluator
 from bordatheory.claims.converse.instances import BOTH_ENGINES, scored_instances
-from bordatheory.claims.evaluation import evaluator
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import beta, delta, k, m, n, t
 from bordatheory.paper import formulas as paper

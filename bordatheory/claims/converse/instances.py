@@ -11,7 +11,7 @@ from functools import cache
 from itertools import combinations, product
 from typing import Any
 
-from bordatheory.claims.grid import scoring_vectors, sizes
+from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.exact.literal import place_probabilities, scores_from_places, subset_divergence
 from bordatheory.exact.symmetric import hard_scores
 from bordatheory.model.ranking_models import HardInstance, Ranking

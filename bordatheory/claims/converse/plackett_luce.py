@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations, product
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.grid import scoring_vectors
 from bordatheory.claims.converse.instances import ENUMERATION
-from bordatheory.claims.grid import scoring_vectors
 from bordatheory.exact.literal import associated_scores
 from bordatheory.exact.samples import race_probability
 from bordatheory.model.ranking_models import PlackettLuce, Ranking

@@ -6,8 +6,11 @@ from fractions import Fraction
 import sympy
 from sympy import Eq, factorial, ff
 
-from bordatheory.claims.cases import case, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.cases import case, not_checkable, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.evaluation import evaluator, log_evaluator
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims.converse.instances import (
     BOTH_ENGINES,
     HardScores,
@@ -16,9 +19,6 @@ from bordatheory.claims.converse.instances import (
     scored_instances,
     symmetric_sizes,
 )
-from bordatheory.claims.evaluation import evaluator, log_evaluator
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import beta, k, m, n, p
 from bordatheory.paper import formulas as paper

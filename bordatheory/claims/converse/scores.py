@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 from typing import Any
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.grid import scoring_vectors
 from bordatheory.claims.converse.instances import HALF
-from bordatheory.claims.grid import scoring_vectors
 from bordatheory.exact import samples
 from bordatheory.exact.literal import associated_scores
 from bordatheory.model.formula import Point

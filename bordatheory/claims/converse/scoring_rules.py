@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import sympy
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Check, Claim
-from bordatheory.claims.evaluation import evaluator
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Check, Claim
+from bordatheory.checking.evaluation import evaluator
 from bordatheory.model.formula import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.symbols import m, t

@@ -1,7 +1,7 @@
 """Slips of reference and notation, which change no statement."""
 
-from bordatheory.claims.cases import not_checkable
-from bordatheory.claims.claim import Claim, Verdict
+from bordatheory.checking.cases import not_checkable
+from bordatheory.checking.claim import Claim, Verdict
 
 CLAIMS = (
     Claim(

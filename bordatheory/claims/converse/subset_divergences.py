@@ -6,8 +6,9 @@ from fractions import Fraction
 import sympy
 from sympy import factorial, log
 
-from bordatheory.claims.cases import Cases, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.cases import Cases, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.grid import sizes
 from bordatheory.claims.converse.instances import ENUMERATION, HardPair, enumerable_pairs
 from bordatheory.claims.converse.subset_kinds import (
     DOWN,
@@ -21,7 +22,6 @@ from bordatheory.claims.converse.subset_kinds import (
     Selection,
     subset_cases,
 )
-from bordatheory.claims.grid import sizes
 from bordatheory.model.symbols import delta, m, p
 
 _share, _square = PERTURBED / factorial(m), OMEGA * p * delta**2

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import sympy
 from sympy import binomial, factorial, log
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case
+from bordatheory.checking.cases import case
+from bordatheory.checking.claim import Case
+from bordatheory.checking.evaluation import log_evaluator
 from bordatheory.claims.converse.instances import HardPair, divergences_by_subset
-from bordatheory.claims.evaluation import log_evaluator
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import delta, m, p
 from bordatheory.paper import formulas as paper

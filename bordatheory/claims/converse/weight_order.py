@@ -8,14 +8,14 @@ from functools import partial
 from itertools import combinations, permutations, product
 from typing import Any
 
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.coq.record import Coq
+from bordatheory.checking.grid import scoring_vectors
+from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.converse.instances import ENUMERATION
 from bordatheory.claims.converse.plackett_luce import Weights, factors, weight_vectors, whole_rankings
-from bordatheory.claims.coq.record import Coq
-from bordatheory.claims.grid import scoring_vectors
-from bordatheory.claims.statement import Statement
 from bordatheory.exact.literal import associated_scores, place_probabilities, scores_from_places
 from bordatheory.exact.samples import points
 from bordatheory.model.ranking_models import PlackettLuce, Ranking

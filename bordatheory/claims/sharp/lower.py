@@ -7,9 +7,9 @@ from itertools import combinations, product
 
 from flint import arb, ctx
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case
-from bordatheory.claims.grid import scoring_vectors, sizes
+from bordatheory.checking.cases import case
+from bordatheory.checking.claim import Case
+from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.claims.sharp.models import COIN_PARTS, members, paired_model, sorted_model
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.exact.bayes import bayes_error

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from bordatheory.claims.cases import case, not_checkable, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.cases import case, not_checkable, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.setting import Setting

@@ -9,13 +9,13 @@ from itertools import accumulate, product
 import sympy
 from flint import arb, ctx
 
-from bordatheory.claims.cases import case, on_cases
-from bordatheory.claims.claim import Case, Claim, Origin
-from bordatheory.claims.evaluation import statement_cases
+from bordatheory.checking.cases import case
+from bordatheory.checking.claim import Case, Claim, Origin
+from bordatheory.checking.evaluation import on_grid
+from bordatheory.checking.solver import Solver
+from bordatheory.checking.statement import Statement
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.claims.small_models import Instance, noisy_order, small_instances, small_models
-from bordatheory.claims.solver import Solver
-from bordatheory.claims.statement import Statement
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.exact.literal import place_probabilities
 from bordatheory.model.setting import Setting
@@ -68,10 +68,10 @@ def _third_moment_cases(deep: bool) -> Iterator[Case]:
             yield case(third, "<=", square, low=low, high=high, chance=chance)
 
 
-def _pointwise_cases(deep: bool) -> Iterator[Case]:
+def _pointwise_grid(deep: bool) -> Iterator[dict[str, Fraction]]:
     steps = 24 if deep else 6
     grid = [Fraction(step, steps) for step in range(-steps, steps + 1)]
-    return statement_cases(_POINTWISE, ({"y": y, "mu": mean} for y, mean in product(grid, repeat=2)))
+    return ({"y": y, "mu": mean} for y, mean in product(grid, repeat=2))
 
 
 def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Case]:
@@ -168,7 +168,7 @@ CLAIMS = (
         origin=Origin.OURS,
         source=f"{PAGE}, Theorem 1",
         statement=_POINTWISE,
-        check=on_cases(_pointwise_cases, "exact values on a grid"),
+        check=on_grid(_POINTWISE, _pointwise_grid),
         proof=Solver(),
     ),
     _ours(

@@ -1,8 +1,8 @@
 """A ledger entry for a theorem of ours whose proof is on a page of docs/."""
 
-from bordatheory.claims.cases import Cases, on_cases
-from bordatheory.claims.claim import Claim, Origin
-from bordatheory.claims.written import Written
+from bordatheory.checking.cases import Cases, on_cases
+from bordatheory.checking.claim import Claim, Origin
+from bordatheory.checking.written import Written
 
 
 def written_claim(

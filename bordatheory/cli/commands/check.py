@@ -20,7 +20,7 @@ def command(
     It may use the parameters, beta[t], the names that `formula` lists, and the hard instance's score_top,
     score_rest, gap, kl and fano_exact. Exits with 1 unless the statement holds on every case.
     """
-    from bordatheory.claims.conjectures.search import check
+    from bordatheory.checking.conjectures.search import check
 
     table = check(statement, assume or (), deep)
     options.emit(table, format, output)

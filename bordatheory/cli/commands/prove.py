@@ -19,7 +19,7 @@ def command(
 
     Exits with 1 when a proof fails, is admitted, or uses an axiom beyond the standard reals.
     """
-    from bordatheory.claims.coq.prove import prove
+    from bordatheory.claims.prove import prove
 
     try:
         options.emit(prove(check, jobs), format, output)

@@ -36,7 +36,7 @@ def command(
     table = verify(*ids or (), deep=deep, jobs=jobs)
     options.emit(table, format, output)
     if plot:
-        from bordatheory.claims.graph import dependency_figure
+        from bordatheory.checking.graph import dependency_figure
         from bordatheory.output.figures import save_figure
 
         save_figure(dependency_figure(table), plot)

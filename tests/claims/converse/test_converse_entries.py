@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from bordatheory.checking.evaluation import evaluator, log_evaluator
 from bordatheory.claims.converse import CLAIMS
 from bordatheory.claims.converse.instances import literal_sizes, symmetric_sizes
 from bordatheory.claims.converse.subset_divergences import EQ_90
-from bordatheory.claims.evaluation import evaluator, log_evaluator
 from bordatheory.model.formula import Point
 from bordatheory.model.symbols import delta
 from bordatheory.numerics.enclosure import Enclosure

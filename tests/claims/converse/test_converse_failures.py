@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from bordatheory import catalogue
-from bordatheory.claims.claim import Verdict
+from bordatheory.checking.claim import Verdict
 from bordatheory.claims.converse import (
     CLAIMS,
     divergence_sum,

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from bordatheory.claims import sources
-from bordatheory.claims.claim import Claim, ProofKind
-from bordatheory.claims.coq.goals import printed_text
-from bordatheory.claims.coq.printer import UnprintableError
-from bordatheory.claims.statement import Statement
+from bordatheory.checking import sources
+from bordatheory.checking.claim import Claim, ProofKind
+from bordatheory.checking.coq.goals import printed_text
+from bordatheory.checking.coq.printer import UnprintableError
+from bordatheory.checking.statement import Statement
 
 PRINTED, RECORD = "Printed.v", "record.json"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from bordatheory.claims.claim import Case, Claim, Finding, Origin, Proof, ProofKind, Severity, Verdict
-from bordatheory.claims.coq.record import Coq, coq_statement
-from bordatheory.claims.statement import Statement
+from bordatheory.checking.claim import Case, Claim, Finding, Origin, Proof, ProofKind, Severity, Verdict
+from bordatheory.checking.coq.record import Coq, coq_statement
+from bordatheory.checking.statement import Statement
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.table import Row
 

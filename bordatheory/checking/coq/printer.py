@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sympy
 
-from bordatheory.claims.statement import formulas_used
+from bordatheory.checking.statement import formulas_used
 from bordatheory.model import symbols
 from bordatheory.model.formula import Formula
 

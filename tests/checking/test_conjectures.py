@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from bordatheory.claims.claim import Verdict
-from bordatheory.claims.conjectures.search import check
+from bordatheory.checking.claim import Verdict
+from bordatheory.checking.conjectures.search import check
 
 
 def test_half_of_proposition_3_holds_and_a_quarter_does_not(cli):

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from bordatheory.claims.claim import Case, Check, Finding, Quantity, SignedCase, Verdict
+from bordatheory.checking.claim import Case, Check, Finding, Quantity, SignedCase, Verdict
 from bordatheory.errors import UndecidedError
 from bordatheory.numerics.balls import START_BITS, ball, enclose, refine, sign
 from bordatheory.numerics.enclosure import Enclosure

@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NoReturn, Protocol
 
-from bordatheory.claims.statement import Statement
+from bordatheory.checking.statement import Statement
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.output.cells import to_text

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from bordatheory.claims.claim import Origin
-from bordatheory.claims.runner import STANDINGS, ClaimRow
+from bordatheory.checking.claim import Origin
+from bordatheory.checking.runner import STANDINGS, ClaimRow
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 import z3
 
-from bordatheory.claims.domain import domain
+from bordatheory.checking.domain import domain
 
 # A count of solver steps, unlike a timeout, gives the same answer on every machine.
 _Z3_STEPS = 20_000_000

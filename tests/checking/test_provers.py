@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, Eq, Equivalent, Max, Min, Ne, Piecewise, Rational, binomial, exp, log, sqrt
 
-from bordatheory.claims import provers
-from bordatheory.claims.provers import follows, is_identity
+from bordatheory.checking import provers
+from bordatheory.checking.provers import follows, is_identity
 from bordatheory.model import symbols
 from bordatheory.paper import formulas
 

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bordatheory.claims import sources
-from bordatheory.claims.coq import compiler
-from bordatheory.claims.coq.cross_check import cross_check
-from bordatheory.claims.coq.goals import printed_text
-from bordatheory.claims.coq.printer import UnprintableError
-from bordatheory.claims.coq.record import (
+from bordatheory.checking import sources
+from bordatheory.checking.coq import compiler
+from bordatheory.checking.coq.cross_check import cross_check
+from bordatheory.checking.coq.goals import printed_text
+from bordatheory.checking.coq.printer import UnprintableError
+from bordatheory.checking.coq.record import (
     PRINTED,
     RECORD,
     Coq,

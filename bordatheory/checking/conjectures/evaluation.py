@@ -10,8 +10,8 @@ import sympy
 from flint import arb, ctx, fmpq
 
 from bordatheory.catalogue import FORMULAS
-from bordatheory.claims.claim import Quantity, SignedCase
-from bordatheory.claims.conjectures.syntax import Call, Comparison, Condition, Term
+from bordatheory.checking.claim import Quantity, SignedCase
+from bordatheory.checking.conjectures.syntax import Call, Comparison, Condition, Term
 from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.instances import fano_from, hard_pair

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import sympy
 from sympy import And, Eq, Implies
 
-from bordatheory.claims.claim import Claim, ProofKind
-from bordatheory.claims.domain import domain
-from bordatheory.claims.provers import COUNTS, entails, follows, is_identity
-from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.checking.claim import Claim, ProofKind
+from bordatheory.checking.domain import domain
+from bordatheory.checking.provers import COUNTS, entails, follows, is_identity
+from bordatheory.checking.statement import Statement, formulas_used
 from bordatheory.model.formula import written_term_by_term
 from bordatheory.model.symbols import beta, k, m, n, p
 

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from bordatheory.claims.runner import STANDINGS, ClaimRow
+from bordatheory.checking.runner import STANDINGS, ClaimRow
 from bordatheory.errors import InputError
 
 # In the order of STANDINGS. The greens differ in lightness, so that they stay apart in any colour vision.

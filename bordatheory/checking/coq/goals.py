@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import sympy
 
-from bordatheory.claims.coq.printer import (
+from bordatheory.checking.coq.printer import (
     applied,
     binders,
     is_natural,
@@ -13,8 +13,8 @@ from bordatheory.claims.coq.printer import (
     proposition,
     real,
 )
-from bordatheory.claims.domain import domain
-from bordatheory.claims.statement import Statement, Subject, formulas_used
+from bordatheory.checking.domain import domain
+from bordatheory.checking.statement import Statement, Subject, formulas_used
 from bordatheory.model import symbols
 from bordatheory.model.formula import Formula
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bordatheory.claims import sources
-from bordatheory.claims.claim import Claim, ProofKind
+from bordatheory.checking import sources
+from bordatheory.checking.claim import Claim, ProofKind
 from bordatheory.output.formats import typeset_markdown
 
 

@@ -10,14 +10,15 @@ import sympy
 from sympy import Piecewise, Rational
 
 from bordatheory import catalogue
-from bordatheory.claims import sources
-from bordatheory.claims.coq import cross_check, prove
-from bordatheory.claims.coq.compiler import compile_all
-from bordatheory.claims.coq.goals import printed_text
-from bordatheory.claims.coq.printer import UnprintableError, natural, real
-from bordatheory.claims.coq.record import coq_goals, read_sources
+from bordatheory.checking import sources
+from bordatheory.checking.coq import cross_check
+from bordatheory.checking.coq.compiler import compile_all
+from bordatheory.checking.coq.goals import printed_text
+from bordatheory.checking.coq.printer import UnprintableError, natural, real
+from bordatheory.checking.coq.record import coq_goals, read_sources
+from bordatheory.checking.statement import Statement, formulas_used
+from bordatheory.claims import prove
 from bordatheory.claims.ledger import LEDGER
-from bordatheory.claims.statement import Statement, formulas_used
 from bordatheory.errors import ProofError
 from bordatheory.model.symbols import alpha, k, m, n
 

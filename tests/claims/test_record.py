@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from bordatheory import verify
-from bordatheory.claims import sources
-from bordatheory.claims.claim import Verdict
+from bordatheory.checking import sources
+from bordatheory.checking.claim import Verdict
 
 
 @pytest.fixture

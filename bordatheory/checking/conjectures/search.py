@@ -11,10 +11,10 @@ from itertools import permutations, product
 from random import Random
 from typing import Any
 
-from bordatheory.claims.cases import examine
-from bordatheory.claims.claim import Case, Claim, Finding, Origin, SignedCase
-from bordatheory.claims.conjectures.evaluation import EXACT_QUANTITIES, NAMED_FORMULAS, Evaluator
-from bordatheory.claims.conjectures.syntax import (
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Case, Claim, Finding, Origin, SignedCase
+from bordatheory.checking.conjectures.evaluation import EXACT_QUANTITIES, NAMED_FORMULAS, Evaluator
+from bordatheory.checking.conjectures.syntax import (
     Comparison,
     Condition,
     comparisons,
@@ -22,9 +22,9 @@ from bordatheory.claims.conjectures.syntax import (
     parse_condition,
     parse_statement,
 )
-from bordatheory.claims.grid import scoring_vectors, sizes
-from bordatheory.claims.runner import ClaimRow, run_claim
-from bordatheory.claims.tables import claim_table
+from bordatheory.checking.grid import scoring_vectors, sizes
+from bordatheory.checking.runner import ClaimRow, run_claim
+from bordatheory.checking.tables import claim_table
 from bordatheory.errors import InputError, LimitError, UndecidedError, UndefinedError
 from bordatheory.model.scoring import scoring_label
 from bordatheory.model.setting import check_sizes

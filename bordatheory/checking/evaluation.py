@@ -6,9 +6,9 @@ from typing import Any
 
 import sympy
 
-from bordatheory.claims.cases import case
-from bordatheory.claims.claim import Case, Quantity
-from bordatheory.claims.statement import Statement, formulas_used
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Check, Quantity
+from bordatheory.checking.statement import Statement, formulas_used
 from bordatheory.model.formula import Formula, Hypothesis, Point
 from bordatheory.numerics.logsum import LogSum
 
@@ -47,7 +47,7 @@ def evaluated(relation: sympy.Rel, point: Point, inputs: Mapping[str, Any]) -> C
     return case(actual, relation.rel_op, printed, **inputs)
 
 
-def statement_cases(statement: Statement, grid: Iterable[Mapping[str, Any]]) -> Iterator[Case]:
+def _statement_cases(statement: Statement, grid: Iterable[Mapping[str, Any]]) -> Iterator[Case]:
     """Each goal at each point of the grid that meets the hypotheses. Any goal but a relation counts 1 if true."""
     scope = _formula(sympy.Tuple(*statement.goals, *statement.assuming))
     tests = {c: Hypothesis("", c.to_nnf(simplify=False)) for c in (*statement.goals, *statement.assuming)}
@@ -59,3 +59,8 @@ def statement_cases(statement: Statement, grid: Iterable[Mapping[str, Any]]) -> 
                     yield evaluated(goal, point, inputs)
                 else:
                     yield case(int(point.satisfies(tests[goal], scope)), "==", 1, **inputs)
+
+
+def on_grid(statement: Statement, grid: Callable[[bool], Iterable[Mapping[str, Any]]]) -> Check:
+    """The check that evaluates the statement itself. `grid` gets `deep`."""
+    return on_cases(lambda deep: _statement_cases(statement, grid(deep)), "certified values on a grid")

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from bordatheory.claims.cases import case, examine
-from bordatheory.claims.claim import Claim, Correction, Verdict
+from bordatheory.checking.cases import case, examine
+from bordatheory.checking.claim import Claim, Correction, Verdict
 from bordatheory.claims.ledger import claim, verify
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
