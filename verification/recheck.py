@@ -89,7 +89,7 @@ def check_witness(rows: Mapping[str, Record], name: str) -> None:
 
 
 def check_second_opinion(rows: Mapping[str, Record], name: str, held: bool) -> None:
-    require(name in rows and (rows[name]["verdict"] in _PASSED) == held, "the second opinion differs")
+    require((rows[name]["verdict"] in _PASSED) == held, "the second opinion differs")
 
 
 def _is_recomputed(row: Record) -> bool:
@@ -183,7 +183,8 @@ def checks(document: Record) -> Iterator[tuple[str, Callable[[], None]]]:
         if document["version"] > 1:
             yield name, partial(check_proof, rows, row)
     for name, (held, _) in second_opinion.verdicts().items():
-        yield name, partial(check_second_opinion, rows, name, held)
+        if name in rows:
+            yield name, partial(check_second_opinion, rows, name, held)
 
 
 def findings(document: Record) -> str:

@@ -34,7 +34,11 @@ def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> 
     surprises = [row for row in rows if not row.as_recorded]
     facts = {"version": FORMAT_VERSION, "as_recorded": not surprises}
     unexpected = ", ".join(row.id for row in surprises if row.origin is not Origin.USER)
-    warning = [f"Not as recorded: {unexpected}."] if unexpected else []
+    warning = (
+        [f"Not as recorded: {unexpected}.", *["`verify ID` says why."] * (len(rows) > 1)]
+        if unexpected
+        else []
+    )
     typeset = () if any(row.origin is Origin.USER for row in rows) else _TYPESET
     if len(rows) != 1:
         columns = ["id", "verdict", "proof", "cases", "tightness", "method"]

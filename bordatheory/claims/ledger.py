@@ -51,7 +51,7 @@ def _run(task: tuple[str | Claim, bool]) -> ClaimRow:
         return run_claim(LEDGER[claim] if isinstance(claim, str) else claim, deep, LEDGER)
 
 
-def _supports(chosen: list[Claim]) -> list[Claim]:
+def supports_of(chosen: list[Claim]) -> list[Claim]:
     """The other claims to check: all that a proof uses and, to explain a single claim, all that it names."""
     needed = list(chosen)
     for claim in needed:
@@ -68,9 +68,13 @@ def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[Cla
 
     What their proofs use is checked too, though never deeply.
     """
+    if strays := [claim for claim in claims if not isinstance(claim, str | Claim)]:
+        raise InputError(
+            f"give each claim as an argument of its own, an id or a Claim; not {strays[0]!r:.60}"
+        )
     chosen = [found for claim in claims for found in (_find(claim) if isinstance(claim, str) else [claim])]
     chosen = list(dict.fromkeys(chosen or LEDGER.values()))
-    supports = [(claim.id, False) for claim in _supports(chosen)]
+    supports = [(claim.id, False) for claim in supports_of(chosen)]
     if len(chosen) == 1:
         rows = [run_claim(chosen[0], deep, LEDGER), *parallel_map(_run, supports, 1, "claims")]
     else:

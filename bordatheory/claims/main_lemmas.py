@@ -106,7 +106,7 @@ CLAIMS = (
         printed_proof=("lemma-7",),
         check=_enumerating(lemma_1_cases, by_symmetry=False),
         proof=Coq("lemma_1"),
-        note="The scores rank the items as the weights do. This is the form of its restatement, Lemma 7.",
+        note="A heavier item never scores less, though it may tie. This is the form of its restatement, Lemma 7.",
     ),
     Claim(
         id="lemma-6",

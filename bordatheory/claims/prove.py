@@ -45,7 +45,7 @@ def required_proofs(statements: list[str], goals: list[str]) -> dict[str, str]:
 def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
     """Compiles and audits verification/coq, and raises ProofError on any failure.
 
-    It renews Printed.v and, if all is well, the record that `verify` reads. With `check` it writes
+    Only if all is well does it renew Printed.v and the record that `verify` reads. With `check` it writes
     nothing, and fails if either is stale.
     """
     workers = worker_count(jobs)
@@ -59,16 +59,17 @@ def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
             raise ProofError(f"a statement cannot be printed for Coq: {error}") from error
         if check and not is_recorded(sources.COQ, printed):
             raise ProofError(f"{PRINTED} or {RECORD} is stale; run `bordatheory prove` to renew them")
-        files = read_sources(sources.COQ)
-        if files.get(PRINTED) != printed:
-            write_text(sources.COQ / PRINTED, printed)
-            files[PRINTED] = printed
+        files = read_sources(sources.COQ) | {PRINTED: printed}
+        needed = ("Statements.v", "Results.v", *("Tie.v", "Instances.v") * bool(goals))
+        if missing := [name for name in needed if name not in files]:
+            raise ProofError(f"{sources.COQ} lacks {', '.join(missing)}")
         examples = cross_check()
-        statements = list(statements_in(files.get("Statements.v", "")))
+        statements = list(statements_in(files["Statements.v"]))
         compiler.compile_all(build, {**files, "CrossCheck.v": examples}, workers)
         compiler.check_kernel(build, sorted(files), workers)
         axioms = compiler.axioms_of(build, required_proofs(statements, list(goals)))
     if not is_recorded(sources.COQ, printed):
+        write_text(sources.COQ / PRINTED, printed)
         write_text(sources.COQ / RECORD, record_text(files))
     cases = len(re.findall("^Example ", examples, re.MULTILINE))
     rows = [

@@ -132,7 +132,7 @@ def bounds(
     rows, notes = sweep(make_row, beta, {"n": n, "m": m, "k": k, "p": p, "r": r, "alpha": alpha})
     if all(row.hoeffding is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
-    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", "unmet"]
+    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *["lower_from"] * bool(allowed), "unmet"]
     details = ["q", "rho", "g", "h", "p0", "threshold"] if len(rows) == 1 else []
     layout = Layout(
         columns=[*details, *results],
@@ -145,6 +145,7 @@ def bounds(
     summary = f"Theorem 4 holds once {refinements.MANY_ITEMS.text}" + (
         f", which is from n = {least}."
         if least.route == large_n.EXPLICIT
-        else f". At this tolerance eq 40 gives it earlier: from n = {least}, where Lemma 2's packing is certified."
+        else f". At this tolerance the paper's argument, with the repairs in the errata, can give it from n = {least}, "
+        "at those n for which Lemma 2's packing is certified."
     )
     return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=notes)

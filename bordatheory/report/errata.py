@@ -7,7 +7,7 @@ from bordatheory.checking.claim import Origin, Severity
 from bordatheory.checking.runner import ClaimRow
 
 SEVERITIES = {
-    Severity.GAP: "A definition or a construction has to change.",
+    Severity.GAP: "A definition or construction that a theorem needs has to change.",
     Severity.SLIP: "A step is wrong, at least in some range, and its conclusion survives.",
     Severity.TYPO: "One symbol is wrong, and the text goes on with the right one.",
 }

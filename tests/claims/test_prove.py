@@ -75,6 +75,13 @@ def test_an_unsound_development_fails_and_leaves_no_record(tiny, cli, tmp_path, 
     run = cli("prove")
     assert (run.status, run.out, list(tmp_path.glob("*.json"))) == (1, "", [])
     assert cause in run.err
+    assert not (tmp_path / "Printed.v").exists()
+
+
+def test_a_missing_file_is_named(tiny, cli, tmp_path):
+    tiny(SOUND)
+    (tmp_path / "Results.v").unlink()
+    assert "lacks Results.v" in cli("prove").err
 
 
 @pytest.fixture(scope="module")

@@ -191,3 +191,8 @@ apply: (theorem_4_explicit s alpha nu1 nu2 tol worst Delta est s_valid either_ga
 have /Rlt_le ln_n_large := ln_increasing _ _ (exp_pos _) n_large.
 by apply: (restate ln_n_large); rewrite ?ln_exp; same_formula.
 Qed.
+
+(** ** What the note of theorem-4-at-0 says that Coq confirms *)
+
+Theorem no_model_at_tolerance_0 s (s_valid : valid s) alpha M : 0 < alpha -> ~ F (printed_gap 0) alpha M.
+Proof. exact: Results.printed_class_is_empty. Qed.

@@ -96,6 +96,7 @@ DELTA_K_H = Claim(
         r" item $k+h+1$. At $h = 0$ the printed class is empty, so Theorem 3 says nothing and Theorem 4 fails.",
         severity=Severity.GAP,
     ),
+    note=r"In the witness, the actual value is $\Delta_k$, and the stated one is the printed $\Delta_{k,0}$.",
 )
 
 THEOREM_3_STEPS = (

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb
 
-from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.cases import case, compare, on_cases
 from bordatheory.checking.claim import Case, Claim, Correction, Origin, Severity, SignedCase, Verdict
 from bordatheory.checking.coq.record import Coq
 from bordatheory.claims import subjects
@@ -82,6 +82,12 @@ def _out_of_reach(**inputs: Any) -> Case:
     return SignedCase(inputs=inputs, actual=0, relation=">=", printed=0, sign=None)
 
 
+def _at_least(estimate: Fraction | Enclosure, bound: Fraction, **inputs: Any) -> Case:
+    """An estimate from below, or a size under the theorem's constant, can support it but never refute it."""
+    supports = compare(estimate, bound) in (0, 1)
+    return case(estimate, ">=", bound, **inputs) if supports else _out_of_reach(**inputs)
+
+
 def theorem_2_cases(deep: bool, alpha_bar: Formula | None = None, **values: Fraction) -> Iterator[Case]:
     for setting in (Setting(*design) for design in _EXACT + _EXACT_DEEP * deep):
         chosen = hardest(setting, alpha_bar or paper.ALPHA_BAR, **values)
@@ -107,7 +113,7 @@ def disjoint_cases(deep: bool) -> Iterator[Case]:
         models = [HardInstance(setting.n, setting.m, top, chosen["delta"]) for top in tops]
         error = bayes_error(models, tops, setting.p, setting.r, tolerance=1)
         inputs = {**setting.inputs, **constants, **chosen, "top_sets": tops}
-        yield case(error, ">=", point.rational(paper.THEOREM_4), **inputs)
+        yield _at_least(error, point.rational(paper.THEOREM_4), **inputs)
 
 
 def _fano_with_exact_divergence(setting: Setting, delta: Fraction, point: Point) -> Enclosure:
@@ -128,7 +134,7 @@ def _large_cases(designs: Iterable[tuple[Any, ...]]) -> Iterator[Case]:
             yield _out_of_reach(**setting.inputs, **chosen)
             continue
         error = _fano_with_exact_divergence(setting, chosen["delta"], Point(setting, **constants))
-        yield case(error, ">=", lower, **setting.inputs, **constants, **chosen)
+        yield _at_least(error, lower, **setting.inputs, **constants, **chosen)
 
 
 def theorem_4_cases(deep: bool) -> Iterator[Case]:
@@ -198,7 +204,8 @@ THEOREM_4_AT_0 = Claim(
         severity=Severity.GAP,
         same_slip_as="delta-k-h",
     ),
-    note=r"A member of the class needs $\Delta_{k,0} > 0$. The witness is one model, but $\tau_{(k)} - \tau_{(k)}$ is "
+    note=r"The witness tests what the bound needs: a member of the class, and so $\Delta_{k,0} > 0$. It is one "
+    r"model, but $\tau_{(k)} - \tau_{(k)}$ is "
     "0 in all of them. So the class is empty, as Coq confirms, and no supremum over it reaches $1/7$.",
 )
 

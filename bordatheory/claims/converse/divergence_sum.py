@@ -95,7 +95,7 @@ ADDITIVITY = Claim(
     correction=Correction(
         statement=r"Leave out $p$ here, or else in $\mu$ and $\nu$.",
         check=on_cases(partial(_additivity_cases, False), _JOINT),
-        downstream="None. The bounds of eq 93 count $p$ once.",
+        downstream="None. The first line of eq 93 repeats this equation, but its bounds count $p$ once.",
         severity=Severity.TYPO,
     ),
     note=r"The factor $p$ stands here and again in $\mu$ and $\nu$. No reading makes both right, "
@@ -112,5 +112,5 @@ TOTAL = Claim(
     hypotheses=(r"$0 \le \delta < 1$",),
     rests_on=("eq-84", "eq-85", "eq-86", "eq-87", "eq-88", "eq-89", "eq-92", "proposition-3-zero-cases"),
     check=on_cases(_total_cases, BOTH_ENGINES),
-    note="The last inequality is an equality, by Pascal's rule.",
+    note="Its first line is eq-84, and is judged there. The last inequality is an equality, by Pascal's rule.",
 )

@@ -26,7 +26,7 @@ def command(
     which claims rest on which. Exits with 1 when a verdict differs from the recorded one.
     """
     from bordatheory.claims.achievability.tightness import bound_tightness
-    from bordatheory.claims.ledger import list_claims, verify
+    from bordatheory.claims.ledger import LEDGER, list_claims, supports_of, verify
 
     if only_list or tightness:
         if ids or plot or (only_list and tightness):
@@ -39,5 +39,6 @@ def command(
         from bordatheory.checking.graph import dependency_figure
         from bordatheory.output.figures import save_figure
 
-        save_figure(dependency_figure(table), plot)
+        others = supports_of([LEDGER[table[0].id]]) if len(table) == 1 else []
+        save_figure(dependency_figure([*table, *(verify(*others, jobs=jobs) if others else ())]), plot)
     raise typer.Exit(0 if table.as_recorded else 1)
