@@ -31,7 +31,7 @@ _EXPORTS = {
     "paper.gap_figure": ["gap_figure"],
     "paper.gaps": ["gaps"],
     "rankings.figure": ["rank_figure"],
-    "rankings.reading": ["read_rankings"],
+    "reading.entry": ["read_rankings"],
     "rankings.verdict": ["rank"],
     "report.writing": ["write_report"],
     "sequential.ranker": ["Ranker", "rank_items"],

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -16,11 +18,12 @@ from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.inversion import least_integer
-from bordatheory.rankings import read_rankings
-from bordatheory.rankings.betting import BETS, WEIGHTS, duels, wealth
+from bordatheory.rankings.betting import BETS, WEIGHTS, duels, observe, wealth
 from bordatheory.rankings.standing import RankRow
-from bordatheory.rankings.tally import Unranked, tally
+from bordatheory.rankings.tally import tally
 from bordatheory.rankings.verdict import rank
+from bordatheory.reading.entry import read_rankings
+from bordatheory.reading.rankings import Unranked
 
 PAGE = "docs/guarantee.md"
 # A loose level, at which a few trials can tell coverage from its absence.
@@ -44,6 +47,14 @@ def _draw(weights: Sequence[int], m: int, size: int, rng: np.random.Generator) -
     members = rng.random((size, len(weights))).argsort(axis=1)[:, :m]
     arrivals = rng.standard_exponential(members.shape) / np.array(weights)[members]
     return list(np.take_along_axis(members, arrivals.argsort(axis=1), axis=1).tolist())
+
+
+def _with_repeating_judges(rng: np.random.Generator, unit: str | None = None) -> Sequence[RankRow]:
+    opinions = enumerate(_draw((1, 1, 1), 3, 12, rng))
+    rows = [[f"judge {judge}", *opinion] for judge, opinion in opinions for _ in range(rng.integers(1, 61))]
+    return rank(
+        [["judge", "1st", "2nd", "3rd"], *rows], 1, 1 - ERROR, layout="wide", columns="1st,2nd,3rd", unit=unit
+    )
 
 
 def _covers(rows: Sequence[RankRow], weights: Sequence[int]) -> bool:
@@ -72,14 +83,20 @@ def coverage_cases(deep: bool, judge: Judge = _judge) -> Iterator[Case]:
     for label, (weights, m, size) in STUDIES.items():
         misses = sum(not _covers(judge(_draw(weights, m, size, rng)), weights) for _ in range(trials))
         yield rate_case(misses, trials, "<=", ERROR, study=label, weights=weights, m=m, rankings=size)
+    misses = sum(not _covers(_with_repeating_judges(rng), (1, 1, 1)) for _ in range(trials))
+    yield rate_case(
+        misses, trials, "<=", ERROR, study="all equal, 12 judges who each repeat one ranking up to 60 times"
+    )
 
 
-def _true_wealth(study: Study, rule: str, a: int, b: int) -> arb:
+def _true_wealth(units: Sequence[Study], rule: str, a: int, b: int) -> arb:
     def advantage(item: int, ranking: Sequence[int]) -> Fraction:
         beta = scoring_vector(rule, len(ranking))
         return beta[ranking.index(item)] - Fraction(sum(beta), len(beta)) if item in ranking else Fraction(0)
 
-    differences = [advantage(a, ranking) - advantage(b, ranking) for ranking in study]
+    differences = [
+        Fraction(sum(advantage(a, one) - advantage(b, one) for one in unit), len(unit)) for unit in units
+    ]
     stakes = (w * math.prod(1 + bet * d for d in differences) for bet, w in zip(BETS, WEIGHTS, strict=True))
     return ball(Fraction(sum(stakes)))
 
@@ -88,13 +105,19 @@ def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
     rng = np.random.default_rng(SEED)
     for rule in ("linear", "dowdall", "plurality") * (4 if deep else 1):
         study = [ranking for m in (2, 3, 4) for ranking in _draw((9, 3, 2, 1), m, 8, rng)]
-        found = [
-            wealth(duel.log_wealth) for duel in duels(tally(read_rankings(study), rule, Unranked.UNSEEN))
-        ]
-        for a, b in permutations(range(4), 2):
-            true = certify(lambda: _true_wealth(study, rule, a, b))  # noqa: B023
-            computed = Enclosure.exactly(Fraction(found[a][b] * slack))
-            yield case(computed, "<=", true, beta=rule, a=a, b=b, rankings=len(study))
+        for units in (None, rng.integers(7, size=len(study))):
+            rankings = replace(read_rankings(study), units=units)
+            scores = tally(rankings, rule, Unranked.UNSEEN)
+            found = [wealth(duel.log_wealth) for duel in duels(scores, observe(rankings, scores))]
+            labels = range(len(study)) if units is None else units.tolist()
+            groups = [
+                [one for one, label in zip(study, labels, strict=True) if label == unit]
+                for unit in set(labels)
+            ]
+            for a, b in permutations(range(4), 2):
+                true = certify(partial(_true_wealth, groups, rule, a, b))
+                computed = Enclosure.exactly(Fraction(found[a][b] * slack))
+                yield case(computed, "<=", true, beta=rule, a=a, b=b, rankings=len(study), units=len(groups))
 
 
 CLAIMS = (
@@ -104,7 +127,10 @@ CLAIMS = (
         source=PAGE,
         statement="All the rank intervals that `rank` gives hold at once, with at least the stated confidence, at "
         "any sample size.",
-        hypotheses=("independent rankings", "a fixed set of items"),
+        hypotheses=(
+            "independent units, which are the rankings unless a judge or a prompt repeats",
+            "a fixed set of items",
+        ),
         rests_on=("rank-wealth",),
         check=simulated(coverage_cases),
         proof=Written(PAGE),

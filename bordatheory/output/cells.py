@@ -1,5 +1,6 @@
 """One value as JSON data, or as short text for a reader."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum
 from fractions import Fraction
@@ -11,6 +12,12 @@ from bordatheory.numerics.logsum import LogSum
 
 READABLE_DIGITS = 6
 _MAX_EXACT_BITS = 64
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]+")
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's text must not drive a terminal, break a document or reverse a line."""
+    return _CONTROLS.sub(" ", text)
 
 
 def fraction_text(value: Fraction) -> str:

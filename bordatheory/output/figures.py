@@ -1,5 +1,6 @@
 """One look for every figure, and files whose bytes depend on the content alone."""
 
+import warnings
 from pathlib import Path
 
 import matplotlib
@@ -15,6 +16,7 @@ from bordatheory.output.files import FilePath, check_writable, replacing
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^v<>P"
 
+_MISSING_GLYPH = "Glyph "
 _UNDATED: dict[str, dict[str, None]] = {
     ".pdf": {"CreationDate": None},
     ".png": {},
@@ -48,7 +50,16 @@ def check_figure_path(path: FilePath) -> Path:
     return target
 
 
-def save_figure(figure: Figure, path: FilePath) -> None:
+def save_figure(figure: Figure, path: FilePath) -> str | None:
+    """Gives a note if the font lacks some of the figure's characters."""
     suffix = check_figure_path(path).suffix.lower()
-    with matplotlib.rc_context({"svg.hashsalt": "bordatheory", "pdf.fonttype": 42}), replacing(path) as draft:
+    style = matplotlib.rc_context({"svg.hashsalt": "bordatheory", "pdf.fonttype": 42})
+    with style, replacing(path) as draft, warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _MISSING_GLYPH)
         figure.savefig(draft, format=suffix[1:], dpi=150, metadata=_UNDATED[suffix])
+    others = [found for found in caught if not str(found.message).startswith(_MISSING_GLYPH)]
+    for found in others:
+        warnings.warn(found.message, stacklevel=2)
+    if len(others) == len(caught):
+        return None
+    return f"The font lacks some characters, which {path} shows as boxes. The table has the full names."

@@ -11,7 +11,7 @@ from typing import Any
 from tabulate import tabulate
 
 from bordatheory.errors import InputError
-from bordatheory.output.cells import is_number, to_data
+from bordatheory.output.cells import is_number, printable, to_data
 from bordatheory.output.latex import as_latex
 from bordatheory.output.layout import Sheet, all_keys
 from bordatheory.output.mathematics import math_as_markdown, math_as_mathml, typeset
@@ -20,7 +20,8 @@ from bordatheory.version import __version__
 
 JSON_VERSION = 1
 
-_SPREADSHEET_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Text that already looks guarded is guarded again, so that one apostrophe can always be taken off.
+_SPREADSHEET_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _MARKDOWN_MARKUP = re.compile(r"[\\`*|<>$~]|&(?=#?\w+;)|\](?=\()|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -44,11 +45,20 @@ def _csv_cell(value: object) -> object:
     if isinstance(data, list) and all(isinstance(entry, str) for entry in data):
         data = "; ".join(data)
     text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
-    return "'" + text if text.startswith(_SPREADSHEET_FORMULA_STARTS) else text
+    return "'" + text if _SPREADSHEET_FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and _SPREADSHEET_FORMULA.match(cell) else cell
 
 
 def escape_markdown(text: str) -> str:
-    return _MARKDOWN_MARKUP.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", text))
+    return _MARKDOWN_MARKUP.sub(r"\\\g<0>", printable(text))
+
+
+def _escape_html(text: str) -> str:
+    return html.escape(printable(text))
 
 
 def typeset_markdown(text: str) -> str:
@@ -56,7 +66,7 @@ def typeset_markdown(text: str) -> str:
 
 
 def typeset_html(text: str) -> str:
-    return typeset(text, html.escape, math_as_mathml)
+    return typeset(text, _escape_html, math_as_mathml)
 
 
 def _grid(sheet: Sheet, style: str, escape: Callable[[str], str], with_math: Callable[[str], str]) -> str:
@@ -78,9 +88,9 @@ def as_markdown(sheet: Sheet) -> str:
 
 
 def as_html(sheet: Sheet) -> str:
-    before = [f"<p>{html.escape(text)}</p>" for text in (sheet.caption, *sheet.summary.splitlines()) if text]
-    after = [f"<p><small>{html.escape(footnote)}</small></p>" for footnote in sheet.footnotes]
-    return "\n".join([*before, _grid(sheet, "unsafehtml", html.escape, typeset_html), *after]) + "\n"
+    before = [f"<p>{_escape_html(text)}</p>" for text in (sheet.caption, *sheet.summary.splitlines()) if text]
+    after = [f"<p><small>{_escape_html(footnote)}</small></p>" for footnote in sheet.footnotes]
+    return "\n".join([*before, _grid(sheet, "unsafehtml", _escape_html, typeset_html), *after]) + "\n"
 
 
 _FOR_READING = {"table": as_terminal, "markdown": as_markdown, "latex": as_latex, "html": as_html}

@@ -11,6 +11,7 @@ from pylatexenc.latexencode import (
     UnicodeToLatexEncoder,
 )
 
+from bordatheory.output.cells import printable
 from bordatheory.output.layout import Column, Sheet
 from bordatheory.output.mathematics import typeset
 
@@ -48,7 +49,7 @@ def _encoder() -> UnicodeToLatexEncoder:
 
 
 def escape_latex(text: str) -> str:
-    escaped: str = _encoder().unicode_to_latex(re.sub(r"\s+", " ", text))
+    escaped: str = _encoder().unicode_to_latex(re.sub(r"\s+", " ", printable(text)))
     # After `\\`, a leading bracket or star would be read as that command's argument.
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped
 

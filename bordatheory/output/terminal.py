@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tabulate import tabulate
 
+from bordatheory.output.cells import printable
 from bordatheory.output.layout import Column, Sheet
 from bordatheory.output.mathematics import math_as_text, typeset
 
@@ -25,7 +26,7 @@ def as_terminal(sheet: Sheet) -> str:
         blocks = sheet.blocks(lambda block: _span(list(map(_least_width, block))) <= width)
         grids = [_grid(block, width) for block in blocks]
     caption, summary, footnotes = (
-        "\n".join(textwrap.fill(_printable(line), width) for line in lines)
+        "\n".join(textwrap.fill(printable(line), width) for line in lines)
         for lines in ([sheet.caption], sheet.summary.splitlines(), sheet.footnotes)
     )
     return "\n\n".join(part for part in (caption, summary, *grids, footnotes) if part) + "\n"
@@ -37,16 +38,11 @@ def _plain(column: Column) -> Column:
     return replace(column, cells=[typeset(cell, str, math_as_text) for cell in column.cells])
 
 
-def _printable(text: str) -> str:
-    """Control characters in a user's text must not drive the terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
 def _record(columns: Sequence[Column], width: int) -> str:
     indent = max(len(column.key) for column in columns) + _COLUMN_GAP
     return "\n".join(
         textwrap.fill(
-            _printable(line) or "-",
+            printable(line) or "-",
             max(width, indent + _MIN_PROSE_WIDTH),
             initial_indent=("" if number else column.key).ljust(indent),
             subsequent_indent=" " * indent,
@@ -78,7 +74,7 @@ def _grid(columns: Sequence[Column], width: int) -> str:
     for index, column in enumerate(columns):
         widths[index] = min(_full_width(column), widths[index] + max(0, width - _span(widths)))
     cells = [
-        [_wrapped(_printable(cell) or "-", room) for cell in column.cells]
+        [_wrapped(printable(cell) or "-", room) for cell in column.cells]
         for column, room in zip(columns, widths, strict=True)
     ]
     return tabulate(

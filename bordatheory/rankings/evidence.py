@@ -8,9 +8,9 @@ import numpy as np
 
 from bordatheory.numerics.enclosure import Side, round_to_digits
 from bordatheory.numerics.inversion import least_integer
-from bordatheory.rankings.betting import duels, is_conclusive
-from bordatheory.rankings.data import MAX_RANKINGS, Flags, Integers, Reals
+from bordatheory.rankings.betting import Observations, duels, is_conclusive
 from bordatheory.rankings.tally import Tally
+from bordatheory.reading.rankings import MAX_RANKINGS, Flags, Integers, Reals
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +33,11 @@ class Evidence:
         return more and int(round_to_digits(Fraction(more), 2, Side.UP))
 
 
-def weigh(tally: Tally, top: Sequence[int], error: Fraction) -> Evidence:
+def weigh(tally: Tally, seen: Observations, top: Sequence[int], error: Fraction) -> Evidence:
     n = len(tally.shown)
     beats, meetings = np.zeros((n, n), dtype=bool), np.zeros((n, n), dtype=np.int64)
     outside, closest = ~np.isin(np.arange(n), top), []
-    for item, duel in enumerate(duels(tally)):
+    for item, duel in enumerate(duels(tally, seen)):
         best = duel.log_wealth.max(axis=1)
         beats[item, best > 0] = is_conclusive(duel.log_wealth[best > 0], n, error)
         meetings[item] = duel.meetings

@@ -5,6 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from bordatheory.output.cells import printable
 from bordatheory.output.figures import COLOURS, new_figure
 from bordatheory.output.table import Table
 from bordatheory.rankings.standing import RankRow, Status
@@ -17,7 +18,7 @@ _NAME_LENGTH = 48
 
 
 def _label(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(printable(name).split())
     return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
 
 

@@ -22,7 +22,7 @@ class RankRow(Row):
     """The paper's cumulative score."""
     shown: int
     mean: Fraction | None
-    """The total per showing; None for an item that was never shown."""
+    """The score per showing, with each unit weighing the same; None for an item that was never shown."""
     rank_low: int
     rank_high: int
     status: Status

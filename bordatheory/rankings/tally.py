@@ -1,26 +1,21 @@
 """Exact scores of rankings with ties and different lengths, under either reading of a missing item."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy import sparse
 
-from bordatheory.errors import ImpossibleError
+from bordatheory.errors import ImpossibleError, LimitError
 from bordatheory.model.scoring import Scoring, read_scoring, scoring_vector
 from bordatheory.numerics.scaling import whole_multiples
-from bordatheory.rankings.data import Integers, Rankings
+from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked, factorise
 
-_LOOKUP_SIZE = 1 << 24
-
-
-class Unranked(StrEnum):
-    UNSEEN = "unseen"
-    LAST = "last"
+MAX_UNIT_SIZES = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +36,10 @@ class Tally:
     cell_counts: Integers
     cells_of_rows: sparse.csr_array
     """Has the row's count where the row holds the cell."""
-
-    @cached_property
-    def means(self) -> list[Fraction | None]:
-        return [
-            total / int(shown) if shown else None
-            for total, shown in zip(self.totals, self.shown, strict=True)
-        ]
-
-
-def _factorise(keys: Integers) -> tuple[Integers, Integers]:
-    """The distinct keys, and each key's index among them."""
-    if keys.max() >= min(_LOOKUP_SIZE, 64 * len(keys)):
-        return np.unique(keys, return_inverse=True)
-    seen = np.zeros(keys.max() + 1, dtype=bool)
-    seen[keys] = True
-    return np.flatnonzero(seen), (np.cumsum(seen, dtype=np.int32) - 1)[keys]
+    means: Sequence[Fraction | None]
+    """The score per showing, where each unit has the same weight."""
+    weighted_shown: Reals
+    """The showings, with those weights."""
 
 
 def _levels(rankings: Rankings) -> tuple[list[tuple[int, int, int]], Integers]:
@@ -70,7 +53,7 @@ def _levels(rankings: Rankings) -> tuple[list[tuple[int, int, int]], Integers]:
         sizes = np.diff(leaders, append=len(keys))
         ties = int(sizes.max())
         keys = np.repeat(keys[leaders] * ties + sizes - 1, sizes)
-    distinct, levels = _factorise(keys)
+    distinct, levels = factorise(keys)
     return [(*divmod(key // ties, base), key % ties + 1) for key in distinct.tolist()], levels
 
 
@@ -111,13 +94,31 @@ def _item_sums(
     ]
 
 
+def gathering(groups: Integers) -> sparse.csr_array:
+    """Multiplying by it adds up the rows of each group."""
+    return sparse.csr_array((np.ones(len(groups), dtype=np.int64), (groups, np.arange(len(groups)))))
+
+
+def _weighted_counts(rankings: Rankings, cells_of_rows: sparse.csr_array) -> tuple[Integers, int]:
+    """Each cell's count if a unit's rankings weigh 1 together, times a scale that keeps it whole."""
+    units, sizes = rankings.units_and_sizes()
+    distinct, kinds = factorise(sizes[units])
+    if len(distinct) > MAX_UNIT_SIZES:
+        raise LimitError(f"the units have {len(distinct):,} different sizes; the limit is {MAX_UNIT_SIZES:,}")
+    scale, by_size = math.lcm(*distinct.tolist()), gathering(kinds) @ cells_of_rows
+    counts = np.zeros(by_size.shape[1], dtype=object)
+    for size, (start, stop) in zip(distinct.tolist(), pairwise(by_size.indptr), strict=True):
+        counts[by_size.indices[start:stop]] += by_size.data[start:stop].astype(object) * (scale // size)
+    return counts, scale
+
+
 def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
     n = len(rankings.names)
     rule = _Scores(beta, unranked, n)
     levels, level_of_entries = _levels(rankings)
     scores = [rule.shared(*level) for level in levels]
     advantages = [score - rule.baseline(level[0]) for score, level in zip(scores, levels, strict=True)]
-    cells, cell_of_entries = _factorise(rankings.items * np.int64(len(levels)) + level_of_entries)
+    cells, cell_of_entries = factorise(rankings.items * np.int64(len(levels)) + level_of_entries)
     del level_of_entries
     weights = np.repeat(rankings.counts.astype(np.int32), rankings.lengths)
     cells_of_rows = sparse.csr_array(
@@ -127,14 +128,32 @@ def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
     cell_items, cell_levels = np.divmod(cells, len(levels))
     cell_counts = cells_of_rows.sum(axis=0).astype(np.int64)
     ends = np.searchsorted(cell_items, np.arange(1, n))
-    if unranked is Unranked.UNSEEN:
-        totals = _item_sums(scores, cell_levels, cell_counts, ends)
-        shown = np.bincount(cell_items, cell_counts, minlength=n).astype(np.int64)
-    else:
-        by_length = np.bincount(rankings.lengths, rankings.counts)
-        floor = sum(
-            int(by_length[length]) * rule.baseline(int(length)) for length in np.flatnonzero(by_length)
-        )
-        totals = [floor + total for total in _item_sums(advantages, cell_levels, cell_counts, ends)]
-        shown = np.full(n, len(rankings))
-    return Tally(totals, shown, advantages, cell_items, cell_levels, cell_counts, cells_of_rows)
+
+    def sums(counts: Integers, rankings_in_all: int) -> tuple[list[Fraction], list[Fraction]]:
+        """Each item's total and showings, from the count of each cell."""
+        if unranked is Unranked.UNSEEN:
+            ones = [Fraction(1)] * len(levels)
+            return _item_sums(scores, cell_levels, counts, ends), _item_sums(ones, cell_levels, counts, ends)
+        # Every item starts at the ranking's baseline, of which each listed item carries a share.
+        shares = [rule.baseline(length) / length for length, _, _ in levels]
+        floor = sum(_item_sums(shares, cell_levels, counts, ends))
+        totals = [floor + total for total in _item_sums(advantages, cell_levels, counts, ends)]
+        return totals, [Fraction(rankings_in_all)] * n
+
+    totals, shown = weighted = sums(cell_counts, len(rankings))
+    scale = 1
+    if rankings.units is not None:
+        counts, scale = _weighted_counts(rankings, cells_of_rows)
+        weighted = sums(counts, scale * rankings.observations)
+    means = [total / times if times else None for total, times in zip(*weighted, strict=True)]
+    return Tally(
+        totals,
+        np.array(shown, dtype=np.int64),
+        advantages,
+        cell_items,
+        cell_levels,
+        cell_counts,
+        cells_of_rows,
+        means,
+        np.array([times / scale for times in weighted[1]], dtype=float),
+    )

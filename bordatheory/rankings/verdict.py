@@ -1,7 +1,8 @@
 """Is the top k of these rankings certain? If not, how many more would it take?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Unpack
 
 import numpy as np
 
@@ -10,17 +11,16 @@ from bordatheory.model.scoring import Scoring, read_scoring, scoring_label
 from bordatheory.model.setting import check_sizes
 from bordatheory.numerics.reading import Number, read_integer, read_level
 from bordatheory.output.layout import Layout
+from bordatheory.output.phrases import counted
 from bordatheory.output.table import Table
 from bordatheory.rankings import wording
-from bordatheory.rankings.betting import check_work
-from bordatheory.rankings.data import Flags, Rankings
-from bordatheory.rankings.design import Design, assess, evident_reading, is_complete, without_single_items
+from bordatheory.rankings.betting import check_work, observe
+from bordatheory.rankings.design import Design, assess, is_complete, meaning_of_missing, without_single_items
 from bordatheory.rankings.evidence import weigh
-from bordatheory.rankings.reading import Source, read_rankings
 from bordatheory.rankings.standing import RankRow, Status
-from bordatheory.rankings.tables import Columns
-from bordatheory.rankings.tally import Tally, Unranked, tally
-from bordatheory.rankings.text import counted
+from bordatheory.rankings.tally import Tally, tally
+from bordatheory.reading.entry import ReadingOptions, Source, read_rankings
+from bordatheory.reading.rankings import Flags, Rankings, Unranked
 
 
 def rank(
@@ -29,17 +29,12 @@ def rank(
     confidence: Number = "0.95",
     beta: Scoring = "linear",
     unranked: str | None = None,
-    *,
-    layout: str | None = None,
-    columns: Columns | None = None,
-    header: bool | None = None,
-    encoding: str = "utf-8",
-    items: Iterable[object] | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> Table[RankRow]:
     """The items by mean score, with rank intervals that all hold at once at the given confidence.
 
     `source` and the keywords are those of `read_rankings`. `unranked` says what a missing item means: `unseen`
-    or `last`. The rankings must be independent; docs/guarantee.md has the theorem.
+    or `last`. The units, or else the rankings, must be independent; docs/guarantee.md has the theorem.
 
     >>> rank([["tea", "milk"]] * 12, k=1).certain
     True
@@ -51,17 +46,15 @@ def rank(
     )
     if unranked not in (None, *Unranked):
         raise InputError(f"unranked must be unseen or last, not {unranked!r}")
-    rankings = read_rankings(
-        source, layout=layout, columns=columns, header=header, encoding=encoding, items=items
-    )
+    rankings = read_rankings(source, **options)
     if len(rankings.names) < 2:
         raise InputError(f"there is only one item, {rankings.names[0]!r}")
     check_sizes(len(rankings.names), 2, k)
     check_work(rankings)
-    reading = Unranked(unranked or evident_reading(rankings))
-    if reading is Unranked.UNSEEN:
+    missing = meaning_of_missing(rankings, Unranked(unranked) if unranked else None)
+    if missing is Unranked.UNSEEN:
         rankings = without_single_items(rankings)
-    return _judge(rankings, k, confidence, rule, reading)
+    return _judge(rankings, k, confidence, rule, missing)
 
 
 def _best_first(scores: Tally) -> list[int]:
@@ -102,25 +95,28 @@ def _tied_at_boundary(rows: Sequence[RankRow], k: int) -> list[RankRow]:
 
 
 def _judge(
-    rankings: Rankings, k: int, confidence: Fraction, beta: Scoring, reading: Unranked
+    rankings: Rankings, k: int, confidence: Fraction, beta: Scoring, missing: Unranked
 ) -> Table[RankRow]:
-    scores = tally(rankings, beta, reading)
+    scores = tally(rankings, beta, missing)
     order = _best_first(scores)
-    evidence = weigh(scores, order[:k], 1 - confidence)
-    design = assess(rankings, scores.shown, evidence.meetings) if reading is Unranked.UNSEEN else Design()
+    evidence = weigh(scores, observe(rankings, scores), order[:k], 1 - confidence)
+    design = assess(rankings, scores.shown, evidence.meetings) if missing is Unranked.UNSEEN else Design()
     rows = _rows(rankings.names, scores, _supported(evidence.beats, design, order[k - 1 : k + 1]), order, k)
     certain, tied = all(row.status is not Status.UNDECIDED for row in rows), _tied_at_boundary(rows, k)
     can_be_settled = not (certain or tied or design.obstacles or design.uneven_opponents)
     more = evidence.more_rankings(len(rankings)) if can_be_settled else None
-    unranked = None if is_complete(rankings) else reading
+    unranked = None if is_complete(rankings) else missing
     summary = [
         wording.verdict(rows, k, confidence, design),
-        *([] if certain else wording.outlook(more, tied, k, design)),
-        *wording.totals_against_means(rows, k),
-        *wording.reading(unranked, (rankings.lengths.min(), rankings.lengths.max()), rankings.set_aside),
+        *([] if certain else wording.outlook(more, tied, k, design, rankings.units is not None)),
+        *wording.totals_against_means(rows, k, rankings.units is not None),
+        *wording.units(rankings),
+        *wording.omissions(unranked, (rankings.lengths.min(), rankings.lengths.max()), rankings.set_aside),
+        *wording.reading(rankings),
     ]
     facts = {
         "rankings": len(rankings),
+        "observations": rankings.observations,
         "certain": certain,
         "k": k,
         "confidence": confidence,
@@ -133,6 +129,10 @@ def _judge(
         "uneven_opponents": design.uneven_opponents,
         "set_aside": sum(rankings.set_aside.values()),
         "set_aside_reasons": dict(rankings.set_aside),
+        "reading": rankings.reading and rankings.reading.as_data(),
+        "first_ranking": [
+            sorted(place) if isinstance(place, frozenset) else place for place in rankings.first
+        ],
     }
     title = f"{counted(len(rankings), 'ranking')} of {len(rows):,} items, with beta = {facts['beta']}"
     return Table(rows, title, Layout(decimals=["mean"]), "\n".join(summary), rankings.notes, facts)

@@ -7,16 +7,16 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
 from bordatheory.model.formula import Point
 from bordatheory.numerics.balls import to_fmpq
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number, read_number
 from bordatheory.output.cells import to_text
+from bordatheory.reading.win_matrix import check_matrix_size
 from bordatheory.sequential.formulas import REFERENCE, adjacent
 from bordatheory.sequential.published import UPPER_TRIANGLES
 
-MAX_MATRIX_ITEMS = 500
 TOLERANCE = Fraction(2, 1000)
 EVEN = Fraction(1, 2)
 
@@ -59,13 +59,6 @@ class WinMatrix:
         return point.real(REFERENCE)
 
 
-def check_item_count(size: int) -> None:
-    if size < 2:
-        raise InputError("a matrix needs at least 2 items")
-    if size > MAX_MATRIX_ITEMS:
-        raise LimitError(f"the matrix has {size:,} rows; the limit is {MAX_MATRIX_ITEMS}")
-
-
 def win_matrix(
     rows: Iterable[Iterable[Number]], names: Iterable[object] | None = None, label: str = "given"
 ) -> WinMatrix:
@@ -75,7 +68,7 @@ def win_matrix(
     except TypeError:
         raise InputError("a matrix must be a list of rows, each a list of probabilities") from None
     size = len(cells)
-    check_item_count(size)
+    check_matrix_size(size)
     for number, row in enumerate(cells, start=1):
         if len(row) != size:
             raise InputError(

@@ -1,139 +1,33 @@
-"""A win matrix from a name, a file as people save it, a data frame, or rows of numbers."""
+"""A win matrix from a name, a file, a data frame, or rows of numbers."""
 
 import os
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from bordatheory.errors import InputError
-from bordatheory.numerics.reading import Number, read_number
+from bordatheory.numerics.reading import Number
 from bordatheory.output.files import FilePath
-from bordatheory.rankings.grid import Grid, grid_of_rows, grid_of_text
-from bordatheory.rankings.text import read_text
-from bordatheory.sequential.matrices import (
-    EVEN,
-    MAX_MATRIX_ITEMS,
-    WinMatrix,
-    check_item_count,
-    named,
-    win_matrix,
-)
+from bordatheory.reading.grid import grid_of_text
+from bordatheory.reading.win_matrix import matrix_grid, read_chances
+from bordatheory.sequential.matrices import WinMatrix, named, win_matrix
 from bordatheory.sequential.published import UPPER_TRIANGLES
 
 MatrixSource = FilePath | WinMatrix | Iterable[Iterable[Number]]
 
-_NO_VALUE = {"", "-", "–", "—", "x", "na", "n/a", "#n/a", "nan", "null", "none"}
 
-
-def read_matrix(source: MatrixSource, encoding: str = "utf-8") -> WinMatrix:
+def read_matrix(source: MatrixSource, encoding: str | None = None) -> WinMatrix:
     """`k3`, `k20` and `a` to `f` name the second paper's instances. Entry (i, j) is the chance that i beats j."""
     if isinstance(source, WinMatrix):
         return source
     if isinstance(source, str) and source.lower() in UPPER_TRIANGLES:
         return named(source.lower())
     if isinstance(source, str | os.PathLike):
-        return _read_file(Path(source), encoding)
+        path = Path(source)
+        if not path.exists():
+            raise InputError(
+                f"{path} is no file, and no instance; the names are {', '.join(sorted(UPPER_TRIANGLES))}"
+            )
+        return win_matrix(*read_chances(matrix_grid(path, encoding)), path.name)
     if hasattr(source, "to_csv"):
-        return _read_grid(grid_of_text(source.to_csv(lineterminator="\n")), "given")
+        return win_matrix(*read_chances(grid_of_text(source.to_csv(lineterminator="\n"))), "given")
     return win_matrix(source)
-
-
-def _read_file(path: Path, encoding: str) -> WinMatrix:
-    if not path.exists():
-        raise InputError(
-            f"{path} is no file, and no instance; the names are {', '.join(sorted(UPPER_TRIANGLES))}"
-        )
-    lines = ["" if line.startswith("# ") else line for line in read_text(path, encoding).split("\n")]
-    grid = grid_of_text("\n".join(lines))
-    if grid.width == 1:
-        grid = grid_of_rows(line.split() for line in lines)
-    return _read_grid(grid, path.name)
-
-
-def _number(text: str) -> Fraction | None:
-    """A chance is at most 1, so a comma in it can only be a decimal mark."""
-    try:
-        return read_number(text.removesuffix("%").replace(",", "."), "") / (100 if text.endswith("%") else 1)
-    except InputError:
-        return None
-
-
-def _read_grid(grid: Grid, label: str) -> WinMatrix:
-    grid = grid.rows(np.flatnonzero(grid.codes.any(axis=1)))
-    if len(grid) > 2 * MAX_MATRIX_ITEMS:
-        check_item_count(len(grid))
-    table = _without_captions([(grid.where(row), grid.row(row)) for row in range(len(grid))])
-    if not table:
-        raise InputError("the file holds no matrix")
-    used = [column for column in range(grid.width) if any(cells[column] for _, cells in table)]
-    lines, rows = [line for line, _ in table], [[cells[column] for column in used] for _, cells in table]
-    corner = rows[0][0]
-    has_header, has_labels = _are_names(rows[0], corner), _are_names([row[0] for row in rows], corner)
-    header = [cell for cell in rows[0] if cell] if has_header else []
-    lines, rows = lines[has_header:], rows[has_header:]
-    check_item_count(len(rows))
-    labels = [row[0] for row in rows] if has_labels else []
-    chances = [
-        _read_row(row[has_labels:], index, len(rows), line)
-        for index, (line, row) in enumerate(zip(lines, rows, strict=True))
-    ]
-    header = header[-len(rows) :]
-    if header and labels:
-        chances = _in_order_of_rows(chances, header, labels)
-    return win_matrix(_with_diagonal(chances, lines), labels or header or None, label)
-
-
-def _without_captions(table: list[tuple[str, list[str]]]) -> list[tuple[str, list[str]]]:
-    """A title above the matrix, or a remark below it, is a single cell of words."""
-
-    def is_caption(cells: Sequence[str]) -> bool:
-        filled = [cell for cell in cells if cell]
-        return len(filled) == 1 and _number(filled[0]) is None
-
-    body = [index for index, (_, cells) in enumerate(table) if not is_caption(cells)]
-    return table[body[0] : body[-1] + 1] if body else []
-
-
-def _are_names(cells: Sequence[str], corner: str) -> bool:
-    """Words, or whole numbers that cannot be chances. The corner may hold a title or nothing."""
-    numbers = [_number(cell) for cell in cells if cell]
-    if numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1))) and len(numbers) > 1:
-        return True
-    after_corner = [_number(cell) for cell in cells[1:] if cell]
-    if _number(corner) is not None or any(number and number.denominator > 1 for number in after_corner):
-        return False
-    return after_corner == [0, 1] or any(number not in (0, 1) for number in after_corner)
-
-
-def _read_row(cells: list[str], index: int, size: int, line: str) -> list[Fraction | None]:
-    length = max((column + 1 for column, cell in enumerate(cells) if cell), default=0)
-    if length > size or len(cells) < size or (length < size and not length == index == size - 1):
-        raise InputError(
-            f"the matrix is not square: it has {size} rows, and {line} has a row of length {length}"
-        )
-    chances = [_number(cell) for cell in cells[:size]]
-    for cell, chance in zip(cells, chances, strict=False):
-        if chance is None and cell.lower() not in _NO_VALUE:
-            raise InputError(f"{line}: {cell[:60]!r} is no probability; write one as 0.55, 11/20 or 55%")
-    return chances
-
-
-def _in_order_of_rows(rows: list[list[Any]], header: list[str], labels: list[str]) -> list[list[Any]]:
-    if sorted(header) == sorted(labels):
-        columns = [header.index(name) for name in labels]
-        return [[row[column] for column in columns] for row in rows]
-    if len(header) < len(labels) or any(
-        title in labels for title, name in zip(header, labels, strict=True) if title != name
-    ):
-        raise InputError("the names in the header differ from the names of the rows")
-    return rows
-
-
-def _with_diagonal(rows: list[list[Fraction | None]], lines: Sequence[str]) -> list[list[Fraction]]:
-    for a, row in enumerate(rows):
-        if any(chance is None for b, chance in enumerate(row) if a != b):
-            raise InputError(f"{lines[a]}: an entry is missing; only the diagonal may be left empty")
-    return [[EVEN if chance is None else chance for chance in row] for row in rows]

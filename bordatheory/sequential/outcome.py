@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Generic, TypeVar
 
 from bordatheory.output.cells import to_text
+from bordatheory.output.phrases import counted, listed
 from bordatheory.output.table import Row, Table
-from bordatheory.rankings.text import counted, listed
 from bordatheory.sequential.pairs import Evidence, Order
 from bordatheory.sequential.standings import standings
 

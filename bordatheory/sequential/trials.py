@@ -14,8 +14,8 @@ from bordatheory.errors import LimitError
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_numbers
 from bordatheory.output.layout import Layout
+from bordatheory.output.phrases import listed
 from bordatheory.output.table import Row, Table
-from bordatheory.rankings.text import listed
 from bordatheory.sequential.boundary import read_error_level
 from bordatheory.sequential.matrices import WinMatrix
 from bordatheory.sequential.matrix_file import MatrixSource, read_matrix

@@ -15,7 +15,8 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers
 from bordatheory.output.cells import to_text
 from bordatheory.output.files import FilePath
-from bordatheory.rankings import Rankings, read_rankings
+from bordatheory.reading.entry import read_rankings
+from bordatheory.reading.rankings import Rankings
 from bordatheory.simulation.models import CompleteRankings, NoisyPlackettLuce
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bordatheory.rankings import Rankings, read_rankings
+from bordatheory.reading.entry import read_rankings
+from bordatheory.reading.rankings import Rankings
 from bordatheory.simulation.subsets import Random
 from bordatheory.simulation.trials import random_stream
 

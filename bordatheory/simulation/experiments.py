@@ -16,7 +16,7 @@ from bordatheory.output.cells import to_text
 from bordatheory.output.files import FilePath
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
-from bordatheory.rankings import Rankings
+from bordatheory.reading.rankings import Rankings
 from bordatheory.simulation.choices import file_model
 from bordatheory.simulation.designs import RandomSubsets, Rounds
 from bordatheory.simulation.error_rates import RATE_KEYS, measured

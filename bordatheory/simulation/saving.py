@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from bordatheory.errors import InputError, LimitError
-from bordatheory.output.files import FilePath, check_writable, write_text
+from bordatheory.output.files import FilePath, check_writable, replacing
 from bordatheory.output.formats import as_csv
+from bordatheory.reading.entry import read_rankings
+from bordatheory.reading.rankings import Unranked
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.samplers import OneByOne
 from bordatheory.simulation.scenarios import Scenario
@@ -40,7 +42,8 @@ def draw_study(scenario: Scenario, seed: int) -> Array:
 
 def _csv_text(orders: Array, names: Sequence[str]) -> str:
     titles = [f"rank{place}" for place in range(1, orders.shape[1] + 1)]
-    return as_csv([dict(zip(titles, map(names.__getitem__, order), strict=True)) for order in orders])
+    rows = (dict(zip(titles, map(names.__getitem__, order), strict=True)) for order in orders)
+    return as_csv([row | {"unranked": Unranked.UNSEEN} for row in rows])
 
 
 def _preflib_text(orders: Array, names: Sequence[str], path: Path, title: str) -> str:
@@ -48,8 +51,11 @@ def _preflib_text(orders: Array, names: Sequence[str], path: Path, title: str) -
     header = {
         "FILE NAME": path.name,
         "TITLE": title,
+        "DESCRIPTION": "Each ranking orders a random subset (unranked: unseen).",
         "DATA TYPE": "soc" if orders.shape[1] == len(names) else "soi",
         "MODIFICATION TYPE": "synthetic",
+        # The dates stay empty, so that one seed always gives the same bytes.
+        **dict.fromkeys(("RELATES TO", "RELATED FILES", "PUBLICATION DATE", "MODIFICATION DATE"), ""),
         "NUMBER ALTERNATIVES": len(names),
         "NUMBER VOTERS": len(orders),
         "NUMBER UNIQUE ORDERS": len(firsts),
@@ -61,18 +67,30 @@ def _preflib_text(orders: Array, names: Sequence[str], path: Path, title: str) -
     return "\n".join(lines) + "\n"
 
 
+def _check_names(draft: Path, is_csv: bool, names: set[str]) -> None:
+    """A name such as `NA` is a blank in a table, and one with a line break cannot stand in a PrefLib header."""
+    advice = f"save the study as {'.soi' if is_csv else '.csv'}, or rename the item"
+    try:
+        lost = names - set(read_rankings(draft, layout="wide" if is_csv else "preflib").names)
+    except InputError as error:
+        raise InputError(f"the file would not read back ({error}); {advice}") from None
+    if lost:
+        raise InputError(f"the name {min(lost)!r} would not read back; {advice}")
+
+
 def save_study(scenario: Scenario, seed: int, path: FilePath) -> str:
     """Writes the file, and gives a note on it."""
     orders, names, target = draw_study(scenario, seed), item_names(scenario.model), Path(path)
     if not len(orders):
         return f"The simulated study has no observed ranking, so {path} was not written."
     note = f"Wrote {len(orders):,} rankings to {path}."
-    if target.suffix.lower() == ".csv":
-        write_text(target, _csv_text(orders, names))
-        if unseen := len(names) - len(np.unique(orders)):
-            note += f" No ranking holds {unseen:,} of the items; a .soi file would list them too."
-    else:
-        write_text(
-            target, _preflib_text(orders, names, target, f"Simulated from {scenario.label}, seed {seed}")
-        )
+    is_csv = target.suffix.lower() == ".csv"
+    title = f"Simulated from {scenario.label}, seed {seed}"
+    with replacing(target) as draft:
+        text = _csv_text(orders, names) if is_csv else _preflib_text(orders, names, target, title)
+        draft.write_text(text, encoding="utf-8", newline="")
+        if not all(map(str.isdecimal, names)):
+            _check_names(draft, is_csv, {names[item] for item in np.unique(orders)})
+    if is_csv and (unseen := len(names) - len(np.unique(orders))):
+        note += f" No ranking holds {unseen:,} of the items; a .soi file would list them too."
     return note

@@ -12,7 +12,8 @@ from bordatheory.claims import confidence
 from bordatheory.rankings import betting
 from bordatheory.rankings.betting import BETS, WEIGHTS
 from bordatheory.rankings.standing import RankRow, Status
-from bordatheory.rankings.tally import Unranked, tally
+from bordatheory.rankings.tally import tally
+from bordatheory.reading.rankings import Unranked
 
 
 def totals(table):

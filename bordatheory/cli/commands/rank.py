@@ -1,4 +1,4 @@
-from enum import StrEnum
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +8,10 @@ from bordatheory.cli import options
 from bordatheory.errors import InputError
 
 
-class FileLayout(StrEnum):
-    WIDE = "wide"
-    MATRIX = "matrix"
-    LONG = "long"
-    PAIRS = "pairs"
-    PREFLIB = "preflib"
-
-
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A PrefLib, CSV or TSV file of rankings.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Rankings as CSV, TSV, .xlsx, JSON Lines or PrefLib.")
+    ],
     k: Annotated[str, options.number("k", "Size of the top set.")],
     confidence: Annotated[str, options.number("confidence", "Chance that all intervals hold.")] = "0.95",
     beta: options.Beta = "linear",
@@ -26,20 +20,44 @@ def command(
         typer.Option(metavar="unseen|last", help="Whether a missing item was not shown, or ranks last."),
     ] = None,
     layout: Annotated[
-        FileLayout | None, typer.Option(case_sensitive=False, help="Needed only where it is not clear.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="wide, matrix, long, pairs, cell, item-rank, best-worst, maxdiff, wins or preflib.",
+        ),
     ] = None,
     columns: Annotated[
         str | None,
         typer.Option(
             metavar="LIST",
-            help="Titles, or numbers from 1. wide: the places, best first; matrix: the items; "
-            "long: ranking,item,rank; pairs: first,second,winner.",
+            help="The layout's columns, as titles or numbers from 1. A refusal suggests them.",
         ),
     ] = None,
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Whether the table has a header row.")
     ] = None,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="Such as cp1252 or utf-16.")] = "utf-8",
+    best: Annotated[
+        str | None, typer.Option(metavar="1|low|high|first|last", help="Which end is best.")
+    ] = None,
+    count: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="How many rankings a row stands for.")
+    ] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN|ranking", help="What is independent; by default a judge or prompt that repeats."
+        ),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="LIST", help="Columns with no bearing on the result.")
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Set aside, and count, rankings that cannot be read.")
+    ] = False,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook that has several.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a file not in UTF-8, UTF-16 or cp1252.")
+    ] = None,
     plot: options.Plot = None,
     format: options.OutputFormat = options.Format.TABLE,
     output: options.Output = None,
@@ -51,11 +69,26 @@ def command(
         if target and target.is_file() and file.is_file() and target.samefile(file):
             raise InputError(f"cannot write {target}: it is the file of rankings")
     verdict = rank(
-        file, k, confidence, beta, unranked, layout=layout, columns=columns, header=header, encoding=encoding
+        file,
+        k,
+        confidence,
+        beta,
+        unranked,
+        layout=layout and layout.lower(),
+        columns=columns,
+        header=header,
+        best=best,
+        count=count,
+        unit=unit,
+        ignore=ignore and ",".join(ignore),
+        skip_bad_rows=skip_bad_rows,
+        sheet=sheet,
+        encoding=encoding,
     )
     options.emit(verdict, format, output)
     if plot:
         from bordatheory.output.figures import save_figure
         from bordatheory.rankings.figure import rank_figure
 
-        save_figure(rank_figure(verdict), plot)
+        if note := save_figure(rank_figure(verdict), plot):
+            print(note, file=sys.stderr)

@@ -49,8 +49,9 @@ def command(
     ] = None,
     study: Annotated[Study | None, typer.Option("--study", metavar="NAME", help=_STUDIES)] = None,
     encoding: Annotated[
-        str, typer.Option("--encoding", metavar="NAME", help="The file's encoding.")
-    ] = "utf-8",
+        str | None,
+        typer.Option("--encoding", metavar="NAME", help="For a file not in UTF-8, UTF-16 or cp1252."),
+    ] = None,
     plot: options.Plot = None,
     jobs: options.Jobs = 1,
     format: options.OutputFormat = options.Format.TABLE,

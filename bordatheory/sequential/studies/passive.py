@@ -12,9 +12,9 @@ from bordatheory.model.formula import Point
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.reading import Number, Numbers, read_integer
 from bordatheory.output.layout import Layout
+from bordatheory.output.phrases import listed
 from bordatheory.output.table import Row, Table
 from bordatheory.paper.formulas import THEOREM_1, THRESHOLD
-from bordatheory.rankings.text import listed
 from bordatheory.sequential.matrices import EVEN, WinMatrix
 from bordatheory.sequential.matrix_file import MatrixSource, read_matrix
 from bordatheory.sequential.methods import DEFAULT_METHOD

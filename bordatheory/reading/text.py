@@ -1,8 +1,11 @@
-"""A file's text, in pieces that keep the memory small, and small helpers for messages."""
+"""A file's text, in pieces that keep the memory small."""
 
+import math
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from bordatheory.errors import InputError, LimitError
 from bordatheory.work.progress import track
@@ -10,28 +13,36 @@ from bordatheory.work.progress import track
 MAX_FILE_BYTES = 10**9
 
 _PIECE = 1 << 20
-_NAMES_LISTED = 5
 _PADDING = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 
 
-def read_text(path: Path, encoding: str) -> str:
+def check_readable(path: Path) -> None:
     if not path.exists() or path.is_dir():
         raise InputError(f"cannot read {path}: " + ("it is a folder" if path.is_dir() else "no such file"))
     if path.stat().st_size > MAX_FILE_BYTES:
         raise LimitError(f"{path} has {path.stat().st_size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
-    advice = "Save it as CSV in UTF-8, or name its encoding, as in --encoding cp1252 or --encoding utf-16."
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    check_readable(path)
     try:
-        text = path.read_text(encoding=encoding)
+        text = path.read_bytes().decode(encoding) if encoding else _decode(path.read_bytes())
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
-    except UnicodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
-        raise InputError(f"line {line}: the file is not {encoding} text. {advice}") from None
-    if "\0" in text:
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
         raise InputError(
-            f"line {line_at(text, text.index(chr(0)))}: the file is not {encoding} text. {advice}"
+            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV in UTF-8, or "
+            "name its encoding, as in --encoding shift-jis."
         )
-    return text.lstrip("\ufeff")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(content: bytes) -> str | None:
+    # Names and codes are no prose, so no text is rejected for looking odd.
+    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
+    return None if found is None else str(found)
 
 
 def tidy(text: str) -> str:
@@ -52,14 +63,3 @@ def pieces(text: str, start: int = 0) -> Iterable[str]:
             position = stop
 
     return track(cut(start), "Reading (MB)", (len(text) - start) // _PIECE + 1)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def listed(names: Sequence[str]) -> str:
-    """`A, B and C`; a long list is cut short."""
-    if len(names) > _NAMES_LISTED + 1:
-        names = [*names[:_NAMES_LISTED], f"{len(names) - _NAMES_LISTED:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,5 +1,6 @@
 """Rankings that are already in Python: lists of labels, and data frames."""
 
+import json
 import numbers
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
@@ -9,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from bordatheory.errors import InputError
-from bordatheory.rankings.cells import natural_order
-from bordatheory.rankings.data import Rankings, assemble
-from bordatheory.rankings.grid import Grid, grid_of_rows
+from bordatheory.reading.cells import natural_order
+from bordatheory.reading.grid import Grid, grid_of_rows
+from bordatheory.reading.rankings import Rankings, assemble, check_item_count, refuse_repeats
 
 
 def label_text(label: object) -> str:
     """Empty for a missing value. A whole float loses its `.0`, which a column with gaps gains in pandas."""
     if isinstance(label, str):
         return str(label)
+    if isinstance(label, list | tuple | np.ndarray):
+        return json.dumps(list(label), ensure_ascii=False, default=label_text)
     if label is None or type(label).__name__ in ("NAType", "NaTType") or label != label:
         return ""
     if (
@@ -62,12 +65,8 @@ def read_lists(lists: Iterable[Any]) -> Rankings:
             ties.append(tied)
         lengths.append(len(codes) - before)
     names = sorted(seen, key=natural_order)
-    index = np.argsort([seen[name] for name in names])
-    return assemble(
-        names,
-        index[np.array(codes, dtype=int)],
-        np.array(ties, dtype=bool),
-        np.array(lengths, dtype=int),
-        np.ones(len(lengths), dtype=int),
-        lambda row, _: f"ranking {row + 1}",
-    )
+    check_item_count(len(names))
+    items = np.argsort([seen[name] for name in names])[np.array(codes, dtype=int)]
+    sizes = np.array(lengths, dtype=int)
+    refuse_repeats(names, items, sizes, lambda row: f"ranking {row + 1}")
+    return assemble(names, items, np.array(ties, dtype=bool), sizes, np.ones(len(sizes), dtype=int))

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bordatheory.errors import InputError, LimitError
+from bordatheory.reading.reading import Reading
 
 Integers = NDArray[np.signedinteger[Any]]
 Reals = NDArray[np.float64]
@@ -16,6 +17,13 @@ Flags = NDArray[np.bool_]
 
 MAX_ITEMS = 2_000
 MAX_RANKINGS = 10**9  # Keeps every sum in betting.py exact in a double.
+
+_LOOKUP_SIZE = 1 << 24
+
+
+class Unranked(StrEnum):
+    UNSEEN = "unseen"
+    LAST = "last"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,13 +40,31 @@ class Rankings:
     set_aside: Mapping[str, int] = field(default_factory=dict)
     """How many rows were not used, by reason."""
     notes: tuple[str, ...] = ()
-    """How the source was read."""
+    """What was mended in reading."""
+    reading: Reading | None = None
+    """None for lists of labels."""
+    unranked: Unranked | None = None
+    """What a missing item means, where the source says so."""
+    lists_what_was_shown: bool = False
+    """Whether the layout leaves a missing item no meaning but `unseen`."""
+    units: Integers | None = None
+    """For each row, a number for its judge or prompt. None if each ranking is its own unit."""
 
     def __len__(self) -> int:
         return int(self.counts.sum())
 
     def __repr__(self) -> str:
         return f"<{len(self):,} rankings of {len(self.names):,} items>"
+
+    @property
+    def observations(self) -> int:
+        """How many independent units there are."""
+        return len(self) if self.units is None else len(factorise(self.units)[0])
+
+    def units_and_sizes(self) -> tuple[Integers, Integers]:
+        """The unit of each row, numbered from 0, and how many rankings each unit has."""
+        units = np.arange(len(self.counts)) if self.units is None else factorise(self.units)[1]
+        return units, np.bincount(units, self.counts).astype(np.int64)
 
     @property
     def starts(self) -> Integers:
@@ -55,6 +81,7 @@ class Rankings:
             tied=self.tied[entries],
             lengths=self.lengths[~rows],
             counts=self.counts[~rows],
+            units=None if self.units is None else self.units[~rows],
         ).setting_aside({reason: int(np.maximum(self.counts[rows], 1).sum())})
 
     def setting_aside(self, rows: Mapping[str, int]) -> "Rankings":
@@ -70,14 +97,30 @@ class Rankings:
             raise InputError("the rankings must all have the same length, and no ties")
         return np.repeat(self.items.reshape(len(self.lengths), -1), self.counts, axis=0)
 
+    def _places(self, start: int, length: int) -> list[str | frozenset[str]]:
+        row = slice(start, start + length)
+        places = np.split(self.items[row], np.flatnonzero(~self.tied[row])[1:])
+        names = [[self.names[item] for item in place] for place in places]
+        return [tie[0] if len(tie) == 1 else frozenset(tie) for tie in names]
+
+    @property
+    def first(self) -> list[str | frozenset[str]]:
+        """The source's first ranking, as it was read."""
+        return self._places(0, self.lengths[0])
+
     def as_lists(self) -> list[list[str | frozenset[str]]]:
         """One list of names for each ranking, with tied names in a set. `read_rankings` reads it back."""
-        lists: list[list[str | frozenset[str]]] = []
-        for (start, stop), count in zip(pairwise(self.starts), self.counts, strict=True):
-            places = np.split(self.items[start:stop], np.flatnonzero(~self.tied[start:stop])[1:])
-            names = [[self.names[item] for item in place] for place in places]
-            lists += [[tie[0] if len(tie) == 1 else frozenset(tie) for tie in names] for _ in range(count)]
-        return lists
+        rows = zip(map(self._places, self.starts, self.lengths), self.counts, strict=True)
+        return [list(places) for places, count in rows for _ in range(count)]
+
+
+def factorise(keys: Integers) -> tuple[Integers, Integers]:
+    """The distinct keys, which are not negative, and each key's index among them."""
+    if keys.max(initial=0) >= min(_LOOKUP_SIZE, 64 * len(keys)):
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(keys.max() + 1, dtype=bool)
+    seen[keys] = True
+    return np.flatnonzero(seen), (np.cumsum(seen, dtype=np.int32) - 1)[keys]
 
 
 def check_item_count(count: int) -> None:
@@ -95,45 +138,33 @@ def assemble(
     tied: Flags,
     lengths: Integers,
     counts: Integers,
-    locate: Callable[[int, int], str],
+    units: Integers | None = None,
 ) -> Rankings:
-    """Validate the arrays of a Rankings. `locate(row, entry)` says where an entry stands in the source."""
+    """Rankings within the limits, and without empty rows. No row may hold an item twice."""
     check_item_count(len(names))
     if counts.sum(dtype=float) > MAX_RANKINGS:
         raise LimitError(f"the counts add up to more than {MAX_RANKINGS:,} rankings, which is the limit")
-    entry = _first_repeat(items, lengths, len(names))
-    if entry is not None:
-        where = locate(int(row_of_entries(lengths)[entry]), entry)
-        raise InputError(f"{where}: {names[items[entry]]!r} appears twice in one ranking")
-    rankings = Rankings(tuple(names), items.astype(np.int16), tied, lengths, counts)
+    rankings = Rankings(tuple(names), items.astype(np.int16, copy=False), tied, lengths, counts, units=units)
     rankings = rankings.without(counts == 0, "with a count of 0")
     return rankings.without(rankings.lengths == 0, "with no ranked item")
 
 
-def _first_repeat(items: Integers, lengths: Integers, n: int) -> int | None:
+def repeats(rows: Integers, items: Integers) -> Integers:
+    """The entries whose item stands earlier in the same row, in rising order."""
+
     def keys() -> Integers:
-        return np.repeat(np.arange(len(lengths)) * n, lengths) + items
+        return rows * np.int64(int(items.max(initial=0)) + 1) + items
 
     ordered = keys()
     ordered.sort()
-    if not (ordered[1:] == ordered[:-1]).any():
-        return None
-    order = np.argsort(keys(), kind="stable")
-    return int(order[1:][ordered[1:] == ordered[:-1]].min())
+    again = ordered[1:] == ordered[:-1]
+    return np.sort(np.argsort(keys(), kind="stable")[1:][again]) if again.any() else np.zeros(0, dtype=int)
 
 
-def from_ranks(
-    names: Sequence[str],
-    rows: Integers,
-    items: Integers,
-    ranks: Reals,
-    counts: Integers,
-    locate: Callable[[int], str],
-) -> Rankings:
-    """Rankings from triples (row, item, rank) in any order. `locate` takes the index of a triple."""
-    order = np.lexsort((ranks, rows))
-    rows, ranks = rows[order], ranks[order]
-    tied = np.zeros(len(order), dtype=bool)
-    tied[1:] = (rows[1:] == rows[:-1]) & (ranks[1:] == ranks[:-1])
-    lengths = np.bincount(rows, minlength=len(counts))
-    return assemble(names, items[order], tied, lengths, counts, lambda _, entry: locate(int(order[entry])))
+def refuse_repeats(
+    names: Sequence[str], items: Integers, lengths: Integers, locate: Callable[[int], str]
+) -> None:
+    """`locate` says where a row stands in the source."""
+    rows = row_of_entries(lengths)
+    for entry in repeats(rows, items)[:1]:
+        raise InputError(f"{locate(rows[entry])}: {names[items[entry]]!r} appears twice in one ranking")

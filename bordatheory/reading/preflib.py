@@ -2,15 +2,26 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bordatheory.errors import InputError
-from bordatheory.rankings.data import MAX_ITEMS, Flags, Integers, Rankings, assemble, check_item_count
-from bordatheory.rankings.text import line_at, pieces, tidy
+from bordatheory.reading.rankings import (
+    MAX_ITEMS,
+    Flags,
+    Integers,
+    Rankings,
+    Unranked,
+    assemble,
+    check_item_count,
+    refuse_repeats,
+)
+from bordatheory.reading.reading import End, Reading
+from bordatheory.reading.text import line_at, pieces, tidy
 
 SUFFIXES = (".soc", ".soi", ".toc", ".toi")
+OTHER_SUFFIXES = (".cat", ".wmd", ".tog", ".mjg", ".wmg", ".pwg")
 
 _GAP = r"[ \t\xa0]*+"
 _NUMBER = rf"[0-9]{{1,18}}+{_GAP}"
@@ -20,6 +31,8 @@ _DATA_LINES = {mark: re.compile(rf"(?:{_GAP}(?:{_NUMBER}{mark}{_AFTER_COUNT})?+\
 _COMMENT = re.compile(r"#.*")
 _HEAD = re.compile(r"(?:[^\S\n]*+(?:#.*+)?\n)*+")
 _NAME = re.compile(r"#\s*ALTERNATIVE\s+NAME\s+(\d{1,9})\s*:(.*)", re.IGNORECASE)
+_DATA_TYPE = re.compile(r"#\s*DATA\s+TYPE\s*:[^\S\n]*(\w+)", re.IGNORECASE)
+_STATEMENT = re.compile(r"#\s*DESCRIPTION\s*:.*\bunranked: (unseen|last)\b")
 _OLD_START = re.compile(r"\s*(\d{1,9})[ \t,]*\n(?=\s*[01]\s*,)")
 _OLD_NAME = re.compile(r"\s*(\d{1,9})[ \t]*,(.*)\n")
 _OLD_TOTALS = re.compile(r"\s*\d+[ \t]*,[ \t]*(\d{1,18})[ \t]*,[ \t]*\d+[ \t,]*(?:\n|\Z)")
@@ -140,7 +153,18 @@ def _distinct_names(names: dict[int, str]) -> list[str]:
     ]
 
 
-def read_preflib(text: str) -> Rankings:
+def _refuse_other_data(head: str, suffix: str) -> None:
+    declared = _DATA_TYPE.search(head)
+    kind = "." + declared[1].lower() if declared else suffix if suffix in OTHER_SUFFIXES else None
+    if kind not in (None, *SUFFIXES):
+        raise InputError(
+            f"PrefLib's data type {kind} holds no rankings; those that do are {', '.join(SUFFIXES)}"
+        )
+
+
+def read_preflib(text: str, suffix: str) -> Rankings:
+    comments = text[: _head_end(text)]
+    _refuse_other_data(comments, suffix)
     head = _old_head(text) or _current_head(text)
     parts, line = [], line_at(text, head.end)
     for piece in pieces(text, head.end):
@@ -155,12 +179,15 @@ def read_preflib(text: str) -> Rankings:
     names = head.names or dict.fromkeys(range(1, ids.max(initial=0) + 1), "")
     index = np.zeros(MAX_ITEMS + 1, dtype=np.int16)
     index[list(names)] = range(len(names))
-    rankings = assemble(
-        _distinct_names(names), index[ids], tied, lengths, counts, lambda row, _: f"line {lines[row]}"
-    )
+    labels, items = _distinct_names(names), index[ids]
+    refuse_repeats(labels, items, lengths, lambda row: f"line {lines[row]}")
+    rankings = assemble(labels, items, tied, lengths, counts)
     if head.voters not in (None, counts.sum()):
         raise InputError(
             f"the header declares {head.voters:,} voters, but the counts up to line {line - 1} add up to "
             f"{counts.sum():,}. The file may be cut short; if it was edited, correct the header."
         )
-    return rankings
+    stated = _STATEMENT.search(comments)
+    return replace(
+        rankings, reading=Reading("preflib", {}, End.FIRST), unranked=Unranked(stated[1]) if stated else None
+    )

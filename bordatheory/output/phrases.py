@@ -1,0 +1,16 @@
+"""Counts and lists, for use in a sentence."""
+
+from collections.abc import Sequence
+
+_NAMES_LISTED = 5
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def listed(names: Sequence[str]) -> str:
+    """`A, B and C`; a long list is cut short."""
+    if len(names) > _NAMES_LISTED + 1:
+        names = [*names[:_NAMES_LISTED], f"{len(names) - _NAMES_LISTED:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,184 @@
+"""Finds a table's header, where the file makes it clear."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bordatheory.errors import InputError
+from bordatheory.reading import listing, titles, words
+from bordatheory.reading.columns import numbers, numeric_columns
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.patterns import MOST, fit_of_rows
+from bordatheory.reading.sides import families
+
+_TOP_ROWS = 30
+_ROWS_TO_TELL_A_HEADER = 4
+
+
+def under_header(grid: Grid, row: int) -> Grid:
+    return replace(grid.rows(slice(row + 1, None)), header=tuple(grid.row(row)))
+
+
+def _telling_titles(cells: Sequence[str]) -> list[int]:
+    """The cells that are titles of some layout, if the row is wide enough to be that layout's header."""
+    places = [column for column, cell in enumerate(cells) if titles.place(cell)]
+    ends = [
+        column for column, cell in enumerate(cells) if titles.polarity(cell) and not titles.is_question(cell)
+    ]
+    single = [column for column, cell in enumerate(cells) if titles.is_rank(cell)] + titles.find(
+        cells, titles.VERDICT
+    )
+    if places[1:] or {titles.polarity(cells[column]) for column in ends} == {1, -1}:
+        return places if places[1:] else ends
+    return (single or [c for c in ends if not titles.without_polarity(cells[c])]) * (
+        sum(map(bool, cells)) >= 3
+    )
+
+
+def _is_titled_header(top: Grid, row: int) -> bool:
+    """An item called `Winner`, or a rank written `1st choice`, comes again. A title does only with its whole row."""
+    telling, sizes = _telling_titles(top.row(row)), np.count_nonzero(top.codes, axis=1)
+    if not telling or (sizes[:row] >= max(3, sizes[row])).any():
+        return False
+    is_copy = (top.codes == top.codes[row]).all(axis=1)
+    return not np.isin(top.codes[row, telling], top.codes[~is_copy]).any()
+
+
+def _reach(grid: Grid, row: int) -> int:
+    return int(np.flatnonzero(grid.codes[row]).max(initial=-1)) + 1
+
+
+def is_remark(grid: Grid, row: int) -> bool:
+    """Whether a row holds text that stands nowhere else, and no two numbers."""
+    cells = [code for code in grid.codes[row] if code]
+    text = [code for code in cells if math.isnan(words.number_value(grid.words[code]))]
+    if not text or len(cells) - len(text) > 1 or _lists_known_items(grid, row):
+        return False
+    return all(np.count_nonzero(grid.codes == code) == cells.count(code) for code in text)
+
+
+def _lists_known_items(grid: Grid, row: int) -> bool:
+    """Whether a cell lists items that other rows list too."""
+    sample = grid.sample()
+    others = sample.codes[sample.lines != grid.lines[row]]
+    for column, cell in enumerate(grid.row(row)):
+        if len(own := set(listing.names_in(cell))) > 1:
+            later = (listing.names_in(grid.words[code]) for code in set(others[:, column].tolist()))
+            if any(names[1:] and not own.isdisjoint(names) for names in later):
+                return True
+    return False
+
+
+def _title_rows(grid: Grid) -> int:
+    """How many rows at the top are remarks that are narrower than the table below them."""
+    for row in range(min(len(grid) - 1, _TOP_ROWS)):
+        below = max(_reach(grid, later) for later in range(row + 1, min(len(grid), row + 8)))
+        size = np.count_nonzero(grid.codes[row])
+        narrow = _reach(grid, row) < below or size == 1
+        if below == 1:
+            narrow = not _lists_known_items(grid, row + 1)
+        # A survey's questions stand above a row that starts with a blank.
+        is_questions = size > 1 and not grid.codes[row + 1, 0]
+        if not ((narrow and not is_questions and is_remark(grid, row)) or words.is_comment(grid.row(row)[0])):
+            return row
+    return min(len(grid) - 1, _TOP_ROWS)
+
+
+def locate_header(
+    grid: Grid, layout: str | None, known: Sequence[str], header: bool | None
+) -> tuple[int, bool]:
+    """The table's first row, after any title, and whether it is a header. The user named the `known` titles."""
+    top, first = grid.rows(slice(_TOP_ROWS)), _title_rows(grid)
+    for row in range(len(top)) if header is not False else ():
+        cells = {cell.casefold() for cell in top.row(row)}
+        # A second row of titles is joined to the first later.
+        if _is_titled_header(top, row) and (row != first + 1 or top.codes[row, 0]):
+            return row, True
+        if known and {title.casefold() for title in known} <= cells:
+            return (first if row == first + 1 and _reach(top, first) >= _reach(top, row) else row), True
+    if header is None:
+        header = bool(known) or _starts_with_header(grid.rows(slice(first, None)), layout)
+    return first, header
+
+
+def _starts_with_header(grid: Grid, layout: str | None) -> bool:
+    body = under_header(grid, 0)
+    if not len(body):
+        return any(
+            titles.is_about_the_row(title) or titles.is_question(title) for title in body.header if title
+        )
+    if _lists_known_items(grid, 0):
+        return False
+    numeric = numeric_columns(body)
+    if any(math.isnan(words.number_value(body.header[column])) for column in numeric):
+        return _is_new(grid, numeric) or _is_header_of_names(grid)
+    if len(numeric) < 2:
+        return _is_header_of_names(grid)
+    if any(title and titles.is_about_the_row(title) for title in body.header):
+        return True
+    if not body.header[0] and body.codes[:, 0].all():
+        return True
+    return layout in (None, "matrix", "wide") and _is_header_of_numbers(grid, numeric, layout)
+
+
+def _is_new(grid: Grid, columns: Sequence[int]) -> bool:
+    """Whether the first row's cells in these columns come again only where the whole row does."""
+    own = grid.codes[0, list(columns)]
+    again = np.isin(grid.codes.take(columns, axis=1), own[own != 0]).any(axis=1)
+    return bool((grid.codes[again] == grid.codes[0]).all())
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return any(list(cells) == [str(first + i) for i in range(len(cells))] for first in (0, 1))
+
+
+def _is_header_of_numbers(grid: Grid, numeric: Sequence[int], layout: str | None) -> bool:
+    """Whether a first row of numbers holds titles: 1, 2, 3, …, or the codes of a matrix's items, such as 317."""
+    body = under_header(grid, 0)
+    cells = [body.header[column] for column in numeric]
+    is_matrix = layout != "wide" and fit_of_rows(body, numeric).ranks > MOST
+    if not _counts_up(cells):
+        are_large = any(words.number_value(cell) > grid.width for cell in cells[1:])
+        return is_matrix and len(set(cells)) == len(cells) and are_large
+    is_fullest = not (numbers(body, body.codes.take(numeric, axis=1)) > 0).all(axis=1).any()
+    if layout == "matrix" or (is_matrix and is_fullest):
+        return True
+    if layout == "wide" and cells[0] == "1":
+        return False
+    raise InputError(
+        f"{grid.where(0)} could be a header or a ranking; say which with --header or --no-header."
+    )
+
+
+def _is_header_of_names(grid: Grid) -> bool:
+    """A first row whose words never come again is a header, if the other rows' words do come again."""
+    first, body = grid.row(0), grid.codes[1:]
+    repeats = (body == grid.codes[0]).all(axis=1)
+    others = body[~repeats] if repeats.any() else body
+    later = {grid.words[code].casefold() for code in grid.distinct(others)}
+    if not later:
+        return False
+    sided = [list(family.values()) for family in families(first, range(len(first)))]
+    if any(_is_new(grid, columns) for columns in sided) and len(others) >= _ROWS_TO_TELL_A_HEADER:
+        return True
+    cells = list(filter(None, first))
+    if any(cell.casefold() in later for cell in cells):
+        return False
+    if sided or any(
+        titles.is_about_the_row(cell) or titles.asks_to_rank(cell) or "?" in cell for cell in cells
+    ):
+        return True
+    if all(map(titles.is_generic, cells)) and not any(map(titles.is_generic, later)):
+        return True
+    if repeats.any():
+        return False
+    uses = np.bincount(others.ravel())
+    is_familiar = ((uses[others] > 1) & (others != 0)).any(axis=1).all() or _lists_known_items(grid, 1)
+    if is_familiar and len(others) >= _ROWS_TO_TELL_A_HEADER:
+        return True
+    raise InputError(
+        f"{grid.where(0)} could be a header or a ranking, since none of its words comes again. "
+        "Say which with --header or --no-header."
+    )

@@ -1,0 +1,40 @@
+"""A row lists the items shown, and picks the best and perhaps the worst. The others tie."""
+
+from collections.abc import Iterator, Sequence
+
+from bordatheory.reading import pointers, titles
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.shown import opposite_columns, sets_picked_from
+from bordatheory.reading.reading import Role, Roles
+
+
+def _is_best(grid: Grid, column: int) -> bool:
+    return titles.polarity(grid.heading(column)) > 0 or bool(
+        titles.find([grid.heading(column)], titles.VERDICT)
+    )
+
+
+def _propose(grid: Grid) -> Iterator[Proposal]:
+    alone = [(column,) for column in grid.columns if _is_best(grid, column)]
+    for pickers in opposite_columns(grid) or alone:
+        for items in sets_picked_from(grid, pickers):
+            is_understood = all(pointers.share_understood(grid, items, column) > 0.5 for column in pickers)
+            if is_understood and len(items) + len(pickers) > 3:
+                yield Proposal([*items, *pickers])
+
+
+def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:
+    if len(columns) < 4:
+        return None
+    *items, best, worst = columns
+    if _is_best(grid, worst) and titles.polarity(grid.heading(best)) >= 0:
+        return {Role.ITEM: columns[:-1], Role.BEST: columns[-1:]}
+    if titles.polarity(grid.heading(best)) < 0:
+        best, worst = worst, best
+    return {Role.ITEM: items, Role.BEST: [best], Role.WORST: [worst]}
+
+
+LAYOUT = Layout(
+    "best-worst", _propose, _roles, "the columns of the items, then of the best and the worst", True
+)

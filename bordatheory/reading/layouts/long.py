@@ -1,0 +1,44 @@
+"""A row for each item of each ranking, which says who or where, the item, and its rank."""
+
+from collections.abc import Iterator, Sequence
+
+from bordatheory.reading import titles
+from bordatheory.reading.columns import numbers, numeric_columns, quoted
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.layouts.keys import keys_and_items
+from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.patterns import fit
+from bordatheory.reading.rankings import Integers
+from bordatheory.reading.reading import Role, Roles
+
+_MAX_RANK_COLUMNS = 4
+
+
+def _with_rank(grid: Grid, rank: int, titled: Sequence[int]) -> Iterator[Proposal]:
+    def quality(rows: Grid, rankings: Integers) -> float:
+        return fit(rankings, numbers(rows, rows.codes[:, rank])).ranks
+
+    doubt = f"the title {quoted(grid, [rank])} does not say that it holds ranks" * (rank not in titled)
+    for columns in keys_and_items(grid, [rank], quality):
+        yield Proposal([*columns, rank], doubt)
+
+
+def _propose(grid: Grid) -> Iterator[Proposal]:
+    numeric = [c for c in numeric_columns(grid) if not titles.is_presentation(grid.heading(c))]
+    ranks = [column for column in numeric if titles.is_rank(grid.heading(column))]
+    ranks.sort(key=lambda column: "rank" not in titles.plain(grid.heading(column)))
+    titled = ranks + [c for c in numeric if titles.is_rating(grid.heading(c)) and c not in ranks]
+    others = [c for c in numeric if c not in titled and not titles.is_about_the_row(grid.heading(c))]
+    # Many columns of numbers under titles that say nothing are another layout's.
+    is_likely = titled or titles.find(grid.header, titles.ITEM) or len(grid.columns) <= 4
+    for rank in (titled + others)[:_MAX_RANK_COLUMNS] if is_likely else ():
+        yield from _with_rank(grid, rank, titled)
+
+
+def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
+    return (
+        {Role.KEY: columns[:-2], Role.ITEM: columns[-2:-1], Role.RANK: columns[-1:]} if columns[2:] else None
+    )
+
+
+LAYOUT = Layout("long", _propose, _roles, "the columns of the ranking, the item and the rank")

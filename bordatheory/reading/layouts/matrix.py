@@ -1,0 +1,105 @@
+"""One ranking a row, with a number under each item's title."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bordatheory.reading import surveys, titles
+from bordatheory.reading.columns import (
+    is_numeric,
+    name_columns,
+    numbers,
+    numeric_columns,
+    quoted,
+    sampled_numbers,
+    sharing_values,
+)
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.patterns import MOST, fit, fit_of_rows
+from bordatheory.reading.reading import Role, Roles
+from bordatheory.reading.sides import families
+
+_MAX_COLUMNS_TO_TRY = 100
+
+
+def _is_small(grid: Grid, column: int) -> bool:
+    values = sampled_numbers(grid, column)
+    return 2 * sum(value <= grid.width or value == math.inf for value in values) >= len(values)
+
+
+def _item_columns(grid: Grid) -> list[int]:
+    """The numbers that are not about the row. `Weight` or `Time` is an item if the rows need it to be rankings."""
+    numeric = numeric_columns(grid)
+    about = [
+        c
+        for c in numeric
+        if titles.is_about_the_row(grid.heading(c)) or (grid.header and not grid.heading(c))
+    ]
+    plain = [column for column in numeric if column not in about]
+    small = [column for column in plain if _is_small(grid, column)]
+    extras = [column for column in about if _is_small(grid, column)][:_MAX_COLUMNS_TO_TRY]
+    choices = [small, *(sorted([*small, extra]) for extra in extras), sorted(small + extras)]
+    if 2 < len(small) <= _MAX_COLUMNS_TO_TRY and fit_of_rows(grid, small).ranks < 0.5:
+        choices += [[column for column in small if column != stranger] for stranger in small]
+    shares = [fit_of_rows(grid, columns).ranks if columns[1:] else 0 for columns in choices]
+    return choices[int(np.argmax(shares))] if max(shares) >= MOST else plain
+
+
+def _with_items_never_ranked(grid: Grid, columns: list[int]) -> list[int]:
+    """An empty column is an item if it stands among the items, or if the rows leave items out."""
+    is_full = bool(grid.sample().codes.take(columns, axis=1).all())
+    empty = [
+        column
+        for column, title in enumerate(grid.header)
+        if title and column not in grid.reserved and not sampled_numbers(grid, column)
+        if not titles.is_about_the_row(title) and not titles.is_question(title)
+        if columns[0] < column < columns[-1] or not is_full
+    ]
+    return sorted(columns + empty)
+
+
+def _doubt(grid: Grid, columns: Sequence[int]) -> str:
+    values = numbers(grid, grid.sample().codes.take(columns, axis=1))
+    own = fit_of_rows(grid, columns)
+    down = fit(np.tile(np.arange(len(columns)), len(values)), values.ravel())
+    are_judges = all(titles.is_unit(grid.heading(column).rstrip("0123456789")) for column in columns)
+    if are_judges or (len(values) == len(grid) > 2 and down.ranks == down.untied == 1 > own.ranks):
+        return "each column looks like a ranking; if so, transpose the table, so that each row is one"
+    if all(titles.place(grid.heading(column)) for column in columns):
+        return f"the titles {quoted(grid, columns)} look like places"
+    if (values[np.isfinite(values)] <= 1).all():
+        return f"the numbers under {quoted(grid, columns)} look like flags"
+    for family in families(grid.header, name_columns(grid)):
+        if shown := sharing_values(grid, list(family.values())):
+            return f"the numbers may be about the items under {quoted(grid, shown)}"
+    has_gaps = ((values[:, 1:] > 0) & (values[:, :-1] <= 0)).any()
+    is_generic = all(titles.is_generic(name) for name in surveys.question_and_items(grid, columns)[1])
+    if is_generic and not has_gaps and own.untied == 1 and not grid.codes_above:
+        return "the numbers could be items in order, or the ranks of each column's item"
+    return ""
+
+
+def _propose(grid: Grid) -> Iterator[Proposal]:
+    asked = set()
+    for question in surveys.questions(grid):
+        columns = [
+            column for column in question if is_numeric(grid, column) or not sampled_numbers(grid, column)
+        ]
+        if sum(is_numeric(grid, column) for column in columns) > 1:
+            asked |= set(columns)
+            is_places = all(titles.place(name) for name in surveys.question_and_items(grid, columns)[1])
+            yield Proposal(columns, f"the titles {quoted(grid, columns)} look like places" * is_places)
+    columns = _item_columns(grid)
+    if columns[1:] and (
+        not asked or (not asked >= set(columns) and fit_of_rows(grid, columns).ranks >= MOST)
+    ):
+        yield Proposal(_with_items_never_ranked(grid, columns), _doubt(grid, columns))
+
+
+def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
+    return {Role.RANK: columns} if columns[1:] else None
+
+
+LAYOUT = Layout("matrix", _propose, _roles, "two or more columns of ranks, one for each item")

@@ -1,0 +1,82 @@
+"""One comparison a row: a winner and a loser, or two items and a cell that says which won."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from bordatheory.reading import pointers, titles, words
+from bordatheory.reading.columns import is_numeric, quoted
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.shown import opposite_columns, sets_picked_from
+from bordatheory.reading.patterns import MOST
+from bordatheory.reading.reading import Role, Roles
+
+_MAX_UNTITLED = 6
+
+
+def _winner_and_loser(grid: Grid) -> list[Proposal]:
+    def doubt(pair: tuple[int, int]) -> str:
+        title = titles.plain(grid.header[pair[0]]).split()
+        if is_numeric(grid, pair[0]) and "winner" not in title:
+            return f"the numbers under {quoted(grid, pair)} may be no items"
+        if {"best", "most", "pos"} & set(title):
+            return f"{quoted(grid, pair)} may have been picked from more items than these two"
+        if titles.without_polarity(grid.header[pair[0]]).removesuffix(" name") not in (
+            "",
+            "id",
+            *titles.ITEM,
+        ):
+            return f"{quoted(grid, pair)} may not name the items"
+        return ""
+
+    found = [Proposal(pair, doubt(pair)) for pair in opposite_columns(grid)]
+    sure = [proposal for proposal in found if not proposal.doubt]
+    return [proposal for proposal in sure if not is_numeric(grid, proposal.columns[0])] or sure or found
+
+
+def _is_result(grid: Grid, items: Sequence[int], column: int) -> bool:
+    """Cells such as 0 and 1, or W and L, say how one side fared, but not which side."""
+    sample = grid.sample()
+    are_results = not any(math.isnan(words.result_value(cell)) for cell in grid.samples[column])
+    are_ties = all(words.is_tie(cell) or words.is_no_value(cell) for cell in grid.samples[column])
+    return are_results and not are_ties and pointers.share_picked(pointers.by_name(sample, items, column)) < 1
+
+
+def _with_verdict(grid: Grid) -> Iterator[Proposal]:
+    free = [column for column in range(grid.width) if column not in grid.reserved]
+    headings = [grid.heading(column) for column in range(grid.width)]
+    known = [c for c in free if titles.polarity(headings[c]) or titles.find([headings[c]], titles.VERDICT)]
+    others = [c for c in grid.columns if c not in known and not titles.is_about_the_row(headings[c])]
+    for column in known + others[-_MAX_UNTITLED:] * (not known):
+        for items in sets_picked_from(grid, [column]):
+            if len(items) != 2 or (column not in known and is_numeric(grid, items[0])):
+                continue
+            share = 1 if _is_result(grid, items, column) else pointers.share_understood(grid, items, column)
+            if column in known and (share > 0.5 or (known == [column] and not is_numeric(grid, column))):
+                yield Proposal([*items, column])
+            elif share >= MOST:
+                yield Proposal(
+                    [*items, column],
+                    f"the title {quoted(grid, [column])} does not say that it is the winner's",
+                )
+
+
+def _propose(grid: Grid) -> list[Proposal]:
+    return [*_winner_and_loser(grid), *_with_verdict(grid)]
+
+
+def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:
+    if len(columns) != 3:
+        return {Role.ITEM: columns} if len(columns) == 2 else None
+    *items, verdict = columns
+    if _is_result(grid, items, verdict):
+        return {Role.ITEM: items, Role.RESULT: [verdict]}
+    return {
+        Role.ITEM: items,
+        Role.WORST if titles.polarity(grid.heading(verdict)) < 0 else Role.BEST: [verdict],
+    }
+
+
+LAYOUT = Layout(
+    "pairs", _propose, _roles, "two columns of items and the winner's; or the winner and the loser", True
+)

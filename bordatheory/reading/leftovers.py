@@ -1,0 +1,170 @@
+"""The columns that a layout does not use. Each is understood, or becomes a question to the user."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bordatheory.reading import listing, titles, words
+from bordatheory.reading.columns import (
+    determines,
+    filled_down,
+    is_numeric,
+    joint,
+    numbers,
+    numeric_share,
+    quoted,
+    ranking_of_rows,
+    sampled_numbers,
+)
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.rankings import Integers, Unranked
+from bordatheory.reading.reading import Reading, Role
+from bordatheory.reading.units import repeating_units
+
+_AGREEING = 0.98
+_ROWS_TO_TELL_AN_ALIAS = 8
+
+
+class Question(NamedTuple):
+    columns: Sequence[int]
+    cause: str
+    may_be: Role | None = None
+    """A role that the user could give them, besides none."""
+
+
+def _is_row_number(grid: Grid, column: int) -> bool:
+    values = numbers(grid, grid.codes[:1000, column])
+    return len(values) > 3 and bool(np.isfinite(values).all() and (np.diff(values) == 1).all())
+
+
+def _is_alias(grid: Grid, reading: Reading, column: int) -> bool:
+    """Whether it follows from one of the row's items, as that item's id does."""
+    sample = grid.sample(20_000)
+    return len(reading[Role.ITEM]) > 1 and any(
+        len(sample) - len(sample.distinct(items)) >= _ROWS_TO_TELL_AN_ALIAS
+        and determines(items, sample.codes[:, column])
+        for items in (sample.codes[:, item] for item in reading[Role.ITEM])
+    )
+
+
+def _falls_with_rank(grid: Grid, reading: Reading, rankings: Integers, column: int) -> bool:
+    """Points that are given for the places add nothing to them."""
+    if not (reading[Role.KEY] and reading[Role.RANK]):
+        return False
+    ranks, points = (numbers(grid, grid.codes[:, c]) for c in (reading[Role.RANK][0], column))
+    order = np.lexsort((ranks, rankings))
+    order = order[np.isfinite(ranks[order]) & np.isfinite(points[order])]
+    steps = np.diff(points[order])[(np.diff(rankings[order]) == 0) & (np.diff(ranks[order]) > 0)]
+    return bool(len(steps) and np.mean(steps <= 0) >= _AGREEING)
+
+
+def _names_items(grid: Grid, reading: Reading, column: int) -> bool:
+    if reading[Role.RANK] or reading[Role.MARK]:
+        return False
+    items = {cell for item in reading[Role.ITEM] for cell in grid.samples[item]}
+    items |= {
+        name
+        for order in reading[Role.ORDER]
+        for cell in grid.samples[order]
+        for name in listing.names_in(cell)
+    }
+    cells = [cell for cell in grid.samples[column] if not words.is_no_value(cell)]
+    return 2 * sum(cell in items or not items.isdisjoint(listing.names_in(cell)) for cell in cells) > len(
+        cells
+    )
+
+
+def _about_numbers(
+    grid: Grid, reading: Reading, rankings: Integers, column: int, is_chosen: bool
+) -> Question | None:
+    title, where = grid.heading(column), quoted(grid, [column])
+    is_verdict = titles.is_rank(title) or titles.is_rating(title)
+    if titles.is_presentation(title) or _is_row_number(grid, column):
+        return None
+    if titles.is_rating(title) and _falls_with_rank(grid, reading, rankings, column):
+        return None
+    if not is_verdict and _is_alias(grid, reading, column):
+        return None
+    values = [value for value in sampled_numbers(grid, column) if math.isfinite(value)]
+    is_per_ranking = determines(rankings, filled_down(grid.codes[:, column]))
+    could_weigh = (
+        is_per_ranking and min(values, default=0) >= 0 and (not is_verdict or titles.is_count(title))
+    )
+    if is_chosen and not could_weigh:
+        return None
+    could_count = could_weigh and all(float(value).is_integer() for value in values)
+    return Question(
+        [column], f"the numbers under {where} could change the result", Role.COUNT if could_count else None
+    )
+
+
+def _question(
+    grid: Grid, reading: Reading, rankings: Integers, column: int, is_chosen: bool
+) -> Question | None:
+    """`is_chosen` if the user has named the layout's columns, and so passed over any other rank or item."""
+    title, where, cells = grid.heading(column), quoted(grid, [column]), grid.codes[:, column]
+    is_constant = bool((cells == cells[0]).all())
+    if not sampled_numbers(grid, column):
+        return None
+    if titles.is_weight(title) and is_numeric(grid, column) and not is_constant:
+        cause = f"{where} holds weights. A survey weight is no count of rankings, and the guarantee does not cover it"
+        return Question(
+            [column], cause, Role.COUNT if all(map(str.isdecimal, grid.samples[column])) else None
+        )
+    if titles.is_bookkeeping(title):
+        return None
+    if not is_chosen and not is_numeric(grid, column) and _names_items(grid, reading, column):
+        is_another_question = reading[Role.ORDER] and titles.is_question(title)
+        return None if is_another_question else Question([column], f"{where} names items too")
+    if is_constant or ((grid.codes_above or titles.is_question(title)) and not titles.is_count(title)):
+        return None
+    if is_numeric(grid, column) or (not reading[Role.ITEM] and numeric_share(grid, column) >= 0.1):
+        return _about_numbers(grid, reading, rankings, column, is_chosen)
+    if not title and determines(rankings, cells) and not determines(cells, rankings):
+        return Question([column], f"the values in {where} repeat, as a judge's name would", Role.UNIT)
+    is_verdict = (
+        titles.polarity(title) or titles.is_rank(title) or titles.is_rating(title) or titles.place(title)
+    )
+    if not is_chosen and (is_verdict or titles.find([title], titles.VERDICT)):
+        return Question([column], f"{where} could say something else about who is best")
+    return None
+
+
+def _count_column(grid: Grid, free: Sequence[int], rankings: Integers) -> list[int]:
+    """In a survey's export, a title such as `Frequency` may be a question."""
+    titled = [
+        column
+        for column in free
+        if titles.is_count(grid.heading(column)) and any(cell[0].isdigit() for cell in grid.samples[column])
+        if determines(rankings, filled_down(grid.codes[:, column]))
+    ]
+    is_survey = grid.codes_above or titles.find(grid.header, ("timestamp",))
+    return titled if len(titled) == 1 and not is_survey else []
+
+
+def complete(
+    grid: Grid, reading: Reading, given: Mapping[Role, Sequence[int]], passed_over: Collection[int] | None
+) -> tuple[Reading, list[Question]]:
+    """Gives every other column a role. `given` are the user's. With --columns, `passed_over` holds rival ranks."""
+    rankings = joint(ranking_of_rows(grid, reading[Role.KEY]))
+    free = [column for column in grid.columns if column not in reading.used]
+    stating = [c for c in free if grid.heading(c) == "unranked" and set(grid.samples[c]) <= set(Unranked)]
+    roles = {**reading.roles, Role.UNRANKED: stating[:1], **given}
+    roles.setdefault(Role.COUNT, _count_column(grid, free, rankings))
+    questions = []
+    if Role.UNIT not in given:
+        roles[Role.UNIT] = units = repeating_units(grid, replace(reading, roles=roles), rankings)
+        if units[1:]:
+            cause = f"{quoted(grid, units)} each repeat, across one another, and only one can be the unit"
+            questions.append(Question(units, cause, Role.UNIT))
+    rest = [column for column in free if column not in replace(reading, roles=roles).used]
+    for column in rest:
+        if column not in (passed_over or ()):
+            questions += filter(None, [_question(grid, reading, rankings, column, passed_over is not None)])
+    roles[Role.IGNORED] = sorted([*given.get(Role.IGNORED, ()), *rest])
+    return replace(
+        reading, roles={role: tuple(columns) for role, columns in roles.items() if columns}
+    ), questions

@@ -1,0 +1,78 @@
+"""A whole ranking in one cell, such as `Tea;Milk;Juice;`, `A > B = C` or `["x", "y"]`."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.objects import label_text
+from bordatheory.reading.rankings import Integers
+from bordatheory.reading.text import tidy
+
+# A later one may stand inside a name.
+_SEPARATORS = (" > ", "->", "→", ";", "|", ">", "\n", " < ", ",")
+_NUMBERED = re.compile(r"(\d{1,4})[.):]\s+(.+)", re.DOTALL)
+_LONGEST_CELL = 100_000
+
+
+def separator_of(cells: Iterable[str]) -> str | None:
+    """The one that the most cells have first. A bracketed list needs none, and counts as a comma."""
+    found = Counter(next((mark for mark in _SEPARATORS if mark in cell), None) for cell in cells)
+    most = max((found[mark] for mark in _SEPARATORS), default=0)
+    return next((mark for mark in _SEPARATORS if most and 2 * found[mark] >= most), None)
+
+
+def _bracketed(cell: str) -> list[list[str]] | None:
+    try:
+        places = ast.literal_eval(cell) if cell.startswith("[") and len(cell) < _LONGEST_CELL else None
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    if not isinstance(places, list):
+        return None
+    return [list(map(label_text, tie if isinstance(tie, list | tuple | set) else [tie])) for tie in places]
+
+
+def places_in(cell: str, separator: str | None) -> list[list[str]]:
+    """The names at each place."""
+    places = _bracketed(cell)
+    if places is None:
+        cell = (
+            cell[1:-1] if cell[:1] + cell[-1:] in ("[]", "()") and not re.search(r"[\[(]", cell[1:]) else cell
+        )
+        parts = [
+            tidy(part) for part in (cell.split(separator.strip(" ")) if separator else [cell]) if tidy(part)
+        ]
+        numbered = [found for part in parts if (found := _NUMBERED.fullmatch(part))]
+        if [int(found[1]) for found in numbered] == list(range(1, len(parts) + 1)):
+            parts = [found[2] for found in numbered]
+        places = [re.split("[=~]", part) if separator in (" > ", ">", " < ") else [part] for part in parts]
+    return [names for tie in places if (names := list(filter(None, map(tidy, tie))))]
+
+
+def names_in(cell: str, separator: str | None = None) -> list[str]:
+    return [name for tie in places_in(cell, separator or separator_of([cell])) for name in tie]
+
+
+def spread(grid: Grid, column: int) -> tuple[Grid, Integers]:
+    """A grid with a column for each listed item, and the place of each."""
+    separator, used = separator_of(grid.samples[column]), [0, *grid.distinct(grid.codes[:, column]).tolist()]
+    code_of = {"": 0}
+    cells: list[int] = []
+    places: list[int] = []
+    lengths = []
+    for code in used:
+        ties = places_in(grid.words[code], separator)
+        cells += [code_of.setdefault(name, len(code_of)) for tie in ties for name in tie]
+        places += [place for place, tie in enumerate(ties) for _ in tie]
+        lengths.append(sum(map(len, ties)))
+    filled = np.arange(max(1, *lengths)) < np.array(lengths)[:, None]
+    tables = np.zeros((2, *filled.shape), dtype=np.int32)
+    tables[0][filled], tables[1][filled] = cells, places
+    codes, ranks = tables[:, np.searchsorted(used, grid.codes[:, column])]
+    return replace(
+        grid, codes=codes, words=list(code_of), header=(grid.title(column),) * filled.shape[1]
+    ), ranks

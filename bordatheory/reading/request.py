@@ -1,0 +1,57 @@
+"""What the user has said about a table, and the columns that it names."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bordatheory.errors import InputError
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.reading import End, Role
+from bordatheory.reading.text import tidy
+
+Columns = str | int | Sequence[str | int]
+
+EACH_RANKING = "ranking"
+
+
+def split(columns: Columns | None) -> list[str]:
+    if isinstance(columns, str):
+        columns = next(csv.reader([columns.replace("\n", " ")], skipinitialspace=True), [])
+    return [tidy(str(column)) for column in ([columns] if isinstance(columns, int) else columns or ())]
+
+
+def column_called(grid: Grid, wanted: str) -> int:
+    for spelling in (str, str.casefold):
+        for row in (grid.header, grid.codes_above):
+            found = [column for column, title in enumerate(row) if spelling(title) == spelling(wanted)]
+            if found[1:]:
+                raise InputError(
+                    f"{len(found)} columns are called {wanted!r}; give the number of one, from 1"
+                )
+            if found:
+                return found[0]
+    if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= grid.width:
+        return int(wanted) - 1
+    known = ", ".join(map(grid.title, range(min(grid.width, 20))))
+    raise InputError(f"there is no column {wanted!r}; the columns are {known}")
+
+
+@dataclass(frozen=True)
+class Request:
+    layout: str | None = None
+    columns: Sequence[str] = ()
+    header: bool | None = None
+    best: End | None = None
+    count: str | None = None
+    unit: str | None = None
+    ignore: Sequence[str] = ()
+    skip_bad_rows: bool = False
+
+    def roles(self, grid: Grid) -> dict[Role, list[int]]:
+        """Those that no layout gives."""
+        given = {Role.IGNORED: [column_called(grid, title) for title in self.ignore]}
+        if self.count is not None:
+            given[Role.COUNT] = [column_called(grid, self.count)]
+        if self.unit is not None:
+            given[Role.UNIT] = [] if self.unit == EACH_RANKING else [column_called(grid, self.unit)]
+        return given

@@ -1,0 +1,35 @@
+"""Collects the rows that cannot be used, so that one place decides what becomes of them."""
+
+import numpy as np
+
+from bordatheory.reading.grid import Grid
+from bordatheory.reading.rankings import Flags, Integers
+
+
+class Screen:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.bad = np.zeros(len(grid), dtype=bool)
+        self.complaints: dict[int, str] = {}
+        """For the first bad row of each kind."""
+        self.void: dict[str, Flags] = {}
+        """Rows that are well formed but rank nothing, by reason."""
+
+    def refuse(self, rows: Integers, complaint: str) -> None:
+        """The complaint is about the first of the rows."""
+        if len(rows):
+            self.bad[rows] = True
+            self.complaints.setdefault(int(rows[0]), f"{self.grid.where(rows[0])}: {complaint}")
+
+    def refuse_cells(self, bad: Flags, column: int, complaint: str, cells: Grid | None = None) -> None:
+        rows, grid = np.flatnonzero(bad), self.grid if cells is None else cells
+        if len(rows):
+            text = grid.row(rows[0])[column]
+            self.refuse(
+                rows,
+                f"{repr(text[:60]) if text else 'the empty cell'} under {grid.title(column)!r} {complaint}",
+            )
+
+    def set_aside(self, rows: Flags, reason: str) -> None:
+        if rows.any():
+            self.void[reason] = rows

@@ -1,0 +1,257 @@
+"""What a title means. One that is not known here says nothing about which end is best."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_PLACE_WORD = r"(?:rank|ranked|ranking|place|position|pos|choice|pref|preference|pick|top)"
+_ORDINAL = rf"(\d{{1,4}}) (?:st|nd|rd|th)|({'|'.join(_ORDINALS)})"
+_PLACE = re.compile(
+    rf"\b(?:{_ORDINAL}|{_PLACE_WORD} (?:no )?(\d{{1,4}})(?! (?:st|nd|rd|th))|(\d{{1,4}})(?= {_PLACE_WORD}$))\b"
+)
+_BARE_PLACE = re.compile(rf"(?:{_PLACE.pattern})(?: (?:{_PLACE_WORD}|best|favou?rite))?")
+
+# Each list is in order of preference.
+RANK = ("rank", "ranking", "place", "placing", "placement", "finish", "position", "pos", "preference")
+ITEM = (
+    *("item", "alternative", "candidate", "option", "product", "sample", "model", "driver", "player"),
+    *(
+        "athlete",
+        "competitor",
+        "runner",
+        "rider",
+        "horse",
+        "entry",
+        "brand",
+        "variety",
+        "system",
+        "team",
+        "name",
+    ),
+)
+JUDGE = (
+    *("judge", "rater", "annotator", "voter", "respondent", "participant", "taster", "panelist", "panellist"),
+    *("assessor", "reviewer", "ranker", "evaluator", "labeler", "labeller", "grader", "juror", "expert"),
+    *("subject", "user", "worker", "person", "consumer", "customer", "farmer", "resp", "who"),
+)
+PROMPT = ("prompt", "question", "query", "instruction")
+# These may name a judge, or be filled with `anonymous`.
+IDENTITY = (
+    "id",
+    "name",
+    "your name",
+    "full name",
+    "email",
+    "e mail",
+    "email address",
+    "your email",
+    "username",
+)
+OCCASION = (
+    *(
+        "ranking",
+        "ballot",
+        "response",
+        "race",
+        "track",
+        "event",
+        "heat",
+        "game",
+        "match",
+        "battle",
+        "contest",
+    ),
+    *(
+        "round",
+        "session",
+        "trial",
+        "task",
+        "group",
+        "block",
+        "set",
+        "season",
+        "year",
+        "date",
+        "rep",
+        "replicate",
+    ),
+)
+VERDICT = ("outcome", "result", "choice", "preference", "vote", "verdict", "decision", "pick")
+
+_COUNT = re.compile(
+    r"((n|num|no|number|total) (of )?)?(votes|voters|ballots|respondents)|"
+    r"((vote|voter|ballot) )?counts?|frequency|freq|multiplicity"
+)
+_LABEL_ENDINGS = (
+    "",
+    " name",
+    " id",
+    "id",
+    " no",
+    " number",
+    " nr",
+    " code",
+    " hash",
+    " key",
+    " index",
+    " text",
+    " email",
+)
+_REMARK = re.compile(
+    r"unnamed \d+|index|idx|row|no|nr|number|bib|age|turn|laps|seed|progress|finished|status|gender|sex|month|day|"
+    r"(.* )?(id|uuid|time|timestamp|tstamp|date|duration|seconds|secs|ms|latency|latitude|longitude|"
+    r"precinct|ward|zip|comments?|notes?|remarks?)|(time|duration|date) .*|.*(over|under) ?vote.*|(has|is) .*"
+)
+_GENERIC = re.compile(r"((\w|col|column|var|field|item|option|alt|order|unnamed) )?(\d+ )?\d*")
+_PRESENTATION = re.compile(
+    r"\b(display(ed)?|serving|served|presentation|presented|shown|start(ing)?|grid|seat)\b"
+)
+_RATING = re.compile(
+    r"\b(rate|rated|ratings?|scores?|stars|points?|pts|grades?|liking|likert|scale|marks|votes|how (much|likely))\b"
+)
+_BEST = re.compile(
+    r"\b(best|better|winners?|winning|win|wins|won|victor|chosen|selected|preferred|favou?rite|liked|important|"
+    r"appealing)\b|^most$"
+)
+_WORST = re.compile(
+    r"\b(worst|worse|losers?|losing|loss|losses|lose|loses|lost|defeated|beaten|rejected|eliminated|bottom|"
+    r"dispreferred|dislike\w*|hate\w*|(least|less|not|non)( (preferred|favou?rite|liked|important|appealing|chosen|"
+    r"selected))?)\b|^last( place| choice)?$"
+)
+_TOP = r"best|most|highest|top|first|favou?rite|greatest|strongest"
+_BOTTOM = r"worst|(?<!at )least|lowest|bottom|last|weakest|dislike\w*|hate\w*"
+_NUMBERED_END = re.compile(
+    rf"\b(\d+)(?:st|nd|rd|th)?\s*(?:[-–=:(]|is|being|as|for|to|means|indicates)\s*(?:(?:the|your)\s+)?"
+    rf"(?:({_TOP})|{_BOTTOM})\b"
+)
+_FIRST_END = re.compile(rf"\b(?:({_TOP})|{_BOTTOM}|higher|larger|ascending|increasing|reversed?)\b")
+
+
+@lru_cache(maxsize=1 << 14)
+def plain(title: str) -> str:
+    """`RespondentID`, `respondent_id` and `Respondent ID` all become `respondent id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+
+
+def find(header: Sequence[str], meanings: Iterable[str]) -> list[int]:
+    """The columns whose title is one of `meanings`, perhaps followed by `name` or `id`; the likeliest first."""
+    forms = {form: index for index, form in enumerate(m + end for m in meanings for end in _LABEL_ENDINGS)}
+    found = [(forms[plain(title)], column) for column, title in enumerate(header) if plain(title) in forms]
+    return [column for _, column in sorted(found)]
+
+
+def is_unit(title: str, meanings: Sequence[str] = (*JUDGE, *PROMPT)) -> bool:
+    """`judge`, `WorkerId` or `human_rater_name`."""
+    words = plain(title).split()
+    return bool(find([title, " ".join(words[1:]) * (len(words) <= 3)], meanings))
+
+
+def is_question(title: str) -> bool:
+    return "?" in title or title.endswith("]") or len(title.split()) > 3
+
+
+def is_generic(title: str) -> bool:
+    """A title such as `V2`, `item 2` or none, which could stand over a place as well as over an item."""
+    return bool(place(title) or _GENERIC.fullmatch(plain(title)))
+
+
+def is_count(title: str) -> bool:
+    return bool(_COUNT.fullmatch(plain(title)))
+
+
+def is_weight(title: str) -> bool:
+    return not {"weight", "weights", "wt", "wgt", "weighting"}.isdisjoint(plain(title).split())
+
+
+def is_presentation(title: str) -> bool:
+    """The order in which items were served or shown looks like a ranking, and is none."""
+    return bool(_PRESENTATION.search(plain(title)))
+
+
+def is_bookkeeping(title: str) -> bool:
+    """An id, a time or a remark, which has no bearing on who is best."""
+    return bool(_REMARK.fullmatch(plain(title)) or find([title], (*IDENTITY, *OCCASION[1:]))) or is_unit(
+        title
+    )
+
+
+def is_about_the_row(title: str) -> bool:
+    return is_bookkeeping(title) or is_count(title) or is_weight(title)
+
+
+def is_rating(title: str) -> bool:
+    return bool(_RATING.search(plain(title)))
+
+
+def is_rank(title: str) -> bool:
+    """`Rank`, `rank_order` or `Finishing position`."""
+    words = plain(title).removesuffix(" order").split()
+    named = plain(title) in RANK or (len(words) < 4 and words[-1:] and words[-1] in RANK[:-1])
+    return bool(named) and not is_presentation(title) and not is_bookkeeping(title)
+
+
+def asks_to_rank(question: str) -> bool:
+    return bool(re.search(r"\b(rank\w*|prefer\w*|prioriti[sz]e|best (first|to worst))\b", plain(question)))
+
+
+def polarity(title: str) -> int:
+    """1 for a title such as `winner` or `most liked`, −1 for `lost` or `least liked`, and otherwise 0."""
+    return -1 if _WORST.search(plain(title)) else int(bool(_BEST.search(plain(title))))
+
+
+def without_polarity(title: str) -> str:
+    """What `yield_best` and `yield_worst` share."""
+    return " ".join(re.sub(r"\bmost\b", "", _BEST.sub("", _WORST.sub("", plain(title)))).split())
+
+
+def names_an_end(text: str) -> bool:
+    return bool(re.search(rf"\b({_TOP}|{_BOTTOM})\b", text.casefold()))
+
+
+def puts_the_worst_first(text: str) -> bool:
+    """As `5 = best` and `from least to most` do."""
+    text = text.casefold().replace("_", " ")
+    if numbered := _NUMBERED_END.search(text):
+        return (int(numbered[1]) <= 1) != bool(numbered[2])
+    end = _FIRST_END.search(text)
+    return bool(end and not end[1]) or bool(re.search(r"(highest|largest) (number|value|rank)", text))
+
+
+def _place_number(found: re.Match[str]) -> int:
+    number = found[found.lastindex or 0]
+    return int(number) if number.isdecimal() else _ORDINALS.index(number) + 1
+
+
+def bare_place(text: str) -> int | None:
+    found = _BARE_PLACE.fullmatch(plain(text))
+    return _place_number(found) if found else None
+
+
+class Place(NamedTuple):
+    number: float
+    before: str = ""
+    after: str = ""
+
+
+def place(title: str) -> Place | None:
+    """For a title such as `Mayor: 2nd choice`."""
+    text = plain(title)
+    found = list(_PLACE.finditer(text))
+    if not found:
+        return None
+    last, after = found[-1], text[found[-1].end() :]
+    # `First name` and `second_model` name no place, and `rank1_time` is about one.
+    if (
+        after
+        and not last[1]
+        and not re.match(rf" (?:{_PLACE_WORD}|best|most|least|worst|favou?rite)\b", after)
+    ):
+        return None
+    return Place(_place_number(last), text[: last.start()], after)
+
+
+def has_ordinal(title: str) -> bool:
+    return bool(re.search(rf"\b(?:{_ORDINAL})\b", plain(title)))
