@@ -54,7 +54,7 @@ def _write_files(folder: Path) -> None:
 def _ours() -> Callable[[Path], str]:
     from bordatheory.rankings.verdict import rank
 
-    return lambda path: rank(path, TOP)[0].item
+    return lambda path: rank(path, TOP, unranked="unseen")[0].item
 
 
 def _preflibtools() -> Callable[[Path], str]:

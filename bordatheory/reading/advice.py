@@ -9,11 +9,12 @@ from bordatheory.reading.leftovers import Question
 from bordatheory.reading.reading import End, Reading, Role
 
 _LONGEST_TITLE = 24
+_MOST_TITLES = 8
 _MEANINGS = {
     Role.KEY: "rows that agree in {} make one ranking",
     Role.ITEM: "the items are named under {}",
     Role.ORDER: "the items are listed under {}",
-    Role.RANK: "{} says how good each is",
+    Role.RANK: "how good each is stands under {}",
     Role.MARK: "{} marks the best with 1 and any worst with -1",
     Role.BEST: "{} picks the best",
     Role.WORST: "{} picks the worst",
@@ -36,10 +37,13 @@ def argument(grid: Grid, columns: Sequence[int]) -> str:
         and grid.header.count(name) == 1
         for name in names
     )
+    if columns[_MOST_TITLES:] and list(columns) == list(range(columns[0], columns[-1] + 1)):
+        return f"{columns[0] + 1}-{columns[-1] + 1}"
     return shlex.quote(",".join(names if are_easy else (str(column + 1) for column in columns)))
 
 
-def for_reading(grid: Grid, reading: Reading, columns: Sequence[int]) -> Advice:
+def for_reading(grid: Grid, reading: Reading, columns: Sequence[int], code: str | None) -> Advice:
+    """`code` is a number that may stand for a blank."""
     options = f"--layout {reading.layout} --columns {argument(grid, columns)}"
     facts = [
         meaning.format(quoted(grid, reading[role])) for role, meaning in _MEANINGS.items() if reading[role]
@@ -50,9 +54,14 @@ def for_reading(grid: Grid, reading: Reading, columns: Sequence[int]) -> Advice:
         winner = quoted(grid, reading[Role.ITEM][reading.best is End.LOW :][:1])
         facts.append(f"a 1 or a win under {quoted(grid, reading[Role.RESULT])} means that {winner} won")
     elif reading.best:
-        has_zero = any("0" in grid.samples[column] for column in reading[Role.RANK])
-        zero = ", with 0 for not ranked" if reading.best is End.ONE else ", counting 0 as a number"
-        facts.append(reading.best.meaning + zero * has_zero)
+        odd = code or "0" * any("0" in grid.samples[column] for column in reading[Role.RANK])
+        remark = (
+            f", with {odd} for not ranked"
+            if reading.best is End.ONE
+            else f", with {odd} as a number like any other"
+        )
+        facts.append(reading.best.meaning + remark * bool(odd))
+        options += f" --blank={code}" * bool(code and reading.best is End.ONE)
     return options + f" --best {reading.best}" * bool(reading.best), "if " + ", and ".join(facts)
 
 
@@ -64,7 +73,9 @@ def for_questions(grid: Grid, questions: Sequence[Question]) -> Iterator[Advice]
                 yield option, f"if {title} is the number of people who gave the ranking"
             else:
                 yield option, f"if rankings with different values of {title} are independent"
-    single = [question.columns[0] for question in questions if not question.columns[1:]]
+    single = [question.columns[0] for question in questions if not question.is_needed]
+    if len(single) < len(questions):
+        yield "--unit ranking", "if all the rankings are independent"
     if single:
         yield (
             f"--ignore {argument(grid, single)}",

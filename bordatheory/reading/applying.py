@@ -8,7 +8,7 @@ import numpy as np
 from bordatheory.errors import InputError
 from bordatheory.output.phrases import counted
 from bordatheory.reading import titles, words
-from bordatheory.reading.columns import filled_down, joint, ranking_of_rows
+from bordatheory.reading.columns import blanked, filled_down, joint, ranking_of_rows
 from bordatheory.reading.entries import Entries, read_entries
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts import LAYOUTS
@@ -59,12 +59,11 @@ def _first_rows(rankings: Integers) -> Integers:
 def _refuse_overflow(screen: Screen, reading: Reading) -> None:
     """A cell beyond the header means that a separator inside a name has shifted the row."""
     grid = screen.grid
-    width = max((column + 1 for column, title in enumerate(grid.header) if title), default=grid.width)
-    beyond = [column for column in reading[Role.IGNORED] if column >= width and column not in grid.reserved]
+    beyond = [column for column in range(grid.titled_width, grid.width) if column not in reading.used]
     screen.refuse(
         np.flatnonzero(grid.codes[:, beyond].any(axis=1)),
-        f"there are more cells than the header's {width}. Give each column a title, and put quotation marks "
-        "around a name that contains the separator",
+        f"there are more cells than the header's {grid.titled_width}. Give each column a title, and put "
+        "quotation marks around a name that contains the separator",
     )
 
 
@@ -167,6 +166,10 @@ def _refuse_blank_units(screen: Screen, reading: Reading, rankings: Integers) ->
 
 
 def apply(grid: Grid, reading: Reading, skip_bad_rows: bool = False) -> Rankings:
+    answers = reading[Role.RANK] or [
+        c for role in (Role.ITEM, Role.BEST, Role.WORST, Role.RESULT) for c in reading[role]
+    ]
+    grid = blanked(grid, answers, reading.blanks)
     grid, notes = _with_merged_cells_filled(grid, reading)
     screen = Screen(grid)
     _refuse_overflow(screen, reading)

@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bordatheory.errors import InputError
-from bordatheory.reading import advice
+from bordatheory.reading import advice, titles
 from bordatheory.reading.applying import apply
-from bordatheory.reading.columns import quoted
+from bordatheory.reading.columns import blanked, quoted
 from bordatheory.reading.direction import Doubt, doubt_of_end, possible_ends
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.layouts.layout import Layout, Proposal
 from bordatheory.reading.leftovers import Question, complete
 from bordatheory.reading.reading import End, Reading, Role
-from bordatheory.reading.request import Request, column_called
+from bordatheory.reading.request import Request, columns_called
 
 _MAX_ADVISED = 4
 _ROWS_TRIED = 2_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Candidate:
     grid: Grid
     request: Request
@@ -37,7 +37,13 @@ class _Candidate:
                 f"the {self.layout.name} layout needs {self.layout.takes}, but has {quoted(self.grid, columns)}"
             )
         best = self.request.best or next(iter(possible_ends(roles)), None)
-        return Reading(self.layout.name, roles, best, tuple(map(self.grid.title, range(self.grid.width))))
+        return Reading(
+            self.layout.name,
+            roles,
+            best,
+            tuple(map(self.grid.title, range(self.grid.width))),
+            self.request.blank,
+        )
 
     @property
     def ends(self) -> tuple[End, ...]:
@@ -54,17 +60,29 @@ class _Candidate:
     def completed(self, passed_over: set[int] | None) -> tuple[Reading, list[Question]]:
         return complete(self.grid, self.reading, self.request.roles(self.grid), passed_over)
 
-    def working(self) -> list[Reading]:
-        """With each end that is open, and that the first rows bear out."""
-        is_open = not self.request.best and (self.doubt or self.proposal.doubt)
-        found: dict[End | None, Reading] = {}
+    @property
+    def code(self) -> str | None:
+        return self.doubt.code if self.doubt else None
+
+    def working(self, skip_bad_rows: bool) -> list[Reading]:
+        """With each end that is open and that the first rows bear out, the likeliest first."""
+        is_open = self.ends and not self.request.best and (self.doubt or self.proposal.doubt)
         likeliest = self.doubt and self.doubt.likeliest
-        ends = sorted(self.ends, key=lambda end: end is not likeliest)
-        for end in ends if is_open and ends else [self.reading.best]:
+        found: dict[End | None, Reading] = {}
+        for end in (
+            sorted(self.ends, key=lambda end: end is not likeliest) if is_open else [self.reading.best]
+        ):
+            reading = replace(
+                self.reading, best=end, blanks=[self.code] if self.code and end is End.ONE else ()
+            )
             with suppress(InputError):
-                apply(self.grid.rows(slice(_ROWS_TRIED)), replace(self.reading, best=end), skip_bad_rows=True)
-                found[end] = replace(self.reading, best=end)
-        if End.ONE in found and not any("0" in self.grid.samples[c] for c in self.reading[Role.RANK]):
+                if (
+                    apply(self.grid.rows(slice(_ROWS_TRIED)), reading, skip_bad_rows).lengths.max(initial=0)
+                    > 1
+                ):
+                    found[end] = reading
+        has_zero = any("0" in self.grid.samples[column] for column in self.reading[Role.RANK])
+        if End.ONE in found and not has_zero and not self.code:
             found.pop(End.LOW, None)
         return list(found.values())
 
@@ -85,7 +103,7 @@ def _sure_columns(grid: Grid, request: Request) -> set[int]:
 
 def _with_columns(grid: Grid, request: Request) -> list[_Candidate]:
     """The user's columns, in the layout that they named or else in those that the file suggests for them."""
-    columns = [column_called(grid, title) for title in request.columns]
+    columns = columns_called(grid, request.columns)
     if clash := [column for column in columns if column in grid.reserved - grid.units]:
         raise InputError(f"--columns names {quoted(grid, clash)}, and so does --ignore or --count")
     if request.layout:
@@ -125,41 +143,47 @@ def _about_columns(grid: Grid, questions: Sequence[Question]) -> str:
     return f"{causes}. Add what is true:{advice.as_text(list(advice.for_questions(grid, questions)))}"
 
 
+def _working(candidates: Sequence[_Candidate]) -> dict[_Candidate, list[Reading]]:
+    """A reading that its titles support may have a few bad rows. A mere possibility must fit as it is."""
+    found = {c: c.working(skip_bad_rows=c.request.skip_bad_rows or not c.proposal.doubt) for c in candidates}
+    if not any(found.values()):
+        found = {candidate: candidate.working(skip_bad_rows=True) for candidate in candidates}
+    return {candidate: readings for candidate, readings in found.items() if readings}
+
+
 def _refusal(grid: Grid, request: Request, candidates: Sequence[_Candidate]) -> InputError:
-    working = [(candidate, readings) for candidate in candidates if (readings := candidate.working())]
+    working = _working(candidates)
     if not working:
         # Its own error names the line.
         apply(grid, candidates[0].reading, request.skip_bad_rows)
         return _no_candidate(request)
-    sure = [candidate for candidate, _ in working if not candidate.doubt]
-    titled = [entry for entry in working if not entry[0].proposal.doubt]
+    sure = [candidate for candidate in working if not candidate.doubt]
+    titled = [candidate for candidate in working if not candidate.proposal.doubt]
     passed_over = _sure_columns(grid, request)
-    if len(sure) == 1:
-        questions = sure[0].completed(passed_over if request.columns else None)[1]
-        asked = {
-            column
-            for question in questions
-            if question.may_be is not Role.UNIT
-            for column in question.columns
-        }
-        working = [
-            (c, readings) for c, readings in working if c is sure[0] or asked & set(c.proposal.columns)
-        ]
-        if all(c is sure[0] or (c.layout.name == "matrix" and c.doubt) for c, _ in working):
+    questions = sure[0].completed(passed_over if request.columns else None)[1] if len(sure) == 1 else []
+    if questions:
+        asked = {c for question in questions if question.may_be is not Role.UNIT for c in question.columns}
+        rivals = [c for c in working if asked & set(c.proposal.columns) and c.layout.name != "matrix"]
+        if not rivals:
             return InputError(_about_columns(grid, questions))
-        cause = questions[0].cause
+        advised, cause = sure + rivals, questions[0].cause
     else:
-        working = [entry for entry in working if entry[0] in sure] or titled + [
-            e for e in working if e not in titled
-        ]
-        doubt = working[0][0].doubt
-        cause = doubt.cause if doubt else "the table can be read in more than one way"
+        # Almost any table could be one of names or of numbers, so those layouts come last.
+        rest = sorted(
+            (c for c in working if c not in titled), key=lambda c: c.layout.name in ("wide", "matrix")
+        )
+        advised = (
+            sure
+            if sure[1:]
+            else titled + [c for c in rest if not titled or c.layout in (t.layout for t in titled)]
+        )
+        cause = advised[0].doubt.cause if advised[0].doubt else "the table can be read in more than one way"
     options = []
-    for candidate, readings in working[:_MAX_ADVISED]:
-        left = list(advice.for_questions(grid, candidate.completed(passed_over)[1]))
+    for candidate in advised[:_MAX_ADVISED]:
+        left = advice.for_questions(grid, candidate.completed(passed_over)[1])
         also = "".join(f"; add {option} {condition}" for option, condition in left)
-        for reading in readings:
-            option, condition = advice.for_reading(grid, reading, candidate.proposal.columns)
+        for reading in working[candidate]:
+            option, condition = advice.for_reading(grid, reading, candidate.proposal.columns, candidate.code)
             options.append((option, condition + also))
     return InputError(f"{cause}. Pass the options that are true of this file:{advice.as_text(options)}")
 
@@ -171,7 +195,10 @@ def _ranking_columns(reading: Reading) -> set[int]:
 def choose(grid: Grid, request: Request) -> tuple[Grid, Reading]:
     given = request.roles(grid)
     reserved = frozenset(column for columns in given.values() for column in columns)
-    grid = replace(grid, reserved=reserved, units=frozenset(given.get(Role.UNIT, ())))
+    whole = replace(grid, reserved=reserved, units=frozenset(given.get(Role.UNIT, ())))
+    grid = blanked(
+        whole, [c for c in whole.columns if not titles.is_about_the_row(whole.heading(c))], request.blank
+    )
     candidates = _with_columns(grid, request) if request.columns else list(_proposed(grid, request))
     if request.layout:
         candidates = [candidate for candidate in candidates if not candidate.proposal.doubt] or candidates
@@ -191,4 +218,4 @@ def choose(grid: Grid, request: Request) -> tuple[Grid, Reading]:
         _ranking_columns(other) & set(ready[0][Role.IGNORED]) for other, _ in completed
     ):
         raise _refusal(grid, request, candidates)
-    return grid, ready[0]
+    return whole, ready[0]

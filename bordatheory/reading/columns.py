@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -97,3 +98,15 @@ def sampled_rankings(grid: Grid, key: Sequence[int], rows: int = 4000) -> tuple[
         mixed = (mixed + codes.astype(np.uint32)) * np.uint32(2654435761)
     chosen = np.flatnonzero(mixed <= max(int(mixed.min()), min(2**32 - 1, 2**32 * rows // len(grid))))
     return grid.rows(chosen), joint(*(codes[chosen] for codes in cells))
+
+
+def blanked(grid: Grid, columns: Sequence[int], blanks: Sequence[str]) -> Grid:
+    """With these texts emptied in these columns."""
+    if not blanks:
+        return grid
+    codes, spellings = grid.codes.copy(), set(map(words.likeness, blanks))
+    for column in columns:
+        codes[
+            grid.translate(codes[:, column], lambda text: words.likeness(text) in spellings, bool), column
+        ] = 0
+    return replace(grid, codes=codes)

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from bordatheory.errors import InputError
 from bordatheory.reading.grid import Grid, grid_of_rows
@@ -17,18 +17,20 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".jsonl", ".ndjson", ".json")
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def grid_of_workbook(path: Path, sheet: str | None) -> Grid:
     check_readable(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
-            filled = [name for name in book.sheet_names if book.get_sheet_by_name(name).height]
+            filled = [name for name in book.sheet_names if _sheet(book, name).height]
             if sheet not in filled and (sheet or filled[1:]):
                 raise InputError(
                     f"name the sheet to read with --sheet; {path} has {', '.join(map(repr, filled))}"
                 )
-            rows = (
-                book.get_sheet_by_name(sheet or filled[0]).to_python(skip_empty_area=False) if filled else []
-            )
+            rows = _sheet(book, sheet or filled[0]).to_python(skip_empty_area=False) if filled else []
     except CalamineError as error:
         raise InputError(f"{path} is no workbook that can be read: {error}") from None
     return grid_of_rows(([label_text(cell) for cell in row] for row in rows), "row")
@@ -46,10 +48,13 @@ def _parsed(text: str, first_line: int = 1) -> Any:
 
 
 def _fields(record: Any) -> Iterator[tuple[str, Any]]:
-    """An object inside a record is laid out as a survey's grid is. A bare list is a ranking."""
+    """An inner object is laid out like a survey's grid, and a list of them side by side. A bare list is a ranking."""
     for key, value in record.items() if isinstance(record, dict) else [("ranking", record)]:
         if isinstance(value, dict):
             yield from ((f"{key} [{inner}]", entry) for inner, entry in value.items())
+        elif isinstance(value, list) and value and all(isinstance(entry, dict) for entry in value):
+            for slot, entry in enumerate(value, start=1):
+                yield from ((f"{key} {inner} {slot}", cell) for inner, cell in entry.items())
         else:
             yield key, value
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from bordatheory.errors import InputError
 from bordatheory.output.phrases import counted
-from bordatheory.reading import listing, pointers, surveys, words
+from bordatheory.reading import listing, pointers, surveys, titles, words
 from bordatheory.reading.cells import blank_out_placeholders, flaws_of_names, name_items
-from bordatheory.reading.columns import numbers, numeric_columns
+from bordatheory.reading.columns import blanked, numbers, numeric_columns
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.layouts.maxdiff import marks
 from bordatheory.reading.rankings import Flags, Integers, Reals, check_item_count, repeats, row_of_entries
@@ -33,7 +33,7 @@ def _ranks(screen: Screen, column: int, best: End | None, largest: float = np.in
         screen.refuse_cells(np.isnan(values), column, "is no number")
         return np.where(finite, -values, values) if best is End.HIGH else values
     plain = np.where(finite, values, 1)
-    complaint = "is no rank. Use a number from 1, a blank or 0 for not ranked, or a code such as DNF"
+    complaint = "is no rank from 1, nor a code such as DNF. If it means not ranked, name it with --blank"
     screen.refuse_cells(np.isnan(values) | (plain < 0) | (2 * plain % 1 != 0), column, complaint)
     screen.refuse_cells(plain > largest, column, f"is too large for a rank among {largest} items")
     return np.where(values == 0, words.BLANK, values)
@@ -44,10 +44,13 @@ def _titled_entries(screen: Screen, reading: Reading) -> Entries:
     check_item_count(len(columns))
     names = surveys.question_and_items(grid, columns)[1]
     if len(set(names)) < len(names):
-        raise InputError(f"the header names the item {max(names, key=names.count)!r} twice")
+        raise InputError(
+            f"the header names the item {max(names, key=names.count)!r} twice; each item needs one column of ranks"
+        )
     # The user may have named or kept only some of the items.
+    others = numeric_columns(replace(grid, reserved=frozenset()))
     largest = len(
-        {*columns, *numeric_columns(replace(grid, reserved=frozenset()))} - set(reading[Role.COUNT])
+        {*columns, *(column for column in others if not titles.is_about_the_row(grid.heading(column)))}
     )
     rows, ranks = [], []
     for column in columns:
@@ -119,6 +122,7 @@ def read_entries(screen: Screen, reading: Reading, ranking_of_rows: Integers | N
     if reading[Role.ORDER]:
         source, places = listing.spread(source, reading[Role.ORDER][0])
         columns = range(source.width)
+        source = blanked(source, columns, reading.blanks)
     columns = columns[::-1] if reading.best is End.LAST and places is None else columns
     codes = source.codes.take(columns, axis=1)
     # Where a row must name its one or two items, `None` is a name.

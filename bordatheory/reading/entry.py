@@ -1,7 +1,7 @@
 """The one way in: a file, a data frame or lists of labels become Rankings."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -17,7 +17,7 @@ from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.objects import grid_of_frame, label_text, read_lists
 from bordatheory.reading.rankings import Rankings, check_item_count
 from bordatheory.reading.reading import End
-from bordatheory.reading.request import Columns, Request, split
+from bordatheory.reading.request import EACH_RANKING, Columns, Request, is_by_number, split
 from bordatheory.reading.text import read_text
 from bordatheory.reading.trimming import trim
 
@@ -32,6 +32,7 @@ class ReadingOptions(TypedDict, total=False):
     count: str | int | None
     unit: str | int | None
     ignore: Columns | None
+    blank: str | int | Sequence[str | int] | None
     skip_bad_rows: bool
     sheet: str | None
     encoding: str | None
@@ -58,6 +59,7 @@ def _request(options: ReadingOptions) -> Request:
         count,
         unit,
         split(options.get("ignore")),
+        split(options.get("blank")),
         options.get("skip_bad_rows", False),
     )
 
@@ -65,9 +67,9 @@ def _request(options: ReadingOptions) -> Request:
 def read_rankings(source: Source, **options: Unpack[ReadingOptions]) -> Rankings:
     """Read a table, a PrefLib file, a data frame, or lists of labels with the best first.
 
-    The keywords are `layout`, `columns`, `header`, `best`, `count`, `unit`, `ignore`, `skip_bad_rows`, `sheet` and
-    `encoding`, as in docs/file-formats.md. A table that needs one is refused with advice. `items` declares every
-    item, also any never ranked. The result's `reading` and `first` show how the source was understood.
+    The keywords are `layout`, `columns`, `header`, `best`, `count`, `unit`, `ignore`, `blank`, `skip_bad_rows`,
+    `sheet` and `encoding`, as in docs/file-formats.md. A table that needs one is refused with advice. `items` declares
+    every item, also any never ranked. The result's `reading` and `first` show how the source was understood.
 
     >>> read_rankings([["tea", "milk"], ["milk", {"tea", "juice"}]])
     <2 rankings of 3 items>
@@ -100,15 +102,16 @@ def _as_it_is(rankings: Rankings, request: Request, kind: str) -> Rankings:
     if (
         request.count
         or request.ignore
+        or request.blank
         or request.best not in (None, End.FIRST)
-        or request.unit not in (None, "ranking")
+        or request.unit not in (None, EACH_RANKING)
     ):
-        raise InputError(f"--best, --count, --ignore and --unit are for tables, not for {kind}")
+        raise InputError(f"--best, --blank, --count, --ignore and --unit are for tables, not for {kind}")
     return replace(rankings, units=None) if request.unit else rankings
 
 
 def _read_table(grid: Grid, request: Request) -> Rankings:
-    known = [title for title in request.columns if not title.isdecimal()]
+    known = [title for title in request.columns if not is_by_number(title)]
     grid, aside = trim(grid, request.layout, known, request.header)
     return apply(*choose(grid, request), request.skip_bad_rows).setting_aside(aside)
 

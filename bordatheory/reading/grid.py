@@ -52,6 +52,10 @@ class Grid:
     def width(self) -> int:
         return int(self.codes.shape[1])
 
+    @property
+    def titled_width(self) -> int:
+        return max((column + 1 for column, title in enumerate(self.header) if title), default=self.width)
+
     @cached_property
     def samples(self) -> list[list[str]]:
         """For each column, filled cells from all over it."""
@@ -60,9 +64,11 @@ class Grid:
 
     @cached_property
     def columns(self) -> list[int]:
-        """Those that are filled, and free to take a role."""
+        """Those that are filled, stand under the header, and are free to take a role."""
         return [
-            column for column in range(self.width) if self.samples[column] and column not in self.reserved
+            column
+            for column in range(self.titled_width)
+            if self.samples[column] and column not in self.reserved
         ]
 
     def heading(self, column: int) -> str:

@@ -54,6 +54,8 @@ def is_remark(grid: Grid, row: int) -> bool:
     """Whether a row holds text that stands nowhere else, and no two numbers."""
     cells = [code for code in grid.codes[row] if code]
     text = [code for code in cells if math.isnan(words.number_value(grid.words[code]))]
+    if len(cells) == 1 and "=" in grid.words[cells[0]][1:-1]:
+        text = cells
     if not text or len(cells) - len(text) > 1 or _lists_known_items(grid, row):
         return False
     return all(np.count_nonzero(grid.codes == code) == cells.count(code) for code in text)
@@ -78,7 +80,7 @@ def _title_rows(grid: Grid) -> int:
         size = np.count_nonzero(grid.codes[row])
         narrow = _reach(grid, row) < below or size == 1
         if below == 1:
-            narrow = not _lists_known_items(grid, row + 1)
+            narrow = len(listing.names_in(grid.row(row + 1)[0])) < 2
         # A survey's questions stand above a row that starts with a blank.
         is_questions = size > 1 and not grid.codes[row + 1, 0]
         if not ((narrow and not is_questions and is_remark(grid, row)) or words.is_comment(grid.row(row)[0])):

@@ -33,6 +33,8 @@ class Question(NamedTuple):
     cause: str
     may_be: Role | None = None
     """A role that the user could give them, besides none."""
+    is_needed: bool = False
+    """Whether ignoring the columns is no answer."""
 
 
 def _is_row_number(grid: Grid, column: int) -> bool:
@@ -114,7 +116,11 @@ def _question(
         return Question(
             [column], cause, Role.COUNT if all(map(str.isdecimal, grid.samples[column])) else None
         )
-    if titles.is_bookkeeping(title):
+    # A number may be a mark if it is called a note, or is called a round but varies within a ranking.
+    is_mark = "note" in title.casefold() or (
+        titles.find([title], titles.OCCASION) and not determines(rankings, filled_down(cells))
+    )
+    if titles.is_bookkeeping(title) and not (is_mark and is_numeric(grid, column)):
         return None
     if not is_chosen and not is_numeric(grid, column) and _names_items(grid, reading, column):
         is_another_question = reading[Role.ORDER] and titles.is_question(title)
@@ -159,7 +165,11 @@ def complete(
         roles[Role.UNIT] = units = repeating_units(grid, replace(reading, roles=roles), rankings)
         if units[1:]:
             cause = f"{quoted(grid, units)} each repeat, across one another, and only one can be the unit"
-            questions.append(Question(units, cause, Role.UNIT))
+            questions.append(Question(units, cause, Role.UNIT, is_needed=True))
+        elif not units and reading[Role.KEY][1:]:
+            unknown = [c for c in reading[Role.KEY] if not titles.is_bookkeeping(grid.heading(c))]
+            cause = f"several rankings share a value of {quoted(grid, unknown)}, which may be a judge"
+            questions += [Question(unknown, cause, Role.UNIT, is_needed=True)] * bool(unknown)
     rest = [column for column in free if column not in replace(reading, roles=roles).used]
     for column in rest:
         if column not in (passed_over or ()):

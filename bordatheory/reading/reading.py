@@ -64,6 +64,8 @@ class Reading:
     """None where the roles themselves say who won."""
     titles: Sequence[str] = ()
     """Of every column, to describe the roles with."""
+    blanks: Sequence[str] = ()
+    """The user's own codes for no rank, or for no item."""
 
     def __getitem__(self, role: Role) -> Sequence[int]:
         return self.roles.get(role, ())
@@ -78,8 +80,14 @@ class Reading:
         return {role.value: [self.titles[column] for column in self[role]] for role in Role if self[role]}
 
     def as_data(self) -> dict[str, Any]:
-        return {"layout": self.layout, "columns": self.columns, "best": self.best}
+        return {
+            "layout": self.layout,
+            "columns": self.columns,
+            "best": self.best,
+            "blanks": list(self.blanks),
+        }
 
     def __str__(self) -> str:
         parts = [f"Read in the {self.layout} layout" + (f", where {self.best.meaning}" if self.best else "")]
-        return "; ".join(parts + [f"{role}: {listed(names)}" for role, names in self.columns.items()]) + "."
+        parts += [f"{role}: {listed(names)}" for role, names in self.columns.items()]
+        return "; ".join(parts + [f"blank: {listed(self.blanks)}"] * bool(self.blanks)) + "."

@@ -1,6 +1,7 @@
 """What the user has said about a table, and the columns that it names."""
 
 import csv
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from bordatheory.reading.text import tidy
 Columns = str | int | Sequence[str | int]
 
 EACH_RANKING = "ranking"
+
+_NUMBERS = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 
 def split(columns: Columns | None) -> list[str]:
@@ -36,6 +39,27 @@ def column_called(grid: Grid, wanted: str) -> int:
     raise InputError(f"there is no column {wanted!r}; the columns are {known}")
 
 
+def is_by_number(wanted: str) -> bool:
+    return bool(_NUMBERS.fullmatch(wanted))
+
+
+def columns_called(grid: Grid, wanted: Sequence[str]) -> list[int]:
+    """`3-7` stands for five columns."""
+    columns: list[int] = []
+    for title in wanted:
+        found = _NUMBERS.fullmatch(title)
+        if (
+            found
+            and found[2]
+            and title not in grid.header
+            and 1 <= int(found[1]) < int(found[2]) <= grid.width
+        ):
+            columns += range(int(found[1]) - 1, int(found[2]))
+        else:
+            columns.append(column_called(grid, title))
+    return columns
+
+
 @dataclass(frozen=True)
 class Request:
     layout: str | None = None
@@ -45,11 +69,12 @@ class Request:
     count: str | None = None
     unit: str | None = None
     ignore: Sequence[str] = ()
+    blank: Sequence[str] = ()
     skip_bad_rows: bool = False
 
     def roles(self, grid: Grid) -> dict[Role, list[int]]:
         """Those that no layout gives."""
-        given = {Role.IGNORED: [column_called(grid, title) for title in self.ignore]}
+        given = {Role.IGNORED: columns_called(grid, self.ignore)}
         if self.count is not None:
             given[Role.COUNT] = [column_called(grid, self.count)]
         if self.unit is not None:

@@ -15,21 +15,31 @@ _BARE_PLACE = re.compile(rf"(?:{_PLACE.pattern})(?: (?:{_PLACE_WORD}|best|favou?
 
 # Each list is in order of preference.
 RANK = ("rank", "ranking", "place", "placing", "placement", "finish", "position", "pos", "preference")
+TESTED = (
+    "item",
+    "alternative",
+    "candidate",
+    "option",
+    "product",
+    "sample",
+    "stimulus",
+    "variety",
+    "model",
+    "system",
+)
 ITEM = (
-    *("item", "alternative", "candidate", "option", "product", "sample", "model", "driver", "player"),
-    *(
-        "athlete",
-        "competitor",
-        "runner",
-        "rider",
-        "horse",
-        "entry",
-        "brand",
-        "variety",
-        "system",
-        "team",
-        "name",
-    ),
+    *TESTED,
+    "driver",
+    "player",
+    "athlete",
+    "competitor",
+    "runner",
+    "rider",
+    "horse",
+    "entry",
+    "brand",
+    "team",
+    "name",
 )
 JUDGE = (
     *("judge", "rater", "annotator", "voter", "respondent", "participant", "taster", "panelist", "panellist"),
@@ -53,7 +63,6 @@ OCCASION = (
     *(
         "ranking",
         "ballot",
-        "response",
         "race",
         "track",
         "event",
@@ -92,6 +101,7 @@ _LABEL_ENDINGS = (
     " no",
     " number",
     " nr",
+    " num",
     " code",
     " hash",
     " key",
@@ -100,8 +110,8 @@ _LABEL_ENDINGS = (
     " email",
 )
 _REMARK = re.compile(
-    r"unnamed \d+|index|idx|row|no|nr|number|bib|age|turn|laps|seed|progress|finished|status|gender|sex|month|day|"
-    r"(.* )?(id|uuid|time|timestamp|tstamp|date|duration|seconds|secs|ms|latency|latitude|longitude|"
+    r"unnamed \d+|index|idx|row|no|nr|number|bib|turn|laps|seed|progress|finished|status|gender|sex|month|day|"
+    r"(.* )?(id|uuid|age|time|timestamp|tstamp|date|duration|seconds|secs|ms|latency|latitude|longitude|"
     r"precinct|ward|zip|comments?|notes?|remarks?)|(time|duration|date) .*|.*(over|under) ?vote.*|(has|is) .*"
 )
 _GENERIC = re.compile(r"((\w|col|column|var|field|item|option|alt|order|unnamed) )?(\d+ )?\d*")
@@ -109,7 +119,8 @@ _PRESENTATION = re.compile(
     r"\b(display(ed)?|serving|served|presentation|presented|shown|start(ing)?|grid|seat)\b"
 )
 _RATING = re.compile(
-    r"\b(rate|rated|ratings?|scores?|stars|points?|pts|grades?|liking|likert|scale|marks|votes|how (much|likely))\b"
+    r"\b(rate|rated|ratings?|scores?|stars|points?|pts|grades?|liking|likert|scale|marks|votes|how (much|likely))\b|"
+    r"^preference$"
 )
 _BEST = re.compile(
     r"\b(best|better|winners?|winning|win|wins|won|victor|chosen|selected|preferred|favou?rite|liked|important|"
@@ -120,13 +131,6 @@ _WORST = re.compile(
     r"dispreferred|dislike\w*|hate\w*|(least|less|not|non)( (preferred|favou?rite|liked|important|appealing|chosen|"
     r"selected))?)\b|^last( place| choice)?$"
 )
-_TOP = r"best|most|highest|top|first|favou?rite|greatest|strongest"
-_BOTTOM = r"worst|(?<!at )least|lowest|bottom|last|weakest|dislike\w*|hate\w*"
-_NUMBERED_END = re.compile(
-    rf"\b(\d+)(?:st|nd|rd|th)?\s*(?:[-–=:(]|is|being|as|for|to|means|indicates)\s*(?:(?:the|your)\s+)?"
-    rf"(?:({_TOP})|{_BOTTOM})\b"
-)
-_FIRST_END = re.compile(rf"\b(?:({_TOP})|{_BOTTOM}|higher|larger|ascending|increasing|reversed?)\b")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -168,7 +172,7 @@ def is_weight(title: str) -> bool:
 
 def is_presentation(title: str) -> bool:
     """The order in which items were served or shown looks like a ranking, and is none."""
-    return bool(_PRESENTATION.search(plain(title)))
+    return bool(_PRESENTATION.search(plain(title))) and (not is_question(title) or "order" in plain(title))
 
 
 def is_bookkeeping(title: str) -> bool:
@@ -205,19 +209,6 @@ def polarity(title: str) -> int:
 def without_polarity(title: str) -> str:
     """What `yield_best` and `yield_worst` share."""
     return " ".join(re.sub(r"\bmost\b", "", _BEST.sub("", _WORST.sub("", plain(title)))).split())
-
-
-def names_an_end(text: str) -> bool:
-    return bool(re.search(rf"\b({_TOP}|{_BOTTOM})\b", text.casefold()))
-
-
-def puts_the_worst_first(text: str) -> bool:
-    """As `5 = best` and `from least to most` do."""
-    text = text.casefold().replace("_", " ")
-    if numbered := _NUMBERED_END.search(text):
-        return (int(numbered[1]) <= 1) != bool(numbered[2])
-    end = _FIRST_END.search(text)
-    return bool(end and not end[1]) or bool(re.search(r"(highest|largest) (number|value|rank)", text))
 
 
 def _place_number(found: re.Match[str]) -> int:

@@ -36,6 +36,8 @@ def _foot_rows(grid: Grid) -> int:
             return True
         return len(cells) == 1 and not cells[0].isalnum() and is_remark(grid, row)
 
+    if np.count_nonzero(grid.sample().codes, axis=1).max() == 1:
+        return 0
     rows = range(len(grid) - 1, max(0, len(grid) - 1 - _FOOT_ROWS), -1)
     return next((count for count, row in enumerate(rows) if not is_foot(row)), len(rows))
 

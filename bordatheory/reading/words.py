@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from bordatheory.reading import titles
+from bordatheory.reading import instructions, titles
 
 BLANK = -math.inf
 NON_FINISHER = math.inf
@@ -13,10 +13,11 @@ SPREADSHEET_ERRORS = ("#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"
 
 _NO_VALUE = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".", "?"}
 _SPELLED_BLANK = re.compile(
-    r"(under|over) ?voted?|skipped|blank|empty|exhausted|unranked|not (ranked|applicable|answered)|none selected|"
-    r"no (\w+ ){0,2}(vote|choice|preference|answer|response|selection|ranking)"
+    r"(under|over) ?voted?|skipped|blank|empty|exhausted|unranked|not (ranked|applicable|answered|shown|seen|sure)|"
+    r"none selected|(don t|do not|dont) know|unsure|undecided|refused|missing|prefer not to (say|answer)|"
+    r"no (\w+ ){0,2}(vote|choice|preference|answer|response|selection|ranking|opinion)"
 )
-_SURVEY_BLANKS = ("-99", "-999")
+_SURVEY_BLANKS = ("-99", "-999", "\\N")
 _NON_FINISHERS = {"dnf", "dns", "dnq", "dq", "dsq", "nc", "ret", "retired", "disqualified", "wd", "withdrawn"}
 _NUMBER = re.compile(
     r"(?:=|t-?|#|'|\+)?\s*(-?\d{1,15}(?:\.\d{1,20}|,\d{1,2})?(?:e[+-]\d{1,2})?)(?:st|nd|rd|th|\.|=)?"
@@ -99,7 +100,7 @@ def number_value(text: str) -> float:
         return BLANK
     if folded in _NON_FINISHERS:
         return NON_FINISHER
-    if (labelled := _LABELLED_NUMBER.fullmatch(text)) and titles.names_an_end(labelled[2]):
+    if (labelled := _LABELLED_NUMBER.fullmatch(text)) and instructions.names_an_end(labelled[2]):
         return float(labelled[1])
     place = spelled_place(text)
     return math.nan if place is None else place

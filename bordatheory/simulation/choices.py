@@ -107,7 +107,14 @@ def _complete_orders(rankings: Rankings) -> list[list[int]]:
 
 def file_model(source: FilePath | Rankings, m: Numbers, layout: str | None = None) -> ModelChoice:
     """Subsets ordered as in complete rankings: a file, or what `read_rankings` made of one."""
-    rankings = read_rankings(source, layout=layout)
+    try:
+        rankings = read_rankings(source, layout=layout)
+    except InputError as error:
+        if "--" in str(error):
+            error.args = (
+                f"{error}\nHere only --layout is taken. For the others, pass what read_rankings gives in Python.",
+            )
+        raise
     orders, name = (
         _complete_orders(rankings),
         "" if isinstance(source, Rankings) else f" in {Path(source).name}",
@@ -123,5 +130,5 @@ def file_model(source: FilePath | Rankings, m: Numbers, layout: str | None = Non
         len(rankings.names),
         m,
         lambda setting: of_size(setting.m),
-        (*rankings.notes, *set_aside),
+        (*([str(rankings.reading)] if rankings.reading else []), *rankings.notes, *set_aside),
     )

@@ -25,7 +25,7 @@ def lists(text):
 
 
 def test_scores_are_sized_by_the_ranking_and_not_by_all_items():
-    table = rank(lists("ABC ABD CAD BCD"), 1)
+    table = rank(lists("ABC ABD CAD BCD"), 1, unranked="unseen")
     assert totals(table) == {"A": Fraction(5, 2), "B": 2, "C": Fraction(3, 2), "D": 0}
 
 
@@ -71,15 +71,17 @@ def test_uneven_exposure_is_named():
 def test_the_reading_of_missing_items_is_never_guessed():
     with pytest.raises(InputError, match="--unranked last"):
         rank(lists("ABC AB BCA"), 1)
-    assert "read as not shown" in rank(lists("AB BC CA"), 1).summary
+    with pytest.raises(InputError, match="suggests unseen"):
+        rank(lists("AB BC CA"), 1)
+    assert "read as not shown" in rank(lists("AB BC CA"), 1, unranked="unseen").summary
 
 
 @given(st.lists(st.permutations("ABCD"), min_size=1, max_size=30), st.randoms(use_true_random=False))
 def test_the_order_of_rows_is_immaterial(rankings, shuffler):
     rankings = (rankings + [list("ABCD")] * 5) * 6
-    assert rank(rankings, 2).render("json") == rank(shuffler.sample(rankings, len(rankings)), 2).render(
-        "json"
-    )
+    first, second = rank(rankings, 2), rank(shuffler.sample(rankings, len(rankings)), 2)
+    assert first.rows == second.rows
+    assert {**first.facts, "first_ranking": None} == {**second.facts, "first_ranking": None}
 
 
 def test_the_estimate_of_more_rankings_is_about_right():
@@ -135,7 +137,9 @@ def test_real_files_give_their_known_counts(real_data):
         1140,
         927,
     ]
-    new, old = (rank(real_data / f"{age}cities-00034-00000001.soi", 1) for age in ("", "old-"))
+    new, old = (
+        rank(real_data / f"{age}cities-00034-00000001.soi", 1, unranked="unseen") for age in ("", "old-")
+    )
     assert totals(new) == totals(old)
     ballots, tied = (real_data / f"debian-00002-00000001.{kind}" for kind in ("soi", "toc"))
     assert totals(rank(ballots, 1, unranked="last")) == totals(rank(tied, 1))
@@ -151,12 +155,12 @@ def test_real_files_give_their_known_counts(real_data):
 
 def test_both_ways_of_counting_meetings_agree(monkeypatch):
     rng = random.Random(1)
-    scores = tally(
-        read_rankings([rng.sample("ABCDEF", rng.randint(2, 5)) for _ in range(50)]), "linear", Unranked.UNSEEN
-    )
+    rankings = read_rankings([rng.sample("ABCDEF", rng.randint(2, 5)) for _ in range(50)])
+    scores = tally(rankings, "linear", Unranked.UNSEEN)
+    seen = betting.observe(rankings, scores)
     monkeypatch.setattr(betting, "_SLAB_ROWS", 7)
-    by_slabs = list(betting.duels(scores))
+    by_slabs = list(betting.duels(scores, seen))
     monkeypatch.setattr(betting, "_MAX_DENSE_CELLS", 0)
-    for first, second in zip(by_slabs, betting.duels(scores), strict=True):
+    for first, second in zip(by_slabs, betting.duels(scores, seen), strict=True):
         assert (first.meetings == second.meetings).all()
         assert (first.log_wealth == second.log_wealth).all()

@@ -51,6 +51,9 @@ def command(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="LIST", help="Columns with no bearing on the result.")
     ] = None,
+    blank: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Your own codes for no rank, such as 99.")
+    ] = None,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Set aside, and count, rankings that cannot be read.")
     ] = False,
@@ -81,6 +84,7 @@ def command(
         count=count,
         unit=unit,
         ignore=ignore and ",".join(ignore),
+        blank=blank,
         skip_bad_rows=skip_bad_rows,
         sheet=sheet,
         encoding=encoding,

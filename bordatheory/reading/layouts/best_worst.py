@@ -5,23 +5,27 @@ from collections.abc import Iterator, Sequence
 from bordatheory.reading import pointers, titles
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.layout import Layout, Proposal
-from bordatheory.reading.layouts.shown import opposite_columns, sets_picked_from
+from bordatheory.reading.layouts.shown import (
+    doubt_of_items,
+    is_verdict,
+    opposite_columns,
+    sets_picked_from,
+    single_columns,
+)
 from bordatheory.reading.reading import Role, Roles
 
 
 def _is_best(grid: Grid, column: int) -> bool:
-    return titles.polarity(grid.heading(column)) > 0 or bool(
-        titles.find([grid.heading(column)], titles.VERDICT)
-    )
+    return is_verdict(grid, column) and titles.polarity(grid.heading(column)) >= 0
 
 
 def _propose(grid: Grid) -> Iterator[Proposal]:
-    alone = [(column,) for column in grid.columns if _is_best(grid, column)]
+    alone = [(column,) for column in single_columns(grid) if _is_best(grid, column)]
     for pickers in opposite_columns(grid) or alone:
         for items in sets_picked_from(grid, pickers):
             is_understood = all(pointers.share_understood(grid, items, column) > 0.5 for column in pickers)
             if is_understood and len(items) + len(pickers) > 3:
-                yield Proposal([*items, *pickers])
+                yield Proposal([*items, *pickers], doubt_of_items(grid, items, pickers[0]))
 
 
 def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:

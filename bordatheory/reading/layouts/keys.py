@@ -10,6 +10,7 @@ from bordatheory.reading.columns import determines, is_numeric, ranking_of_rows,
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.patterns import MOST
 from bordatheory.reading.rankings import Integers, repeats
+from bordatheory.reading.sides import families
 
 _MAX_KEY_COLUMNS = 3
 _MAX_CANDIDATES = 6
@@ -64,16 +65,21 @@ def keys_and_items(
     grid: Grid, taken: Sequence[int], quality: Quality, at_least: float = 0
 ) -> list[list[int]]:
     """Each possible key, followed by the item's column."""
+    # Columns that stand side by side belong to a layout with a ranking in each row.
+    sided = {column for family in families(grid.header, grid.columns) for column in family.values()}
+    if sided.intersection(taken):
+        return []
     free = [
         column
         for column in range(grid.width)
-        if column not in taken and (column in grid.columns or column in grid.units)
+        if column not in {*taken, *sided} and (column in grid.columns or column in grid.units)
         if not titles.is_count(grid.heading(column)) and not titles.is_weight(grid.heading(column))
     ]
     usable = [column for column in free if column in grid.columns]
     titled = [column for column in titles.find(grid.header, titles.ITEM) if column in usable]
     untitled = [c for c in usable if c not in titled and not titles.is_about_the_row(grid.heading(c))]
     names = [column for column in untitled if not is_numeric(grid, column)]
+    untitled = [column for column in untitled if not titles.is_rank(grid.heading(column))]
     is_name = [titles.plain(grid.heading(column)) == "name" for column in titled]
     for candidates in (titled + names * all(is_name), untitled):
         found = {

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from bordatheory.reading import titles
-from bordatheory.reading.columns import numbers, numeric_columns, quoted
+from bordatheory.reading.columns import is_numeric, numbers, numeric_columns, quoted, sampled_rankings
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.keys import keys_and_items
 from bordatheory.reading.layouts.layout import Layout, Proposal
-from bordatheory.reading.patterns import fit
+from bordatheory.reading.patterns import MOST, fit
 from bordatheory.reading.rankings import Integers
 from bordatheory.reading.reading import Role, Roles
 
@@ -18,9 +18,21 @@ def _with_rank(grid: Grid, rank: int, titled: Sequence[int]) -> Iterator[Proposa
     def quality(rows: Grid, rankings: Integers) -> float:
         return fit(rankings, numbers(rows, rows.codes[:, rank])).ranks
 
-    doubt = f"the title {quoted(grid, [rank])} does not say that it holds ranks" * (rank not in titled)
-    for columns in keys_and_items(grid, [rank], quality):
-        yield Proposal([*columns, rank], doubt)
+    for *key, item in keys_and_items(grid, [rank], quality):
+        is_titled = titles.find([grid.heading(item)], titles.ITEM) or titles.is_bookkeeping(
+            grid.heading(key[0])
+        )
+        sample, rankings = sampled_rankings(grid, key)
+        found = fit(rankings, numbers(sample, sample.codes[:, rank]))
+        if rank not in titled:
+            if is_titled or not is_numeric(grid, item):
+                yield Proposal(
+                    [*key, item, rank], f"the title {quoted(grid, [rank])} does not say that it holds ranks"
+                )
+        elif is_titled or (min(found.ranks, found.untied) >= MOST and len(grid.columns) == 3):
+            yield Proposal([*key, item, rank])
+        else:
+            yield Proposal([*key, item, rank], "the titles do not say which column holds the items")
 
 
 def _propose(grid: Grid) -> Iterator[Proposal]:
@@ -29,6 +41,7 @@ def _propose(grid: Grid) -> Iterator[Proposal]:
     ranks.sort(key=lambda column: "rank" not in titles.plain(grid.heading(column)))
     titled = ranks + [c for c in numeric if titles.is_rating(grid.heading(c)) and c not in ranks]
     others = [c for c in numeric if c not in titled and not titles.is_about_the_row(grid.heading(c))]
+    others = [column for column in others if grid.heading(column) or not grid.header]
     # Many columns of numbers under titles that say nothing are another layout's.
     is_likely = titled or titles.find(grid.header, titles.ITEM) or len(grid.columns) <= 4
     for rank in (titled + others)[:_MAX_RANK_COLUMNS] if is_likely else ():

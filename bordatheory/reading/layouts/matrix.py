@@ -8,7 +8,6 @@ import numpy as np
 from bordatheory.reading import surveys, titles
 from bordatheory.reading.columns import (
     is_numeric,
-    name_columns,
     numbers,
     numeric_columns,
     quoted,
@@ -64,16 +63,24 @@ def _doubt(grid: Grid, columns: Sequence[int]) -> str:
     values = numbers(grid, grid.sample().codes.take(columns, axis=1))
     own = fit_of_rows(grid, columns)
     down = fit(np.tile(np.arange(len(columns)), len(values)), values.ravel())
-    are_judges = all(titles.is_unit(grid.heading(column).rstrip("0123456789")) for column in columns)
+    are_judges = 2 * sum(
+        titles.is_unit(grid.heading(column).rstrip("0123456789")) for column in columns
+    ) > len(columns)
     if are_judges or (len(values) == len(grid) > 2 and down.ranks == down.untied == 1 > own.ranks):
         return "each column looks like a ranking; if so, transpose the table, so that each row is one"
     if all(titles.place(grid.heading(column)) for column in columns):
         return f"the titles {quoted(grid, columns)} look like places"
     if (values[np.isfinite(values)] <= 1).all():
         return f"the numbers under {quoted(grid, columns)} look like flags"
-    for family in families(grid.header, name_columns(grid)):
-        if shown := sharing_values(grid, list(family.values())):
+    for family in families(grid.header, set(grid.columns) - set(columns)):
+        shown = list(family.values())
+        if len(shown) == len(columns) or sharing_values(grid, shown):
             return f"the numbers may be about the items under {quoted(grid, shown)}"
+    for column in set(titles.find(grid.header, titles.TESTED)) & set(grid.columns) - set(columns):
+        if len(grid.distinct(grid.codes[:, column])) > 1:
+            return f"the numbers may be about the items under {quoted(grid, [column])}"
+    if any(len(family) == 2 < len(columns) and "left" in family for family in families(grid.header, columns)):
+        return f"some of {quoted(grid, columns)} look like the sides of a comparison"
     has_gaps = ((values[:, 1:] > 0) & (values[:, :-1] <= 0)).any()
     is_generic = all(titles.is_generic(name) for name in surveys.question_and_items(grid, columns)[1])
     if is_generic and not has_gaps and own.untied == 1 and not grid.codes_above:

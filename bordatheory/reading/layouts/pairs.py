@@ -7,7 +7,13 @@ from bordatheory.reading import pointers, titles, words
 from bordatheory.reading.columns import is_numeric, quoted
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.layout import Layout, Proposal
-from bordatheory.reading.layouts.shown import opposite_columns, sets_picked_from
+from bordatheory.reading.layouts.shown import (
+    doubt_of_items,
+    is_verdict,
+    opposite_columns,
+    sets_picked_from,
+    single_columns,
+)
 from bordatheory.reading.patterns import MOST
 from bordatheory.reading.reading import Role, Roles
 
@@ -43,17 +49,15 @@ def _is_result(grid: Grid, items: Sequence[int], column: int) -> bool:
 
 
 def _with_verdict(grid: Grid) -> Iterator[Proposal]:
-    free = [column for column in range(grid.width) if column not in grid.reserved]
-    headings = [grid.heading(column) for column in range(grid.width)]
-    known = [c for c in free if titles.polarity(headings[c]) or titles.find([headings[c]], titles.VERDICT)]
-    others = [c for c in grid.columns if c not in known and not titles.is_about_the_row(headings[c])]
+    known = [column for column in single_columns(grid) if is_verdict(grid, column)]
+    others = [c for c in grid.columns if c not in known and not titles.is_about_the_row(grid.heading(c))]
     for column in known + others[-_MAX_UNTITLED:] * (not known):
         for items in sets_picked_from(grid, [column]):
             if len(items) != 2 or (column not in known and is_numeric(grid, items[0])):
                 continue
             share = 1 if _is_result(grid, items, column) else pointers.share_understood(grid, items, column)
             if column in known and (share > 0.5 or (known == [column] and not is_numeric(grid, column))):
-                yield Proposal([*items, column])
+                yield Proposal([*items, column], doubt_of_items(grid, items, column))
             elif share >= MOST:
                 yield Proposal(
                     [*items, column],

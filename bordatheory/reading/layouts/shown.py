@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bordatheory.reading import pointers, titles
-from bordatheory.reading.columns import is_numeric, name_columns, sharing_values
+from bordatheory.reading import pointers, surveys, titles
+from bordatheory.reading.columns import is_numeric, name_columns, quoted, sharing_values
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.sides import families
 
@@ -36,12 +36,31 @@ def sets_picked_from(grid: Grid, pickers: Sequence[int]) -> list[list[int]]:
     return named if named and not is_numeric(grid, pickers[0]) else item_sets(grid, pickers)
 
 
+def doubt_of_items(grid: Grid, items: Sequence[int], picker: int) -> str:
+    """A side such as `A` fits any columns, so their titles or their cells must show that they hold items."""
+    is_named = pointers.share_picked(pointers.by_name(grid.sample(), items, picker)) > 0.5
+    is_evident = is_named or families(grid.header, items) or sharing_values(grid, items)
+    return "" if is_evident else f"{quoted(grid, items)} may not name the items"
+
+
+def single_columns(grid: Grid) -> list[int]:
+    """Those that could pick an item. A word such as `best` in a grid's question makes no picker of its columns."""
+    in_grids = {
+        column for question in surveys.questions(grid) if is_numeric(grid, question[0]) for column in question
+    }
+    return [column for column in range(grid.width) if column not in grid.reserved and column not in in_grids]
+
+
+def is_verdict(grid: Grid, column: int) -> bool:
+    return bool(titles.polarity(grid.heading(column)) or titles.find([grid.heading(column)], titles.VERDICT))
+
+
 def opposite_columns(grid: Grid) -> list[tuple[int, int]]:
     """Pairs such as `winner` and `loser`, or `yield_best` and `yield_worst`."""
 
     def ends(sign: int) -> dict[str, int]:
         found = {}
-        for column in grid.columns:
+        for column in single_columns(grid):
             title = grid.heading(column)
             tricot = titles.plain(title).endswith(" pos" if sign > 0 else " neg")
             if tricot or titles.polarity(title) == sign:

@@ -73,7 +73,8 @@ def _doubt(grid: Grid, series: dict[float, int]) -> str:
 def _untitled(grid: Grid) -> Iterator[Proposal]:
     names = name_columns(grid)
     if not names[1:]:
-        columns = [c for c in numeric_columns(grid) if not titles.is_about_the_row(grid.heading(c))]
+        titled = [column for column in numeric_columns(grid) if grid.heading(column) or not grid.header]
+        columns = [column for column in titled if not titles.is_about_the_row(grid.heading(column))]
         if columns[1:] and all(titles.is_generic(grid.heading(column)) for column in columns):
             yield Proposal(columns, "the numbers could be items in order, or the ranks of each column's item")
         return
@@ -91,7 +92,11 @@ def _untitled(grid: Grid) -> Iterator[Proposal]:
         )
         doubt = f"the values in {quoted(grid, strangers)} stand in no other column" * bool(strangers)
     yield from (
-        Proposal(columns, doubt) for columns in dict.fromkeys(map(tuple, (names, shared))) if columns[1:]
+        Proposal(columns, doubt)
+        for columns in dict.fromkeys(
+            map(tuple, (shared, names if len(names) <= len(shared) + 1 or not shared else ()))
+        )
+        if columns[1:]
     )
 
 

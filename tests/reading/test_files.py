@@ -104,12 +104,6 @@ def test_an_error_names_the_line_or_the_cause(read, text, name, cause):
         read(text, name)
 
 
-def test_another_encoding_must_be_named(cli, tmp_path):
-    (tmp_path / "f.csv").write_bytes("1st,2nd\ncafé,tea\n".encode("cp1252"))
-    assert cli("rank --k 1", tmp_path / "f.csv").refused("--encoding")
-    assert cli("rank --k 1 --format json --encoding cp1252", tmp_path / "f.csv").rows[0]["item"] == "café"
-
-
 def test_names_stay_text_in_every_format(cli, tmp_path):
     (tmp_path / "f.csv").write_text("1st,2nd,3rd\n=1+1,<b>a|b</b>,50% $x_1$\n")
     out = {

@@ -1,0 +1,468 @@
+"""Files in the shapes that tools export, each with its right answer."""
+
+import json
+import shlex
+import xml.dom.minidom
+from fractions import Fraction
+
+import pandas as pd
+import pytest
+
+from bordatheory import InputError, rank, read_rankings
+from bordatheory.reading.instructions import puts_the_worst_first
+
+TEA = {"Tea": 3, "Milk": 2, "Juice": 1}
+"""The totals of two rankings Tea, Milk, Juice; one Milk, Juice, Tea; and one Tea, Juice, Milk."""
+RANKS = "1,2,3\n1,2,3\n3,1,2\n1,3,2\n"
+NAMES = "Tea,Milk,Juice\nTea,Milk,Juice\nMilk,Juice,Tea\nTea,Juice,Milk\n"
+BACKWARDS = "".join(",".join(line.split(",")[::-1]) + "\n" for line in NAMES.split())
+SPELLED = RANKS.replace("1", "1st choice").replace("2", "2nd choice").replace("3", "3rd choice")
+POINTS = RANKS.translate(str.maketrans("13", "31"))
+XY = {"x": Fraction(5, 2), "y": Fraction(3, 2)}
+
+
+def each(rows, form):
+    return "".join(form.format(row, id=101 + index) + "\n" for index, row in enumerate(rows.splitlines()))
+
+
+def long(form, ranks=RANKS):
+    rows = enumerate(line.split(",") for line in ranks.split())
+    cells = (
+        (judge, item, number, served)
+        for judge, row in rows
+        for served, (item, number) in enumerate(zip(TEA, row, strict=True), 1)
+    )
+    return "".join(form.format(*cell) + "\n" for cell in cells)
+
+
+def totals(table):
+    return {row.item: row.total for row in table}
+
+
+READ = {
+    "Google Forms": (
+        "Timestamp,Rank them [Tea],Rank them [Milk],Rank them [Juice]\n"
+        + each(SPELLED, "1/5/2026 10:{id},{}"),
+        TEA,
+    ),
+    "Google Forms by place": (
+        "Timestamp,Pick [2nd],Pick [1st]\nt1,Milk,Tea\nt2,Milk,Tea\n",
+        {"Tea": 2, "Milk": 0},
+    ),
+    "Qualtrics": (
+        "Progress,Q1_1,Q1_2,Q1_3,Q2\nProgress,Order - Tea,Order - Milk,Order - Juice,Cups\n"
+        + ",".join(['"{""ImportId"":""x""}"'] * 5)
+        + "\n"
+        + each(RANKS, "100,{},{id}0"),
+        TEA,
+    ),
+    "Qualtrics with two rows": ("Q1_1,Q1_2,Q1_3\nRank - Tea,Rank - Milk,Rank - Juice\n" + RANKS, TEA),
+    "SurveyMonkey": ("ID,Rank them,,,Region\n,Tea,Milk,Juice,Response\n" + each(RANKS, "{id},{},North"), TEA),
+    "Microsoft Forms": ("ID,Email,Your drinks\n" + each(NAMES.replace(",", ";"), "{id},anonymous,{};"), TEA),
+    "a cell with ties": ("count,ballot\n3,x > y\n1,y > x\n2,x = y\n", {"x": 4, "y": 2}),
+    "item and rank": ("s1Id,s2Id,s3Id,s1rank,s2rank,s3rank\n" + each(RANKS, "Tea,Milk,Juice,{}"), TEA),
+    "tricot": (
+        "variety_a,variety_b,variety_c,yield_neg,yield_pos\n"
+        + each("C,A\nC,A\nA,B\nB,A", "Tea,Milk,Juice,{}"),
+        TEA,
+    ),
+    "best and worst by name": (
+        "item1,item2,item3,item4,most,least\nw,x,y,z,y,w\n",
+        {"y": 1, "x": 0.5, "z": 0.5, "w": 0},
+    ),
+    "MaxDiff": (
+        "id,block,item,value\n1,1,w,1\n1,1,x,0\n1,1,y,-1\n1,2,z,1\n1,2,v,0\n1,2,u,-1\n",
+        {"w": 1, "z": 1, "x": 0.5, "v": 0.5, "y": 0, "u": 0},
+    ),
+    "loser first": ("lost,won\ny,x\ny,x\nx,y\n", {"x": 2, "y": 1}),
+    "the loser's side": ("left,right,loser\nx,y,right\ny,x,left\nx,y,left\nx,y,tie\n", XY),
+    "home and away": ("away,home,result\ny,x,H\nx,y,A\nx,y,H\nx,y,D\n", XY),
+    "flags": (
+        "model_a,model_b,winner_model_b,winner_model_a,winner_tie\nx,y,0,1,0\ny,x,1,0,0\ny,x,0,1,0\nx,y,0,0,1\n",
+        XY,
+    ),
+    "tallies": ("i,j,w_ij,w_ji,t_ij\nx,y,2,1,1\n", XY),
+    "votes": ("votes,1st,2nd\n500,x,y\n9,y,x\n", {"x": 500, "y": 9}),
+    "counts in the long layout": (
+        "ballot,count,candidate,rank\n1,500,x,1\n1,500,y,2\n2,9,x,2\n2,9,y,1\n",
+        {"x": 500, "y": 9},
+    ),
+    "blanks spelled out": (
+        "1st Choice,2nd Choice,3rd Choice\nx,undervote,y\nOvervote,y,x\nx,y,skipped\n",
+        {"x": 2, "y": 1},
+    ),
+    "bookkeeping": (
+        "ballot_id,Tea,Milk,Juice,overvote_rank,has_duplicate_rank\n" + each(RANKS, "b{id},{},,FALSE"),
+        TEA,
+    ),
+    "don't know": ("First choice,Second choice,Third choice\nx,y,Don't know\n", {"x": 1, "y": 0}),
+    "worst first": ("Worst,Middle,Best\n" + BACKWARDS, TEA),
+    "a battle with itself": (
+        "model_a,model_b,winner\nx,y,model_a\nz,z,model_b\ny,x,model_b\n",
+        {"x": 2, "y": 0},
+    ),
+    "serving order": ("judge,item,serving position,rank\n" + long("J{0},{1},{3},{2}"), TEA),
+    "an item called Weight": ("Price,Weight,Colour\n" + RANKS, {"Price": 3, "Weight": 2, "Colour": 1}),
+}
+
+
+@pytest.mark.parametrize("name", READ)
+def test_read_with_no_option(saved, name):
+    text, right = READ[name]
+    assert totals(rank(saved(text), 1)) == right
+
+
+# The cause, the start of the advice that is true of the file, and the totals under it.
+ASKED = {
+    "unknown titles": (
+        "links,mitte,rechts\n" + BACKWARDS * 2,
+        "do not say which is best",
+        "--best last",
+        {k: 2 * v for k, v in TEA.items()},
+    ),
+    "two ranks": (
+        "judge,item,position,ranking\n" + long("J{0},{1},{3},{2}"),
+        "more than one way",
+        "item,ranking",
+        TEA,
+    ),
+    "scores": ("judge,item,score\n" + long("J{0},{1},{2}", POINTS), "ratings", "--best high", TEA),
+    "stars": (
+        "id,x,y,z\n1,3,2,1\n2,3,3,1\n",
+        "largest number",
+        "--best high",
+        {"x": 1.75, "y": 1.25, "z": 0},
+    ),
+    "the question says 3 is best": (
+        ",".join(f"Rank (3 = best) [{item}]" for item in TEA) + "\n" + POINTS,
+        "1 is not the best",
+        "--best high",
+        TEA,
+    ),
+    "a title says so": ("3 = best\nTea,Milk,Juice\n" + POINTS, "worst comes first", "--best high", TEA),
+    "from 0": (
+        "Tea,Milk,Juice\n" + RANKS.translate(str.maketrans("123", "012")),
+        "could mean first",
+        "--best low",
+        TEA,
+    ),
+    "weights": ("rank1,rank2,weight\nx,y,35\ny,x,3\n", "survey weight", "--ignore", {"x": 1, "y": 1}),
+    "a count with no known title": (
+        "Anzahl,1st,2nd\n35,x,y\n3,y,x\n",
+        "could change",
+        "--count",
+        {"x": 35, "y": 3},
+    ),
+    "numbers under rank1": (
+        "rank1,rank2\n2,1\n2,1\n",
+        "items or ranks",
+        "--layout wide --columns rank1,rank2 --best first",
+        {"2": 2, "1": 0},
+    ),
+    "0 and 1": (
+        "left,right,winner\nx,y,0\nx,y,0\ny,x,1\nx,y,1\n",
+        "which side",
+        "--best low",
+        {"x": 3, "y": 1},
+    ),
+    "goals": (
+        "home,away,home_score,away_score\nx,y,2,0\ny,x,0,1\ny,x,3,1\nx,y,0,0\n",
+        "ratings",
+        "--best high",
+        XY,
+    ),
+    "the favourite gets a 3": (
+        ",".join(f"Give your favourite a 3 [{item}]" for item in TEA) + "\n" + POINTS,
+        "1 is not the best",
+        "--best high",
+        TEA,
+    ),
+    "the favourite goes last": (
+        "ID,Rank with your favourite at the bottom\n" + each(BACKWARDS.replace(",", ";"), "{id},{};"),
+        "worst comes first",
+        "--best last",
+        TEA,
+    ),
+    "a preference": (
+        "user_id,item,preference\n" + long("{0},{1},{2}", POINTS),
+        "ratings",
+        "--best high",
+        TEA,
+    ),
+    "a response beside a position": (
+        "subject,item,position,response\n" + long("{0},{1},{3},{2}"),
+        "'response' could change",
+        "item,response --best 1",
+        TEA,
+    ),
+    "a code for a blank": (
+        "x,y,z\n1,2,9\n9,2,1\n2,9,1\n",
+        "may be a code",
+        "--blank",
+        {"x": 1, "y": 0, "z": 2},
+    ),
+    "an unknown judge": (
+        "Kind,set,item,rank\n"
+        + each("K,1,x,1 K,1,y,2 K,2,x,1 K,2,y,2 L,1,x,2 L,1,y,1 L,2,x,1 L,2,y,2".replace(" ", "\n"), "{}"),
+        "may be a judge",
+        "--unit Kind",
+        {"x": 3, "y": 1},
+    ),
+    "two questions": ("A [x],A [y],B [x],B [y]\n1,2,2,1\n", "more than one way", "B [x]", {"y": 1, "x": 0}),
+    "crossed units": (
+        "judge,prompt,winner,loser\nJ,p,x,y\nJ,q,x,y\nK,p,x,y\nK,q,y,x\n",
+        "only one can be the unit",
+        "--unit judge",
+        {"x": 3, "y": 1},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_refused_with_advice_that_gives_the_right_answer(cli, saved, name):
+    text, cause, true, right = ASKED[name]
+    refusal = cli("rank --k 1", saved(text))
+    assert refusal.refused(cause)
+    advice = [line for line in refusal.err.splitlines() if line.startswith("  --")]
+    runs = {
+        line: cli("rank --k 1 --format json --unranked unseen", saved(text), *shlex.split(line))
+        for line in advice
+    }
+    assert [line for line, run in runs.items() if run.status] == []
+    rows = next(run.rows for line, run in runs.items() if true in line)
+    assert {row["item"]: Fraction(row["total"]) for row in rows} == right
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "cause"),
+    [
+        ("# DATA TYPE: cat\n# NUMBER ALTERNATIVES: 2\n9: {2},{1}\n", "f.soi", "cat holds no rankings"),
+        ("respondent,Green tea,Oolong\n", "f.csv", "no rankings"),
+        ('1st,2nd,3rd\n"A,B,C\nB,A,C\nC,"A,B\nA,B,C\n', "f.csv", "line 2: a stray quotation mark"),
+        ('1st,2nd,3rd\n"A,B,C\nB,A,C\nC",A,B\nA,B,C\n', "f.csv", "line 2: .* holds several rows"),
+        ("1st,2nd\nA,B\nA=B,C\n", "f.csv", "line 3: 'A=B' holds several items"),
+        ("1st,2nd\nA,B\nSmith,Ann,B\n", "f.csv", "line 3: there are more cells"),
+        ("count,1st,2nd\n2,A,B\n1.5,B,A\n", "f.csv", "line 3: '1.5' under 'count' is no count"),
+        (
+            "a,b,c,best,worst\nx,y,z,A,C\nx,y,z,B,B\n",
+            "f.csv",
+            "line 3: 'B' under 'worst' is the best as well",
+        ),
+        ("a,b,winner_a,winner_b\nx,y,1,0\nx,y,1,1\n", "f.csv", "line 3: more than one outcome"),
+        ("player1,player2,winner\n1,2,1\n2,1,1\n2,1,2\n", "f.csv", "an item or a side"),
+        ("judge,1st,2nd\nJ,x,y\n,x,y\n,x,y\nK,y,x\n", "f.csv", "--unit ranking"),
+        ("1st,2nd,unranked\nx,y,last\ny,z,unseen\n", "f.csv", "throughout"),
+        ("drink,Ann,Bob\nTea,1,2\nMilk,2,3\nJuice,3,1\nCola,4,4\n", "f.csv", "transpose"),
+        ('{"a": 1}\n{"a": \n', "f.jsonl", "line 2 is not JSON"),
+        ("no workbook", "f.xlsx", "no workbook"),
+        ("1st,2nd\n\0\1\2,\0\n", "f.csv", "not text"),
+    ],
+)
+def test_refused_with_the_cause(saved, text, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read_rankings(saved(text, name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_common_encodings_need_no_option(saved, encoding):
+    text = "1st;2nd\r\nCafé;Crème brûlée\r\n"
+    assert read_rankings(saved(text.encode(encoding))).first == ["Café", "Crème brûlée"]
+
+
+def test_another_encoding_can_be_named(saved):
+    assert read_rankings(saved("1st,2nd\nŁódź,Žilina\n".encode("cp1250")), encoding="cp1250").first == [
+        "Łódź",
+        "Žilina",
+    ]
+
+
+def test_json_lines_and_arrays(saved):
+    battles = [
+        {"winner": "model_a", "model_a": "x", "model_b": "y"},
+        {"model_b": "x", "model_a": "y", "winner": "tie"},
+    ]
+    for text, name in (
+        ("\n".join(map(json.dumps, battles)), "f.jsonl"),
+        (json.dumps(battles, indent=1), "f.json"),
+    ):
+        assert totals(rank(saved(text, name), 1)) == {"x": 1.5, "y": 0.5}
+    assert read_rankings(saved('{"ranking": ["a, b", ["c", "d"]]}', "f.jsonl")).first == ["a, b", {"c", "d"}]
+    assert read_rankings(saved('{"ranks": {"x": 2, "y": 1}}', "f.jsonl")).first == ["y", "x"]
+
+
+def test_a_workbook_reads_like_its_table_and_a_second_sheet_must_be_chosen(saved, tmp_path):
+    frame, path = pd.read_csv(saved("Tea,Milk,Juice\n" + RANKS)), tmp_path / "f.xlsx"
+    frame.to_excel(path, startrow=2, startcol=1)
+    assert totals(rank(path, 1)) == TEA
+    with pd.ExcelWriter(path, mode="a") as book:
+        frame[:1].to_excel(book, sheet_name="pilot")
+    with pytest.raises(InputError, match="--sheet"):
+        rank(path, 1)
+    assert rank(path, 1, sheet="pilot").rankings == 1
+
+
+def test_bad_rows_are_set_aside_only_on_request_and_counted(cli, saved):
+    path = saved("rank1,rank2,rank3\nAsh,Ash,Yew\nElm,Oak,Ash\n")
+    assert cli("rank --k 1", path).refused("--skip-bad-rows")
+    run = cli("rank --k 1 --skip-bad-rows --format json", path)
+    assert ([row["item"] for row in run.rows], run.json["set_aside"]) == (["Elm", "Oak", "Ash"], 1)
+    assert cli("rank --k 1 --skip-bad-rows", saved("1st,2nd\nx,x\ny,y\nx,y\n")).refused("at most half")
+
+
+def test_a_bad_row_takes_its_whole_ranking_with_it(saved):
+    text = "judge,item,rank\n" + long("J{0},{1},{2}").replace("J2,Milk,1", "J2,Milk,oops")
+    rankings = read_rankings(saved(text), skip_bad_rows=True)
+    assert (len(rankings), rankings.set_aside) == (3, {"that could not be read": 3})
+
+
+def test_the_result_says_how_the_file_was_read(saved):
+    verdict = rank(saved("id,lost,won\n1,y,x\n"), 1)
+    assert verdict.reading == {
+        "layout": "pairs",
+        "columns": {"items": ["won", "lost"], "ignored": ["id"]},
+        "best": "first",
+        "blanks": [],
+    }
+    assert verdict.first_ranking == ["x", "y"]
+    assert "pairs layout" in verdict.summary
+    assert "as read: x > y" in verdict.summary
+
+
+@pytest.mark.parametrize("option", ["--best high", "--count 1", "--unit judge"])
+def test_an_option_that_cannot_apply_is_refused(cli, saved, option):
+    assert cli(f"rank --k 1 {option}", saved("# NUMBER ALTERNATIVES: 2\n1: 1,2\n", "f.soc")).refused(
+        "for tables"
+    )
+
+
+def test_naming_the_columns_does_not_drop_a_count(saved):
+    with pytest.raises(InputError, match="--count n"):
+        rank(saved("n,p,q\n500,x,y\n9,y,x\n"), 1, layout="wide", columns="p,q")
+
+
+def test_missing_items_are_read_only_as_the_layout_or_the_file_says(saved):
+    cycle = "x,y\ny,z\nz,x\n" * 9
+    with pytest.raises(InputError, match="suggests unseen, but"):
+        rank(saved("1st,2nd\n" + cycle), 1)
+    with pytest.raises(InputError, match="suggests last"):
+        rank(saved("1st,2nd\n" + "x,y\nx,z\n" * 50), 1)
+    assert rank(saved("winner,loser\n" + cycle), 1).unranked == "unseen"
+    with pytest.raises(InputError, match="does not fit this layout"):
+        rank(saved("winner,loser\n" + cycle), 1, unranked="last")
+    stated = saved("1st,2nd,unranked\n" + each(cycle, "{},last"))
+    assert (rank(stated, 1).unranked, rank(stated, 1, unranked="unseen").unranked) == ("last", "unseen")
+
+
+def test_control_characters_and_missing_glyphs(cli, saved, tmp_path):
+    path = saved("1st,2nd,3rd\nesc\x1b[31m\x07,a\u202eevil,東京\n")
+    for kind in ("table", "markdown", "latex"):
+        out = cli(f"rank --k 1 --format {kind}", path).out
+        assert "evil" in out
+        assert not set(out) & set("\x1b\x07\u202e")
+    run = cli("rank --k 1 --plot", tmp_path / "f.svg", path)
+    assert (run.err.count("font lacks"), "Glyph" in run.err) == (1, False)
+    assert xml.dom.minidom.parse(str(tmp_path / "f.svg")).documentElement.tagName == "svg"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "soi"])
+@pytest.mark.parametrize("m", [2, 4])
+def test_a_saved_study_reads_back_with_its_names_and_no_option(cli, saved, tmp_path, suffix, m):
+    names = ["-80C", "'=1+1", "@home", "a, b"]
+    source = saved(
+        "# NUMBER ALTERNATIVES: 4\n"
+        + "".join(f"# ALTERNATIVE NAME {i}: {name}\n" for i, name in enumerate(names, 1))
+        + "1: 1,2,3,4\n",
+        "f.soc",
+    )
+    study = tmp_path / f"study.{suffix}"
+    assert (
+        cli(
+            f"simulate --m {m} --k 1 --rankings 60 --trials 2 --file", source, "--save-rankings", study
+        ).status
+        == 0
+    )
+    assert [row.item for row in rank(study, 1)] == names
+    if suffix == "csv":
+        assert list(pd.read_csv(study))[:2] == ["rank1", "rank2"]
+    else:
+        keys = [line[2:].partition(":")[0] for line in study.read_text().splitlines()[:9]]
+        assert keys == [
+            "FILE NAME",
+            "TITLE",
+            "DESCRIPTION",
+            "DATA TYPE",
+            "MODIFICATION TYPE",
+            "RELATES TO",
+            "RELATED FILES",
+            "PUBLICATION DATE",
+            "MODIFICATION DATE",
+        ]
+
+
+def test_a_saved_study_of_numbered_items_is_no_matrix(cli, tmp_path):
+    assert (
+        cli(
+            "simulate --weights 1,9,3 --m 3 --k 1 --rankings 300 --trials 2 --save-rankings",
+            tmp_path / "s.csv",
+        ).status
+        == 0
+    )
+    assert [row.item for row in rank(tmp_path / "s.csv", 1)] == ["2", "3", "1"]
+
+
+def test_a_study_whose_names_would_change_is_not_saved(cli, saved, tmp_path):
+    source = saved("x,undervote\n1,2\n1,2\n")
+    run = cli(
+        "simulate --m 2 --k 1 --rankings 9 --trials 2 --file", source, "--save-rankings", tmp_path / "s.csv"
+    )
+    assert "save the study as .soi" in run.err
+    assert not (tmp_path / "s.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("question", "is_reversed"),
+    [
+        *(
+            (text, False)
+            for text in (
+                "Rank these 5 teas from most to least liked",
+                "From 1 (best) to 5 (worst)",
+                "best = 1, worst = 5",
+                "From 5 (worst) to 1 (best)",
+                "Rank 1 to 5, where 1 is your favourite",
+                "Your top 3, best first",
+                "Put your favourite at the top",
+                "Rank at least two",
+            )
+        ),
+        *(
+            (text, True)
+            for text in (
+                "From least to most liked",
+                "1 = least favourite",
+                "Rank 1 to 5, with 5 being best",
+                "best = 5, worst = 1",
+                "Higher is better",
+                "Put your favourite last",
+                "Worst first",
+                "Rank what you dislike",
+            )
+        ),
+    ],
+)
+def test_a_question_may_say_that_the_worst_comes_first(question, is_reversed):
+    assert puts_the_worst_first(question) is is_reversed
+
+
+def test_own_codes_are_blank_among_the_answers_only(saved):
+    assert read_rankings(
+        saved("Lauf,item,rank\n8,x,1\n8,y,2\n9,x,9\n9,y,1\n9,z,2\n"), blank=9, layout="long", columns="1-3"
+    ).as_lists() == [["x", "y"], ["y", "z"]]
+    assert read_rankings(saved("ballot\nx > k.A. > y\ny > x\n"), blank="k.A.").first == ["x", "y"]
+
+
+def test_a_list_of_records_holds_items_and_their_ranks(saved):
+    records = [
+        {"answers": [{"model": "xy"[i % 2], "rank": 2}, {"model": "yx"[i % 2], "rank": 1}]} for i in range(3)
+    ]
+    assert totals(rank(saved("\n".join(map(json.dumps, records)), "f.jsonl"), 1)) == {"y": 2, "x": 1}
