@@ -49,7 +49,8 @@ class _Exposure(NamedTuple):
 
 def _exposure(rankings: Rankings) -> _Exposure:
     n, lengths = len(rankings.names), rankings.lengths
-    shown = np.bincount(rankings.items, np.repeat(rankings.counts.astype(float), lengths), minlength=n)
+    weights = np.repeat(rankings.counts.astype(float), lengths) if rankings.counts.max() > 1 else None
+    shown = np.bincount(rankings.items, weights, minlength=n)
     return _Exposure(shown, len(rankings), float((rankings.counts * (lengths * (1 - lengths / n))).sum()))
 
 

@@ -71,16 +71,21 @@ def _read_rows(screen: Screen, reading: Reading) -> _Rows:
     grid, key = screen.grid, reading[Role.KEY]
     rankings = ranking_of_rows(grid, key)
     if key:
-        rankings = np.argsort(np.argsort(_first_rows(rankings)))[rankings]
+        rankings = np.argsort(np.argsort(_first_rows(rankings))).astype(np.int32)[rankings]
     for column in key:
         screen.refuse_cells(grid.codes[:, column] == 0, column, "should say which ranking the row belongs to")
-    counts = np.ones(len(grid), dtype=np.int64)
+    counts = np.broadcast_to(np.int64(1), len(grid))
     for column in reading[Role.COUNT]:
         counts = _whole_numbers(screen, column)
     for column in (*reading[Role.COUNT], *reading[Role.UNIT]) if key else ():
         cells = grid.codes[:, column]
         screen.refuse_cells(
             cells != cells[_first_rows(rankings)][rankings], column, "differs within one ranking"
+        )
+    for column in reading[Role.STATUS]:
+        screen.set_aside(
+            grid.translate(grid.codes[:, column], words.marks_invalid, bool),
+            f"marked as invalid under {grid.title(column)!r}",
         )
     entries = read_entries(screen, reading, rankings if key else None)
     if reading[Role.MARK] and entries.ranks is not None:
@@ -134,7 +139,7 @@ def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
         ranks = np.array([[1.0, 2], [2, 1], [1, 1]])[kinds].ravel()
     tied, unranked_rows = np.zeros(len(items), dtype=bool), 0
     if ranks is not None:
-        order = np.lexsort((ranks, owners))
+        order = np.lexsort((ranks, owners)).astype(np.int32)
         order = order[ranks[order] != words.BLANK]
         unranked_rows = (len(grid) - len(order)) * bool(reading[Role.KEY])
         owners, items, ranks = owners[order], items[order], ranks[order]
@@ -161,7 +166,9 @@ def _refuse_blank_units(screen: Screen, reading: Reading, rankings: Integers) ->
         blank = unit_cells(screen.grid, reading, column) == 0
         if titles.is_unit(screen.grid.heading(column)) and joint(rankings[blank]).max(initial=0) > 0:
             screen.refuse_cells(
-                blank, column, "names no unit. If all rankings are independent, pass --unit ranking"
+                blank,
+                column,
+                "names no unit. Fill down any merged cells or, if all rankings are independent, pass --unit ranking",
             )
 
 
@@ -176,8 +183,10 @@ def apply(grid: Grid, reading: Reading, skip_bad_rows: bool = False) -> Rankings
     rows = _read_rows(screen, reading)
     _refuse_blank_units(screen, reading, rows.rankings)
     unusable = _unusable(screen, rows, skip_bad_rows)
-    weights = np.ones(len(grid), dtype=int) if reading[Role.KEY] else np.maximum(rows.counts, 1)
-    aside = {reason: int(weights[flagged].sum()) for reason, flagged in unusable.items()}
+    aside = {
+        reason: int(flagged.sum() if reading[Role.KEY] else np.maximum(rows.counts[flagged], 1).sum())
+        for reason, flagged in unusable.items()
+    }
     if unusable:
         # An item that stands only in such rows is no item, so the rest is read afresh.
         grid = grid.rows(~np.any(list(unusable.values()), axis=0))

@@ -170,12 +170,18 @@ def _refusal(grid: Grid, request: Request, candidates: Sequence[_Candidate]) -> 
     else:
         # Almost any table could be one of names or of numbers, so those layouts come last.
         rest = sorted(
-            (c for c in working if c not in titled), key=lambda c: c.layout.name in ("wide", "matrix")
+            (c for c in working if c not in titled),
+            key=lambda c: (not c.layout.lists_what_was_shown, c.layout.name in ("wide", "matrix")),
         )
         advised = (
             sure
             if sure[1:]
-            else titled + [c for c in rest if not titled or c.layout in (t.layout for t in titled)]
+            else titled
+            + [
+                c
+                for c in rest
+                if not titled or c.layout.lists_what_was_shown or c.layout in (t.layout for t in titled)
+            ]
         )
         cause = advised[0].doubt.cause if advised[0].doubt else "the table can be read in more than one way"
     options = []
@@ -189,7 +195,12 @@ def _refusal(grid: Grid, request: Request, candidates: Sequence[_Candidate]) -> 
 
 
 def _ranking_columns(reading: Reading) -> set[int]:
-    return reading.used - {*reading[Role.IGNORED], *reading[Role.KEY], *reading[Role.UNIT]}
+    return reading.used - {
+        *reading[Role.IGNORED],
+        *reading[Role.KEY],
+        *reading[Role.UNIT],
+        *reading[Role.STATUS],
+    }
 
 
 def choose(grid: Grid, request: Request) -> tuple[Grid, Reading]:

@@ -1,6 +1,7 @@
 """Workbooks and JSON as grids."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -59,15 +60,14 @@ def _fields(record: Any) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def grid_of_json(text: str, is_one_document: bool) -> Grid:
+def grid_of_json(text: str, suffix: str) -> Grid:
     """From one record on each line, or from one array of records."""
     lines = chain.from_iterable(piece.split("\n")[:-1] for piece in pieces(text))
     parsed: Iterator[Any] = (
         _parsed(line, number) if line.strip() else {} for number, line in enumerate(lines, start=1)
     )
+    is_one_document = re.match(r"\s*\[" if suffix == ".json" else r"\s*\[\s*\{", text)
     records = _parsed(text) if is_one_document else parsed
-    if isinstance(records, dict):
-        raise InputError("the JSON must be an array of records, or have one record on each line")
     header: dict[str, None] = {}
     rows = []
     for record in records:

@@ -32,11 +32,12 @@ def _ranks(screen: Screen, column: int, best: End | None, largest: float = np.in
     if best is not End.ONE:
         screen.refuse_cells(np.isnan(values), column, "is no number")
         return np.where(finite, -values, values) if best is End.HIGH else values
-    plain = np.where(finite, values, 1)
+    are_ranks = screen.grid.translate(screen.grid.codes[:, column], words.is_rank, bool)
     complaint = "is no rank from 1, nor a code such as DNF. If it means not ranked, name it with --blank"
-    screen.refuse_cells(np.isnan(values) | (plain < 0) | (2 * plain % 1 != 0), column, complaint)
-    screen.refuse_cells(plain > largest, column, f"is too large for a rank among {largest} items")
-    return np.where(values == 0, words.BLANK, values)
+    screen.refuse_cells(~are_ranks, column, complaint)
+    screen.refuse_cells(finite & (values > largest), column, f"is too large for a rank among {largest} items")
+    values[values == 0] = words.BLANK
+    return values
 
 
 def _titled_entries(screen: Screen, reading: Reading) -> Entries:

@@ -127,7 +127,7 @@ def _read_file(path: Path, request: Request, sheet: str | None, encoding: str | 
     if request.layout == "preflib" or (request.layout is None and is_preflib):
         return _as_it_is(preflib.read_preflib(text, suffix), request, "PrefLib files")
     if suffix in documents.JSON or text.startswith('{"'):
-        grid = documents.grid_of_json(text, suffix == ".json" and text.lstrip().startswith("["))
+        grid = documents.grid_of_json(text, suffix)
         request = replace(request, header=True)
     else:
         grid = grid_of_text(text)

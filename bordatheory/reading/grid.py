@@ -123,7 +123,7 @@ def grid_of_rows(rows: Iterable[Sequence[str]], row_noun: str = "line", first: i
     if row_noun == "line" and any("\n" in word for word in raw):
         breaks = np.array([word.count("\n") for word in raw], dtype=np.int32)[codes].sum(axis=1)
         lines += np.cumsum(breaks) - breaks
-    words = [unguarded(tidy(word)) for word in raw]
+    words = [word if word.isascii() and word.isalnum() else unguarded(tidy(word)) for word in raw]
     if words != raw:
         merged = {word: code for code, word in enumerate(dict.fromkeys(words))}
         codes, words = np.array([merged[word] for word in words], dtype=np.int32)[codes], list(merged)

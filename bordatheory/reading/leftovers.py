@@ -22,7 +22,7 @@ from bordatheory.reading.columns import (
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.rankings import Integers, Unranked
 from bordatheory.reading.reading import Reading, Role
-from bordatheory.reading.units import repeating_units
+from bordatheory.reading.units import possible_judges, repeating_units
 
 _AGREEING = 0.98
 _ROWS_TO_TELL_AN_ALIAS = 8
@@ -129,8 +129,6 @@ def _question(
         return None
     if is_numeric(grid, column) or (not reading[Role.ITEM] and numeric_share(grid, column) >= 0.1):
         return _about_numbers(grid, reading, rankings, column, is_chosen)
-    if not title and determines(rankings, cells) and not determines(cells, rankings):
-        return Question([column], f"the values in {where} repeat, as a judge's name would", Role.UNIT)
     is_verdict = (
         titles.polarity(title) or titles.is_rank(title) or titles.is_rating(title) or titles.place(title)
     )
@@ -151,6 +149,21 @@ def _count_column(grid: Grid, free: Sequence[int], rankings: Integers) -> list[i
     return titled if len(titled) == 1 and not is_survey else []
 
 
+def _about_units(grid: Grid, reading: Reading, rankings: Integers, rest: Sequence[int]) -> list[Question]:
+    if units := reading[Role.UNIT]:
+        cause = f"{quoted(grid, units)} each repeat, across one another, and only one can be the unit"
+        return [Question(units, cause, Role.UNIT, is_needed=True)] * (len(units) > 1)
+    key = reading[Role.KEY] if reading[Role.KEY][1:] else ()
+    unknown = [column for column in key if not titles.is_bookkeeping(grid.heading(column))]
+    unknown += [
+        c
+        for c in possible_judges(grid, rankings, rest)
+        if not _is_alias(grid, reading, c) and not _names_items(grid, reading, c)
+    ]
+    cause = f"several rankings share a value of {quoted(grid, unknown)}, which may be a judge"
+    return [Question(unknown, cause, Role.UNIT, is_needed=True)] * bool(unknown)
+
+
 def complete(
     grid: Grid, reading: Reading, given: Mapping[Role, Sequence[int]], passed_over: Collection[int] | None
 ) -> tuple[Reading, list[Question]]:
@@ -160,17 +173,19 @@ def complete(
     stating = [c for c in free if grid.heading(c) == "unranked" and set(grid.samples[c]) <= set(Unranked)]
     roles = {**reading.roles, Role.UNRANKED: stating[:1], **given}
     roles.setdefault(Role.COUNT, _count_column(grid, free, rankings))
-    questions = []
+    roles[Role.STATUS] = [
+        column
+        for column in free
+        if titles.is_status(grid.heading(column))
+        and any(words.marks_invalid(grid.words[code]) for code in grid.distinct(grid.codes[:, column]))
+    ]
     if Role.UNIT not in given:
-        roles[Role.UNIT] = units = repeating_units(grid, replace(reading, roles=roles), rankings)
-        if units[1:]:
-            cause = f"{quoted(grid, units)} each repeat, across one another, and only one can be the unit"
-            questions.append(Question(units, cause, Role.UNIT, is_needed=True))
-        elif not units and reading[Role.KEY][1:]:
-            unknown = [c for c in reading[Role.KEY] if not titles.is_bookkeeping(grid.heading(c))]
-            cause = f"several rankings share a value of {quoted(grid, unknown)}, which may be a judge"
-            questions += [Question(unknown, cause, Role.UNIT, is_needed=True)] * bool(unknown)
-    rest = [column for column in free if column not in replace(reading, roles=roles).used]
+        roles[Role.UNIT] = repeating_units(grid, replace(reading, roles=roles), rankings)
+    used = replace(reading, roles=roles).used
+    rest = [column for column in free if column not in used]
+    questions = (
+        [] if Role.UNIT in given else _about_units(grid, replace(reading, roles=roles), rankings, rest)
+    )
     for column in rest:
         if column not in (passed_over or ()):
             questions += filter(None, [_question(grid, reading, rankings, column, passed_over is not None)])

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
-from bordatheory.reading.grid import Grid
+from bordatheory.reading.grid import Grid, grid_of_rows
 from bordatheory.reading.objects import label_text
 from bordatheory.reading.rankings import Integers
 from bordatheory.reading.text import tidy
@@ -16,6 +17,7 @@ from bordatheory.reading.text import tidy
 # A later one may stand inside a name.
 _SEPARATORS = (" > ", "->", "→", ";", "|", ">", "\n", " < ", ",")
 _NUMBERED = re.compile(r"(\d{1,4})[.):]\s+(.+)", re.DOTALL)
+_MORE_THAN_NAMES = re.compile(r"^(?:[\[(]|1[.):]\s)|[=~]")
 _LONGEST_CELL = 100_000
 
 
@@ -60,19 +62,20 @@ def names_in(cell: str, separator: str | None = None) -> list[str]:
 def spread(grid: Grid, column: int) -> tuple[Grid, Integers]:
     """A grid with a column for each listed item, and the place of each."""
     separator, used = separator_of(grid.samples[column]), [0, *grid.distinct(grid.codes[:, column]).tolist()]
-    code_of = {"": 0}
-    cells: list[int] = []
-    places: list[int] = []
-    lengths = []
-    for code in used:
-        ties = places_in(grid.words[code], separator)
-        cells += [code_of.setdefault(name, len(code_of)) for tie in ties for name in tie]
-        places += [place for place, tie in enumerate(ties) for _ in tie]
-        lengths.append(sum(map(len, ties)))
-    filled = np.arange(max(1, *lengths)) < np.array(lengths)[:, None]
-    tables = np.zeros((2, *filled.shape), dtype=np.int32)
-    tables[0][filled], tables[1][filled] = cells, places
-    codes, ranks = tables[:, np.searchsorted(used, grid.codes[:, column])]
-    return replace(
-        grid, codes=codes, words=list(code_of), header=(grid.title(column),) * filled.shape[1]
-    ), ranks
+    with_ties = {}
+
+    def names(index: int, code: int) -> list[str]:
+        cell = grid.words[code]
+        if separator and not _MORE_THAN_NAMES.search(cell):
+            return cell.split(separator.strip(" "))
+        ties = places_in(cell, separator)
+        if any(tie[1:] for tie in ties):
+            with_ties[index] = [place for place, tie in enumerate(ties) for _ in tie]
+        return [name for tie in ties for name in tie]
+
+    lists = grid_of_rows(starmap(names, enumerate(used)), "list")
+    places = np.tile(np.arange(lists.width, dtype=np.int32), (len(used), 1))
+    for index, own in with_ties.items():
+        places[index, : len(own)] = own
+    rows, header = np.searchsorted(used, grid.codes[:, column]), (grid.title(column),) * lists.width
+    return replace(grid, codes=lists.codes[rows], words=lists.words, header=header), places[rows]

@@ -153,7 +153,11 @@ def repeats(rows: Integers, items: Integers) -> Integers:
     """The entries whose item stands earlier in the same row, in rising order."""
 
     def keys() -> Integers:
-        return rows * np.int64(int(items.max(initial=0)) + 1) + items
+        n = int(items.max(initial=0)) + 1
+        found: Integers = rows.astype(np.int32 if (int(rows.max(initial=0)) + 1) * n < 2**31 else np.int64)
+        found *= n
+        found += items
+        return found
 
     ordered = keys()
     ordered.sort()

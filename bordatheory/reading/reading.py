@@ -28,6 +28,8 @@ class Role(StrEnum):
     UNIT = "unit"
     UNRANKED = "unranked"
     """The file's own statement of what a missing item means."""
+    STATUS = "status"
+    """Marks some rows as previews, spam or rejected work."""
     IGNORED = "ignored"
 
 

@@ -12,6 +12,7 @@ from bordatheory.work.progress import track
 
 MAX_FILE_BYTES = 10**9
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PIECE = 1 << 20
 _PADDING = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 
@@ -40,13 +41,13 @@ def read_text(path: Path, encoding: str | None) -> str:
 
 
 def _decode(content: bytes) -> str | None:
-    # Names and codes are no prose, so no text is rejected for looking odd.
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
-    return None if found is None else str(found)
+    # Names and codes are no prose, so the first encoding that fits is right, however odd its text looks.
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return next((str(match) for name in _ENCODINGS for match in fitting if match.encoding == name), None)
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip(_PADDING))
+    return unicodedata.normalize("NFKC" if text.isdecimal() else "NFC", text.strip(_PADDING))
 
 
 def line_at(text: str, position: int) -> int:

@@ -44,7 +44,20 @@ ITEM = (
 JUDGE = (
     *("judge", "rater", "annotator", "voter", "respondent", "participant", "taster", "panelist", "panellist"),
     *("assessor", "reviewer", "ranker", "evaluator", "labeler", "labeller", "grader", "juror", "expert"),
-    *("subject", "user", "worker", "person", "consumer", "customer", "farmer", "resp", "who"),
+    *(
+        "subject",
+        "user",
+        "worker",
+        "person",
+        "consumer",
+        "customer",
+        "farmer",
+        "resp",
+        "listener",
+        "observer",
+        "pid",
+        "who",
+    ),
 )
 PROMPT = ("prompt", "question", "query", "instruction")
 # These may name a judge, or be filled with `anonymous`.
@@ -114,6 +127,10 @@ _REMARK = re.compile(
     r"(.* )?(id|uuid|age|time|timestamp|tstamp|date|duration|seconds|secs|ms|latency|latitude|longitude|"
     r"precinct|ward|zip|comments?|notes?|remarks?)|(time|duration|date) .*|.*(over|under) ?vote.*|(has|is) .*"
 )
+_GROUP = re.compile(
+    r"\b(country|region|state|city|county|district|site|location|language|lang|locale|category|type|style|group|"
+    r"department|team|league|division|condition|source|browser|education|occupation|income|ethnicity|party)$"
+)
 _GENERIC = re.compile(r"((\w|col|column|var|field|item|option|alt|order|unnamed) )?(\d+ )?\d*")
 _PRESENTATION = re.compile(
     r"\b(display(ed)?|serving|served|presentation|presented|shown|start(ing)?|grid|seat)\b"
@@ -160,6 +177,17 @@ def is_question(title: str) -> bool:
 def is_generic(title: str) -> bool:
     """A title such as `V2`, `item 2` or none, which could stand over a place as well as over an item."""
     return bool(place(title) or _GENERIC.fullmatch(plain(title)))
+
+
+def could_name_a_judge(title: str) -> bool:
+    """An id, or a title that is not known to mean something else."""
+    if plain(title).endswith(" id"):
+        return not find([title], OCCASION)
+    return not (is_about_the_row(title) or is_question(title) or _GROUP.search(plain(title)))
+
+
+def is_status(title: str) -> bool:
+    return plain(title).endswith(("status", "distribution channel", "response type"))
 
 
 def is_count(title: str) -> bool:

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from bordatheory.reading import titles, words
-from bordatheory.reading.columns import determines, filled_down, joint
+from bordatheory.reading.columns import determines, filled_down, is_numeric, joint
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.rankings import Integers
 from bordatheory.reading.reading import Reading, Role
+
+# Fewer values under an unknown title are more likely kinds of respondent.
+_FEWEST_JUDGES = 5
+_REPEATING = 0.75
 
 
 def unit_cells(grid: Grid, reading: Reading, column: int) -> Integers:
@@ -45,6 +49,24 @@ def repeating_units(grid: Grid, reading: Reading, rankings: Integers) -> list[in
     if not found and set(stated) <= set(constant) and rankings.max() > 0:
         return [c for c in constant if c in judges and unit_cells(grid, reading, c)[0]][:1]
     return _coarsest(found)
+
+
+def possible_judges(grid: Grid, rankings: Integers, columns: Sequence[int]) -> list[int]:
+    """Columns with titles that we do not know, whose values repeat as judges' names would."""
+
+    def repeats_so(column: int) -> bool:
+        cells, is_id = grid.codes[:, column], titles.plain(grid.heading(column)).endswith(" id")
+        fewest = 2 if is_id or not grid.heading(column) else _FEWEST_JUDGES
+        is_label = is_id or not is_numeric(grid, column)
+        return (
+            is_label
+            and fewest <= len(grid.distinct(cells)) <= _REPEATING * (joint(rankings[cells != 0]).max() + 1)
+            and determines(rankings, cells)
+        )
+
+    is_known = any(titles.is_unit(title) for title in grid.header) or grid.codes_above
+    unknown = [column for column in columns if titles.could_name_a_judge(grid.heading(column))]
+    return [] if is_known else [column for column in unknown if repeats_so(column)]
 
 
 def _coarsest(labels: dict[int, Integers]) -> list[int]:

@@ -49,6 +49,11 @@ def is_no_value(text: str) -> bool:
     return text.casefold() in _NO_VALUE or is_spelled_blank(text)
 
 
+def marks_invalid(text: str) -> bool:
+    """How survey and crowd platforms mark a row that is no real response."""
+    return titles.plain(text) in ("preview", "survey preview", "survey test", "spam", "rejected")
+
+
 def is_tie(text: str) -> bool:
     return text in ("=", "0.5", "0,5") or bool(_TIE.fullmatch(titles.plain(text)))
 
@@ -104,3 +109,9 @@ def number_value(text: str) -> float:
         return float(labelled[1])
     place = spelled_place(text)
     return math.nan if place is None else place
+
+
+def is_rank(text: str) -> bool:
+    """A multiple of a half from 0, a blank, or a non-finisher's code."""
+    value = number_value(text)
+    return math.isinf(value) or (value >= 0 and float(2 * value).is_integer())

@@ -96,6 +96,7 @@ READ = {
         TEA,
     ),
     "don't know": ("First choice,Second choice,Third choice\nx,y,Don't know\n", {"x": 1, "y": 0}),
+    "previews": ("Status,1st,2nd\nSurvey Preview,y,x\nIP Address,x,y\nSpam,y,x\n", {"x": 1, "y": 0}),
     "worst first": ("Worst,Middle,Best\n" + BACKWARDS, TEA),
     "a battle with itself": (
         "model_a,model_b,winner\nx,y,model_a\nz,z,model_b\ny,x,model_b\n",
@@ -208,6 +209,12 @@ ASKED = {
         "--unit Kind",
         {"x": 3, "y": 1},
     ),
+    "a judge in French": (
+        "Juge,1st,2nd\n" + each("\n".join("ABCDEABCDE"), "{}.,x,y"),
+        "may be a judge",
+        "--unit Juge",
+        {"x": 10, "y": 0},
+    ),
     "two questions": ("A [x],A [y],B [x],B [y]\n1,2,2,1\n", "more than one way", "B [x]", {"y": 1, "x": 0}),
     "crossed units": (
         "judge,prompt,winner,loser\nJ,p,x,y\nJ,q,x,y\nK,p,x,y\nK,q,y,x\n",
@@ -267,6 +274,11 @@ def test_refused_with_the_cause(saved, text, name, cause):
 def test_common_encodings_need_no_option(saved, encoding):
     text = "1st;2nd\r\nCafé;Crème brûlée\r\n"
     assert read_rankings(saved(text.encode(encoding))).first == ["Café", "Crème brûlée"]
+
+
+def test_text_that_is_utf_8_is_never_taken_for_another_encoding(saved):
+    text = "id,1st,2nd\n1,Café,擂痕锋茧擂痕锋茧擂痕\n"
+    assert read_rankings(saved(text)).first == ["Café", "擂痕锋茧擂痕锋茧擂痕"]
 
 
 def test_another_encoding_can_be_named(saved):

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from bordatheory.reading import titles
-from bordatheory.reading.columns import is_numeric, numbers, numeric_columns, quoted, sampled_rankings
+from bordatheory.reading.columns import (
+    determines,
+    is_numeric,
+    numbers,
+    numeric_columns,
+    quoted,
+    sampled_rankings,
+)
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.keys import keys_and_items
 from bordatheory.reading.layouts.layout import Layout, Proposal
@@ -23,6 +30,8 @@ def _with_rank(grid: Grid, rank: int, titled: Sequence[int]) -> Iterator[Proposa
             grid.heading(key[0])
         )
         sample, rankings = sampled_rankings(grid, key)
+        if determines(rankings, sample.codes[:, rank]) and not titles.is_rank(grid.heading(rank)):
+            continue
         found = fit(rankings, numbers(sample, sample.codes[:, rank]))
         if rank not in titled:
             if is_titled or not is_numeric(grid, item):

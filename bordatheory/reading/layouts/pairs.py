@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from bordatheory.reading import pointers, titles, words
-from bordatheory.reading.columns import is_numeric, quoted
+from bordatheory.reading.columns import is_numeric, quoted, sharing_values
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.layout import Layout, Proposal
 from bordatheory.reading.layouts.shown import (
@@ -17,7 +17,7 @@ from bordatheory.reading.layouts.shown import (
 from bordatheory.reading.patterns import MOST
 from bordatheory.reading.reading import Role, Roles
 
-_MAX_UNTITLED = 6
+_MAX_UNTITLED = 12
 
 
 def _winner_and_loser(grid: Grid) -> list[Proposal]:
@@ -37,7 +37,10 @@ def _winner_and_loser(grid: Grid) -> list[Proposal]:
 
     found = [Proposal(pair, doubt(pair)) for pair in opposite_columns(grid)]
     sure = [proposal for proposal in found if not proposal.doubt]
-    return [proposal for proposal in sure if not is_numeric(grid, proposal.columns[0])] or sure or found
+    names = [proposal for proposal in sure if not is_numeric(grid, proposal.columns[0])]
+    return (
+        [proposal for proposal in names if sharing_values(grid, proposal.columns)] or names or sure or found
+    )
 
 
 def _is_result(grid: Grid, items: Sequence[int], column: int) -> bool:
@@ -51,7 +54,15 @@ def _is_result(grid: Grid, items: Sequence[int], column: int) -> bool:
 def _with_verdict(grid: Grid) -> Iterator[Proposal]:
     known = [column for column in single_columns(grid) if is_verdict(grid, column)]
     others = [c for c in grid.columns if c not in known and not titles.is_about_the_row(grid.heading(c))]
-    for column in known + others[-_MAX_UNTITLED:] * (not known):
+    others.sort(key=lambda column: is_numeric(grid, column))
+    # Beside `loser_rank`, `winner_rank` is about the winner, and picks none.
+    paired = {
+        column
+        for pair in opposite_columns(grid)
+        for column in pair
+        if titles.without_polarity(grid.header[column])
+    }
+    for column in [c for c in known if c not in paired] + others[:_MAX_UNTITLED] * (not known):
         for items in sets_picked_from(grid, [column]):
             if len(items) != 2 or (column not in known and is_numeric(grid, items[0])):
                 continue
