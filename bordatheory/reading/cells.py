@@ -82,7 +82,7 @@ def flaws_of_names(names: Collection[str]) -> dict[str, str]:
             return "is a spreadsheet's error, and no item"
         if "\n" in name and sum(bool(re.search("[,;\t]", line)) for line in name.split("\n")) > 1:
             return "holds several rows; is a quotation mark out of place?"
-        parts = [part.strip() for part in re.split("[=|/,;&]", name)]
+        parts = [part.strip() for part in re.split("[=|]", name)]
         if parts[1:] and all(part in names for part in parts):
             return "holds several items. For a tie, use equal ranks in the matrix or long layout"
         return None

@@ -191,7 +191,10 @@ def _refusal(grid: Grid, request: Request, candidates: Sequence[_Candidate]) -> 
         for reading in working[candidate]:
             option, condition = advice.for_reading(grid, reading, candidate.proposal.columns, candidate.code)
             options.append((option, condition + also))
-    return InputError(f"{cause}. Pass the options that are true of this file:{advice.as_text(options)}")
+    return InputError(
+        f"{cause}. Pass the options that are true of this file:{advice.as_text(options)}\n"
+        "If none is, give your own --layout and --columns, as in docs/file-formats.md."
+    )
 
 
 def _ranking_columns(reading: Reading) -> set[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bordatheory.reading import listing, titles, words
+from bordatheory.reading import listing, surveys, titles, words
 from bordatheory.reading.columns import (
     determines,
     filled_down,
@@ -39,7 +39,9 @@ class Question(NamedTuple):
 
 def _is_row_number(grid: Grid, column: int) -> bool:
     values = numbers(grid, grid.codes[:1000, column])
-    return len(values) > 3 and bool(np.isfinite(values).all() and (np.diff(values) == 1).all())
+    return (len(values) > 3 or values[0] == 0) and bool(
+        np.isfinite(values).all() and (np.diff(values) == 1).all()
+    )
 
 
 def _is_alias(grid: Grid, reading: Reading, column: int) -> bool:
@@ -60,7 +62,7 @@ def _falls_with_rank(grid: Grid, reading: Reading, rankings: Integers, column: i
     order = np.lexsort((ranks, rankings))
     order = order[np.isfinite(ranks[order]) & np.isfinite(points[order])]
     steps = np.diff(points[order])[(np.diff(rankings[order]) == 0) & (np.diff(ranks[order]) > 0)]
-    return bool(len(steps) and np.mean(steps <= 0) >= _AGREEING)
+    return bool(len(steps) and np.mean(steps <= 0) >= _AGREEING and (steps < 0).any())
 
 
 def _names_items(grid: Grid, reading: Reading, column: int) -> bool:
@@ -103,6 +105,13 @@ def _about_numbers(
     )
 
 
+def _is_another_question(grid: Grid, reading: Reading, title: str) -> bool:
+    """Where the titles are plain item names, a long one may be an item too."""
+    are_names = not (reading[Role.ITEM] or reading[Role.ORDER] or surveys.questions(grid))
+    is_question = "?" in title if are_names else titles.is_question(title)
+    return bool(grid.codes_above or is_question) and not titles.is_count(title)
+
+
 def _question(
     grid: Grid, reading: Reading, rankings: Integers, column: int, is_chosen: bool
 ) -> Question | None:
@@ -116,16 +125,14 @@ def _question(
         return Question(
             [column], cause, Role.COUNT if all(map(str.isdecimal, grid.samples[column])) else None
         )
-    # A number may be a mark if it is called a note, or is called a round but varies within a ranking.
-    is_mark = "note" in title.casefold() or (
-        titles.find([title], titles.OCCASION) and not determines(rankings, filled_down(cells))
-    )
+    # A number that is called a round, but varies within a ranking, may be a mark.
+    is_mark = titles.find([title], titles.OCCASION) and not determines(rankings, filled_down(cells))
     if titles.is_bookkeeping(title) and not (is_mark and is_numeric(grid, column)):
         return None
     if not is_chosen and not is_numeric(grid, column) and _names_items(grid, reading, column):
-        is_another_question = reading[Role.ORDER] and titles.is_question(title)
-        return None if is_another_question else Question([column], f"{where} names items too")
-    if is_constant or ((grid.codes_above or titles.is_question(title)) and not titles.is_count(title)):
+        is_separate = reading[Role.ORDER] and titles.is_question(title)
+        return None if is_separate else Question([column], f"{where} names items too")
+    if is_constant or _is_another_question(grid, reading, title):
         return None
     if is_numeric(grid, column) or (not reading[Role.ITEM] and numeric_share(grid, column) >= 0.1):
         return _about_numbers(grid, reading, rankings, column, is_chosen)

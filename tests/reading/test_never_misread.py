@@ -211,7 +211,9 @@ def written(layout, seed, path):
 
 
 @pytest.mark.parametrize("layout", LENGTHS)
-def test_the_same_totals_or_a_refusal_and_never_other_totals(layout, tmp_path, seeds=range(150)):
+def test_the_same_totals_or_a_refusal_and_never_other_totals(
+    layout, tmp_path, seeds=(*range(150), 2053, 3174)
+):
     read, path = 0, tmp_path / "table.csv"
     for seed in seeds:
         right = written(layout, seed, path)

@@ -97,6 +97,8 @@ READ = {
     ),
     "don't know": ("First choice,Second choice,Third choice\nx,y,Don't know\n", {"x": 1, "y": 0}),
     "previews": ("Status,1st,2nd\nSurvey Preview,y,x\nIP Address,x,y\nSpam,y,x\n", {"x": 1, "y": 0}),
+    "items with codes for names": ("317,542,86\n" + RANKS, {"317": 3, "542": 2, "86": 1}),
+    "a blend of two items": ("1st,2nd,3rd\nx,x & y,y\n", {"x": 1, "x & y": 0.5, "y": 0}),
     "worst first": ("Worst,Middle,Best\n" + BACKWARDS, TEA),
     "a battle with itself": (
         "model_a,model_b,winner\nx,y,model_a\nz,z,model_b\ny,x,model_b\n",
@@ -214,6 +216,12 @@ ASKED = {
         "may be a judge",
         "--unit Juge",
         {"x": 10, "y": 0},
+    ),
+    "best and worst in German": (
+        "variety_a,variety_b,variety_c,schlecht,gut\n" + each("C,A\nC,A\nA,B\nB,A", "Tea,Milk,Juice,{}"),
+        "which picks the best",
+        "gut,schlecht",
+        TEA,
     ),
     "two questions": ("A [x],A [y],B [x],B [y]\n1,2,2,1\n", "more than one way", "B [x]", {"y": 1, "x": 0}),
     "crossed units": (
@@ -478,3 +486,8 @@ def test_a_list_of_records_holds_items_and_their_ranks(saved):
         {"answers": [{"model": "xy"[i % 2], "rank": 2}, {"model": "yx"[i % 2], "rank": 1}]} for i in range(3)
     ]
     assert totals(rank(saved("\n".join(map(json.dumps, records)), "f.jsonl"), 1)) == {"y": 2, "x": 1}
+
+
+def test_a_long_title_among_items_is_not_taken_for_another_question(saved):
+    with pytest.raises(InputError, match="'The third tea of all' could change"):
+        read_rankings(saved("x,y,The third tea of all\n" + "1,2,1\n2,1,1\n1,2,40\n" * 3))

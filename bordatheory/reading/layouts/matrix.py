@@ -99,9 +99,9 @@ def _propose(grid: Grid) -> Iterator[Proposal]:
             is_places = all(titles.place(name) for name in surveys.question_and_items(grid, columns)[1])
             yield Proposal(columns, f"the titles {quoted(grid, columns)} look like places" * is_places)
     columns = _item_columns(grid)
-    if columns[1:] and (
-        not asked or (not asked >= set(columns) and fit_of_rows(grid, columns).ranks >= MOST)
-    ):
+    # `Tea [hot]` and `Tea [cold]` may be two items among others, but no question is ever taken in part.
+    is_wider = asked < set(columns) or asked.isdisjoint(columns)
+    if columns[1:] and (not asked or (is_wider and fit_of_rows(grid, columns).ranks >= MOST)):
         yield Proposal(_with_items_never_ranked(grid, columns), _doubt(grid, columns))
 
 

@@ -16,6 +16,7 @@ from bordatheory.reading.layouts.shown import (
 )
 from bordatheory.reading.patterns import MOST
 from bordatheory.reading.reading import Role, Roles
+from bordatheory.reading.sides import families
 
 _MAX_UNTITLED = 12
 
@@ -64,7 +65,9 @@ def _with_verdict(grid: Grid) -> Iterator[Proposal]:
     }
     for column in [c for c in known if c not in paired] + others[:_MAX_UNTITLED] * (not known):
         for items in sets_picked_from(grid, [column]):
-            if len(items) != 2 or (column not in known and is_numeric(grid, items[0])):
+            if len(items) != 2 or (
+                column not in known and is_numeric(grid, items[0]) and not families(grid.header, items)
+            ):
                 continue
             share = 1 if _is_result(grid, items, column) else pointers.share_understood(grid, items, column)
             if column in known and (share > 0.5 or (known == [column] and not is_numeric(grid, column))):
