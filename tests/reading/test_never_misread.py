@@ -16,6 +16,8 @@ POOLS = (
     ["317", "542", "86", "904", "211"],
     ["Price", "Time", "Place", "Winner", "Size"],
 )
+# The later ones write rare tables, in which a stray column passes for a part of the ranking.
+SEEDS = (*range(150), 2053, 3174, 10125, 10183, 11146, 20255, 21841)
 COUNT_TITLES = ("count", "votes", "Frequency", "n", "Anzahl", "people", "weight", "total")
 
 
@@ -211,9 +213,7 @@ def written(layout, seed, path):
 
 
 @pytest.mark.parametrize("layout", LENGTHS)
-def test_the_same_totals_or_a_refusal_and_never_other_totals(
-    layout, tmp_path, seeds=(*range(150), 2053, 3174)
-):
+def test_the_same_totals_or_a_refusal_and_never_other_totals(layout, tmp_path, seeds=SEEDS):
     read, path = 0, tmp_path / "table.csv"
     for seed in seeds:
         right = written(layout, seed, path)

@@ -26,7 +26,7 @@ def _tiers(grid: Grid, free: Sequence[int]) -> Iterator[list[Key]]:
     known = list(dict.fromkeys([c for c in free if titles.is_unit(grid.heading(c))] + known))[
         :_MAX_CANDIDATES
     ]
-    others = [column for column in free if column not in known][:_MAX_CANDIDATES]
+    others = [c for c in free if c not in known and not titles.is_rank(grid.heading(c))][:_MAX_CANDIDATES]
     for columns in (known, known + others):
         for size in range(1, _MAX_KEY_COLUMNS + 1):
             yield [key for key in combinations(columns, size) if columns is known or key[-1] in others]

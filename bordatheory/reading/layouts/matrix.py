@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bordatheory.reading import surveys, titles
+from bordatheory.reading import surveys, titles, words
 from bordatheory.reading.columns import (
     is_numeric,
     numbers,
@@ -36,6 +36,7 @@ def _item_columns(grid: Grid) -> list[int]:
         for c in numeric
         if titles.is_about_the_row(grid.heading(c)) or (grid.header and not grid.heading(c))
     ]
+    about = [column for column in about if not any(map(words.spelled_place, grid.samples[column]))]
     plain = [column for column in numeric if column not in about]
     small = [column for column in plain if _is_small(grid, column)]
     extras = [column for column in about if _is_small(grid, column)][:_MAX_COLUMNS_TO_TRY]
@@ -81,6 +82,8 @@ def _doubt(grid: Grid, columns: Sequence[int]) -> str:
             return f"the numbers may be about the items under {quoted(grid, [column])}"
     if any(len(family) == 2 < len(columns) and "left" in family for family in families(grid.header, columns)):
         return f"some of {quoted(grid, columns)} look like the sides of a comparison"
+    if len(columns) == 2 < len(numeric_columns(grid)) and own.untied < MOST:
+        return f"{quoted(grid, columns)} tie so often that they may be no ranking"
     has_gaps = ((values[:, 1:] > 0) & (values[:, :-1] <= 0)).any()
     is_generic = all(titles.is_generic(name) for name in surveys.question_and_items(grid, columns)[1])
     if is_generic and not has_gaps and own.untied == 1 and not grid.codes_above:
@@ -100,7 +103,10 @@ def _propose(grid: Grid) -> Iterator[Proposal]:
             yield Proposal(columns, f"the titles {quoted(grid, columns)} look like places" * is_places)
     columns = _item_columns(grid)
     # `Tea [hot]` and `Tea [cold]` may be two items among others, but no question is ever taken in part.
-    is_wider = asked < set(columns) or asked.isdisjoint(columns)
+    is_survey = any(
+        titles.is_rating(t) or titles.asks_to_rank(t) or "?" in t for t in map(grid.heading, asked)
+    )
+    is_wider = asked.isdisjoint(columns) or (asked < set(columns) and not is_survey)
     if columns[1:] and (not asked or (is_wider and fit_of_rows(grid, columns).ranks >= MOST)):
         yield Proposal(_with_items_never_ranked(grid, columns), _doubt(grid, columns))
 

@@ -39,7 +39,10 @@ def sets_picked_from(grid: Grid, pickers: Sequence[int]) -> list[list[int]]:
 def doubt_of_items(grid: Grid, items: Sequence[int], picker: int) -> str:
     """A side such as `A` fits any columns, so their titles or their cells must show that they hold items."""
     is_named = pointers.share_picked(pointers.by_name(grid.sample(), items, picker)) > 0.5
-    is_evident = is_named or families(grid.header, items) or sharing_values(grid, items)
+    are_names = sharing_values(grid, items) == list(items) and not is_numeric(grid, items[0])
+    is_evident = (
+        is_named or are_names or any(len(family) == len(items) for family in families(grid.header, items))
+    )
     return "" if is_evident else f"{quoted(grid, items)} may not name the items"
 
 
