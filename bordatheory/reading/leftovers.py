@@ -105,11 +105,28 @@ def _about_numbers(
     )
 
 
+def _is_survey(grid: Grid) -> bool:
+    """Whether a survey tool wrote the file, so that each row is one response."""
+    return bool(grid.codes_above or any(map(titles.is_time_of_response, grid.header)))
+
+
 def _is_another_question(grid: Grid, reading: Reading, title: str) -> bool:
-    """Where the titles are plain item names, a long one may be an item too."""
+    """Elsewhere a long title may stand over a count. Where the titles are plain item names, it may be an item."""
     are_names = not (reading[Role.ITEM] or reading[Role.ORDER] or surveys.questions(grid))
     is_question = "?" in title if are_names else titles.is_question(title)
-    return bool(grid.codes_above or is_question) and not titles.is_count(title)
+    return _is_survey(grid) and bool(grid.codes_above or is_question) and not titles.is_count(title)
+
+
+def _is_bookkeeping(grid: Grid, rankings: Integers, column: int) -> bool:
+    """A `Number` for each ranking may be a count, and a `Round` that varies within one may be a mark."""
+    title = grid.heading(column)
+    is_number, is_occasion = (
+        titles.plain(title) in ("number", "no", "nr"),
+        bool(titles.find([title], titles.OCCASION)),
+    )
+    if (is_number or is_occasion) and is_numeric(grid, column):
+        return determines(rankings, filled_down(grid.codes[:, column])) == is_occasion
+    return titles.is_bookkeeping(title)
 
 
 def _question(
@@ -125,9 +142,7 @@ def _question(
         return Question(
             [column], cause, Role.COUNT if all(map(str.isdecimal, grid.samples[column])) else None
         )
-    # A number that is called a round, but varies within a ranking, may be a mark.
-    is_mark = titles.find([title], titles.OCCASION) and not determines(rankings, filled_down(cells))
-    if titles.is_bookkeeping(title) and not (is_mark and is_numeric(grid, column)):
+    if _is_bookkeeping(grid, rankings, column):
         return None
     if not is_chosen and not is_numeric(grid, column) and _names_items(grid, reading, column):
         is_separate = reading[Role.ORDER] and titles.is_question(title)
@@ -139,7 +154,7 @@ def _question(
     is_verdict = (
         titles.polarity(title) or titles.is_rank(title) or titles.is_rating(title) or titles.place(title)
     )
-    if not is_chosen and (is_verdict or titles.find([title], titles.VERDICT)):
+    if not is_chosen and "?" not in title and (is_verdict or titles.find([title], titles.VERDICT)):
         return Question([column], f"{where} could say something else about who is best")
     return None
 
@@ -152,8 +167,7 @@ def _count_column(grid: Grid, free: Sequence[int], rankings: Integers) -> list[i
         if titles.is_count(grid.heading(column)) and any(cell[0].isdigit() for cell in grid.samples[column])
         if determines(rankings, filled_down(grid.codes[:, column]))
     ]
-    is_survey = grid.codes_above or titles.find(grid.header, ("timestamp",))
-    return titled if len(titled) == 1 and not is_survey else []
+    return titled if len(titled) == 1 and not _is_survey(grid) else []
 
 
 def _about_units(grid: Grid, reading: Reading, rankings: Integers, rest: Sequence[int]) -> list[Question]:

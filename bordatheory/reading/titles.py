@@ -186,6 +186,10 @@ def could_name_a_judge(title: str) -> bool:
     return not (is_about_the_row(title) or is_question(title) or _GROUP.search(plain(title)))
 
 
+def is_time_of_response(title: str) -> bool:
+    return bool(re.match(r"timestamp|completion time|(date )?submitted|submi(t|ssion) date", plain(title)))
+
+
 def is_status(title: str) -> bool:
     return plain(title).endswith(("status", "distribution channel", "response type"))
 

@@ -99,6 +99,7 @@ READ = {
     "previews": ("Status,1st,2nd\nSurvey Preview,y,x\nIP Address,x,y\nSpam,y,x\n", {"x": 1, "y": 0}),
     "items with codes for names": ("317,542,86\n" + RANKS, {"317": 3, "542": 2, "86": 1}),
     "a blend of two items": ("1st,2nd,3rd\nx,x & y,y\n", {"x": 1, "x & y": 0.5, "y": 0}),
+    "another question": ("Timestamp,How many cups a day?,1st,2nd\nt1,35,x,y\nt2,3,x,y\n", {"x": 2, "y": 0}),
     "worst first": ("Worst,Middle,Best\n" + BACKWARDS, TEA),
     "a battle with itself": (
         "model_a,model_b,winner\nx,y,model_a\nz,z,model_b\ny,x,model_b\n",
@@ -222,6 +223,18 @@ ASKED = {
         "which picks the best",
         "gut,schlecht",
         TEA,
+    ),
+    "a count called Number": (
+        "Number,1st,2nd\n35,x,y\n3,y,x\n",
+        "could change",
+        "--count",
+        {"x": 35, "y": 3},
+    ),
+    "a count with a long title": (
+        "How many chose this order?,1st,2nd\n35,x,y\n3,y,x\n",
+        "could change",
+        "--count",
+        {"x": 35, "y": 3},
     ),
     "two questions": ("A [x],A [y],B [x],B [y]\n1,2,2,1\n", "more than one way", "B [x]", {"y": 1, "x": 0}),
     "crossed units": (
