@@ -82,7 +82,7 @@ def without_single_items(rankings: Rankings) -> Rankings:
 
 
 def _suggestion(rankings: Rankings) -> str:
-    lengths, exposure = rankings.lengths, _exposure(rankings)
+    lengths = rankings.lengths
     if np.ptp(lengths) or lengths.max() == 1:
         commonest = np.bincount(lengths, rankings.counts)
         return (
@@ -90,7 +90,7 @@ def _suggestion(rankings: Rankings) -> str:
             f"the {len(rankings):,} list {commonest.argmax():,}), which suggests ballots cut short: last"
         )
     listings = f"each ranking lists {lengths[0]:,} of the {len(rankings.names):,} items, and items are listed"
-    if _is_uneven(exposure):
+    if _is_uneven(exposure := _exposure(rankings)):
         return f"{listings} {_range(exposure.shown)} times. That is too uneven for random subsets, and suggests last"
     return f"{listings} about equally often. That suggests unseen, but ballots cut at one length can look the same"
 
@@ -169,7 +169,7 @@ def assess(rankings: Rankings, shown: Integers, meetings: Integers) -> Design:
         obstacles.append(f"{counted(len(groups), 'group')} of items were never compared: {members}")
     if not obstacles and _is_uneven(views[0][0]):
         obstacles.append(f"items were shown {_range(shown)} times, which is too uneven for random subsets")
-    if not obstacles and _is_uneven(views[-1][0]):
+    if not obstacles and views[1:] and _is_uneven(views[1][0]):
         obstacles.append("some items were shown to far more units than others")
     if obstacles:
         return Design(obstacles, groups=groups)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from bordatheory.reading.columns import quoted
+from bordatheory.reading.columns import has_zero, quoted
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.leftovers import Question
 from bordatheory.reading.reading import End, Reading, Role
@@ -54,7 +54,7 @@ def for_reading(grid: Grid, reading: Reading, columns: Sequence[int], code: str 
         winner = quoted(grid, reading[Role.ITEM][reading.best is End.LOW :][:1])
         facts.append(f"a 1 or a win under {quoted(grid, reading[Role.RESULT])} means that {winner} won")
     elif reading.best:
-        odd = code or "0" * any("0" in grid.samples[column] for column in reading[Role.RANK])
+        odd = code or "0" * has_zero(grid, reading[Role.RANK])
         remark = (
             f", with {odd} for not ranked"
             if reading.best is End.ONE

@@ -12,7 +12,7 @@ from bordatheory.reading.columns import blanked, filled_down, joint, ranking_of_
 from bordatheory.reading.entries import Entries, read_entries
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts import LAYOUTS
-from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble
+from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble, reasons_text
 from bordatheory.reading.reading import Reading, Role
 from bordatheory.reading.screen import Screen
 from bordatheory.reading.units import unit_cells, units_of
@@ -163,8 +163,10 @@ def _statement(grid: Grid, reading: Reading) -> Unranked | None:
 def _refuse_blank_units(screen: Screen, reading: Reading, rankings: Integers) -> None:
     """Blanks among judges may be merged cells, so that they are not independent."""
     for column in reading[Role.UNIT]:
+        if not titles.is_unit(screen.grid.heading(column)):
+            continue
         blank = unit_cells(screen.grid, reading, column) == 0
-        if titles.is_unit(screen.grid.heading(column)) and joint(rankings[blank]).max(initial=0) > 0:
+        if joint(rankings[blank]).max(initial=0) > 0:
             screen.refuse_cells(
                 blank,
                 column,
@@ -191,9 +193,7 @@ def apply(grid: Grid, reading: Reading, skip_bad_rows: bool = False) -> Rankings
         # An item that stands only in such rows is no item, so the rest is read afresh.
         grid = grid.rows(~np.any(list(unusable.values()), axis=0))
         if not len(grid):
-            raise InputError(
-                "there are no rankings" + "".join(f"; {counted(n, 'row')} {why}" for why, n in aside.items())
-            )
+            raise InputError(f"there are no rankings{reasons_text(aside)}")
         rows = _read_rows(Screen(grid), reading)
     rankings = _assembled(grid, reading, rows).setting_aside(aside).noting(*notes, *rows.entries.notes)
     shown = LAYOUTS[reading.layout].lists_what_was_shown

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bordatheory.errors import InputError
 from bordatheory.reading.applying import apply
-from bordatheory.reading.columns import quoted
+from bordatheory.reading.columns import has_zero, quoted
 from bordatheory.reading.direction import Doubt, doubt_of_end, possible_ends
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts import LAYOUTS
@@ -75,8 +75,7 @@ class Candidate:
             with suppress(InputError):
                 if apply(rows, reading, skip_bad_rows).lengths.max(initial=0) > 1:
                     found[end] = reading
-        has_zero = any("0" in self.grid.samples[column] for column in self.reading[Role.RANK])
-        if End.ONE in found and not has_zero and not self.code:
+        if End.ONE in found and not has_zero(self.grid, self.reading[Role.RANK]) and not self.code:
             found.pop(End.LOW, None)
         return list(found.values())
 

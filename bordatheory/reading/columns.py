@@ -37,6 +37,10 @@ def is_numeric(grid: Grid, column: int) -> bool:
     return numeric_share(grid, column) >= 0.5
 
 
+def has_zero(grid: Grid, columns: Sequence[int]) -> bool:
+    return any("0" in grid.samples[column] for column in columns)
+
+
 def numeric_columns(grid: Grid) -> list[int]:
     return [column for column in grid.columns if is_numeric(grid, column)]
 

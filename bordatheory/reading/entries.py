@@ -9,7 +9,7 @@ from bordatheory.errors import InputError
 from bordatheory.output.phrases import counted
 from bordatheory.reading import listing, pointers, surveys, titles, words
 from bordatheory.reading.cells import blank_out_placeholders, flaws_of_names, name_items
-from bordatheory.reading.columns import blanked, numbers, numeric_columns
+from bordatheory.reading.columns import blanked, has_zero, numbers, numeric_columns
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.layouts.maxdiff import marks
 from bordatheory.reading.rankings import Flags, Integers, Reals, check_item_count, repeats, row_of_entries
@@ -59,8 +59,7 @@ def _titled_entries(screen: Screen, reading: Reading) -> Entries:
         rows.append(np.flatnonzero(values != words.BLANK).astype(np.int32))
         ranks.append(values[rows[-1]])
     items = np.repeat(np.arange(len(columns), dtype=np.int16), list(map(len, rows)))
-    has_zero = reading.best is End.ONE and any("0" in grid.samples[column] for column in columns)
-    notes = ["A rank of 0 was read as not ranked."] * has_zero
+    notes = ["A rank of 0 was read as not ranked."] * (reading.best is End.ONE and has_zero(grid, columns))
     return Entries(names, np.concatenate(rows), items, np.concatenate(ranks), notes)
 
 

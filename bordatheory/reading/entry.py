@@ -8,14 +8,14 @@ from typing import Any, TypedDict, Unpack
 
 from bordatheory.errors import InputError
 from bordatheory.output.files import FilePath
-from bordatheory.output.phrases import counted, listed
+from bordatheory.output.phrases import listed
 from bordatheory.reading import documents, preflib
 from bordatheory.reading.applying import apply
 from bordatheory.reading.choosing import choose
 from bordatheory.reading.grid import Grid, grid_of_rows, grid_of_text
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.objects import grid_of_frame, label_text, read_lists
-from bordatheory.reading.rankings import Rankings, check_item_count
+from bordatheory.reading.rankings import Rankings, check_item_count, reasons_text
 from bordatheory.reading.reading import End
 from bordatheory.reading.request import EACH_RANKING, Columns, Request, is_by_number, split
 from bordatheory.reading.text import read_text
@@ -91,8 +91,7 @@ def read_rankings(source: Source, **options: Unpack[ReadingOptions]) -> Rankings
             grid_of_rows(([label_text(cell) for cell in row] for row in source), "row"), request
         )
     if not len(rankings):
-        reasons = "".join(f"; {counted(rows, 'row')} {why}" for why, rows in rankings.set_aside.items())
-        raise InputError(f"there are no rankings: no row ranks an item{reasons}")
+        raise InputError(f"there are no rankings: no row ranks an item{reasons_text(rankings.set_aside)}")
     items = options.get("items")
     return rankings if items is None else _declare(rankings, items)
 

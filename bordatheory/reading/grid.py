@@ -62,6 +62,11 @@ class Grid:
         filled = (cells[cells != 0] for cells in self.codes.T)
         return [[self.words[code] for code in cells[:: len(cells) // _CELLS_SAMPLED + 1]] for cells in filled]
 
+    @property
+    def unreserved(self) -> list[int]:
+        """The columns that are free to take a role, filled or not."""
+        return [column for column in range(self.width) if column not in self.reserved]
+
     @cached_property
     def columns(self) -> list[int]:
         """Those that are filled, stand under the header, and are free to take a role."""

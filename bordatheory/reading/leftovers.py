@@ -12,7 +12,6 @@ from bordatheory.reading.columns import (
     determines,
     filled_down,
     is_numeric,
-    joint,
     numbers,
     numeric_share,
     quoted,
@@ -189,7 +188,7 @@ def complete(
     grid: Grid, reading: Reading, given: Mapping[Role, Sequence[int]], passed_over: Collection[int] | None
 ) -> tuple[Reading, list[Question]]:
     """Gives every other column a role. `given` are the user's. With --columns, `passed_over` holds rival ranks."""
-    rankings = joint(ranking_of_rows(grid, reading[Role.KEY]))
+    rankings = ranking_of_rows(grid, reading[Role.KEY])
     free = [column for column in grid.columns if column not in reading.used]
     stating = [c for c in free if grid.heading(c) == "unranked" and set(grid.samples[c]) <= set(Unranked)]
     roles = {**reading.roles, Role.UNRANKED: stating[:1], **given}

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bordatheory.errors import InputError, LimitError
+from bordatheory.output.phrases import counted
 from bordatheory.reading.reading import Reading
 
 Integers = NDArray[np.signedinteger[Any]]
@@ -121,6 +122,11 @@ def factorise(keys: Integers) -> tuple[Integers, Integers]:
     seen = np.zeros(keys.max() + 1, dtype=bool)
     seen[keys] = True
     return np.flatnonzero(seen), (np.cumsum(seen, dtype=np.int32) - 1)[keys]
+
+
+def reasons_text(set_aside: Mapping[str, int]) -> str:
+    """To follow a message that no ranking is left."""
+    return "".join(f"; {counted(rows, 'row')} {why}" for why, rows in set_aside.items())
 
 
 def check_item_count(count: int) -> None:

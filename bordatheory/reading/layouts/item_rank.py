@@ -12,8 +12,7 @@ from bordatheory.reading.sides import families
 
 
 def _propose(grid: Grid) -> Iterator[Proposal]:
-    free = [column for column in range(grid.width) if column not in grid.reserved]
-    sided = families(grid.header, free)
+    sided = families(grid.header, grid.unreserved)
     for family in sided:
         ranks = list(family.values())
         title = grid.header[ranks[0]]

@@ -51,7 +51,7 @@ def single_columns(grid: Grid) -> list[int]:
     in_grids = {
         column for question in surveys.questions(grid) if is_numeric(grid, question[0]) for column in question
     }
-    return [column for column in range(grid.width) if column not in grid.reserved and column not in in_grids]
+    return [column for column in grid.unreserved if column not in in_grids]
 
 
 def is_verdict(grid: Grid, column: int) -> bool:

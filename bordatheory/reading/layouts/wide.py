@@ -30,7 +30,7 @@ def _named_place(title: str) -> float | None:
 
 def _series(grid: Grid) -> Iterator[dict[float, int]]:
     """Columns by place. Where a place comes twice, the titles' other words tell the questions apart."""
-    free = [column for column in range(len(grid.header)) if column not in grid.reserved]
+    free = grid.unreserved if grid.header else []
     places = {column: found for column in free if (found := titles.place(grid.header[column]))}
     named = {
         place: column

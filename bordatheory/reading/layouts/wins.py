@@ -20,7 +20,7 @@ def _holds_tallies(grid: Grid, column: int) -> bool:
 
 
 def _propose(grid: Grid) -> Iterator[Proposal]:
-    free = [c for c in range(len(grid.header)) if c not in grid.reserved and _holds_tallies(grid, c)]
+    free = [column for column in grid.unreserved if grid.header and _holds_tallies(grid, column)]
     words_of = {column: titles.plain(grid.header[column]).split() for column in free}
     ties = [column for column in free if _TIE_WORDS.intersection(words_of[column])]
     # In `w_ij`, the first letter is the winner's.
