@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bordatheory import rank
+from bordatheory import LimitError, rank
 from bordatheory.claims.confidence import _covers, _with_repeating_judges
+from bordatheory.rankings import betting, tally
 
 
 def table(rows, *about):
@@ -90,3 +91,15 @@ def test_without_units_such_studies_give_false_claims():
 
     assert misses(None) <= 3
     assert misses("ranking") > 15
+
+
+def test_the_limits_count_units(monkeypatch):
+    rows = table([["J", *"AB"], ["J", *"CD"], ["K", *"AC"]], "judge")
+    monkeypatch.setattr(betting, "MAX_PAIR_WORK", 12)
+    assert rank(rows, 1, unranked="unseen", unit="ranking").observations == 3
+    with pytest.raises(LimitError, match="add up to 20"):
+        rank(rows, 1, unranked="unseen")
+    monkeypatch.undo()
+    monkeypatch.setattr(tally, "MAX_UNIT_SIZES", 1)
+    with pytest.raises(LimitError, match="2 different sizes"):
+        rank(rows, 1, unranked="unseen")

@@ -1,5 +1,6 @@
 import csv
 import io
+import xml.dom.minidom
 
 import pandas as pd
 import pytest
@@ -122,3 +123,14 @@ def test_the_input_is_never_overwritten_and_limits_are_kept(cli, tmp_path):
     path.write_text("# NUMBER ALTERNATIVES: 2001\n1: 1,2\n")
     assert cli("rank --k 1", path, "--output", path).refused("it is the file of rankings")
     assert cli("rank --k 1", path).refused("the limit is 2,000")
+
+
+def test_control_characters_and_missing_glyphs(cli, saved, tmp_path):
+    path = saved("1st,2nd,3rd\nesc\x1b[31m\x07,a\u202eevil,東京\n")
+    for kind in ("table", "markdown", "latex"):
+        out = cli(f"rank --k 1 --format {kind}", path).out
+        assert "evil" in out
+        assert not set(out) & set("\x1b\x07\u202e")
+    run = cli("rank --k 1 --plot", tmp_path / "f.svg", path)
+    assert (run.err.count("font lacks"), "Glyph" in run.err) == (1, False)
+    assert xml.dom.minidom.parse(str(tmp_path / "f.svg")).documentElement.tagName == "svg"

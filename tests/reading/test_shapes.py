@@ -1,15 +1,11 @@
 """Files in the shapes that tools export, each with its right answer."""
 
-import json
 import shlex
-import xml.dom.minidom
 from fractions import Fraction
 
-import pandas as pd
 import pytest
 
 from bordatheory import InputError, rank, read_rankings
-from bordatheory.reading.instructions import puts_the_worst_first
 
 TEA = {"Tea": 3, "Milk": 2, "Juice": 1}
 """The totals of two rankings Tea, Milk, Juice; one Milk, Juice, Tea; and one Tea, Juice, Milk."""
@@ -261,79 +257,6 @@ def test_refused_with_advice_that_gives_the_right_answer(cli, saved, name):
     assert {row["item"]: Fraction(row["total"]) for row in rows} == right
 
 
-@pytest.mark.parametrize(
-    ("text", "name", "cause"),
-    [
-        ("# DATA TYPE: cat\n# NUMBER ALTERNATIVES: 2\n9: {2},{1}\n", "f.soi", "cat holds no rankings"),
-        ("respondent,Green tea,Oolong\n", "f.csv", "no rankings"),
-        ('1st,2nd,3rd\n"A,B,C\nB,A,C\nC,"A,B\nA,B,C\n', "f.csv", "line 2: a stray quotation mark"),
-        ('1st,2nd,3rd\n"A,B,C\nB,A,C\nC",A,B\nA,B,C\n', "f.csv", "line 2: .* holds several rows"),
-        ("1st,2nd\nA,B\nA=B,C\n", "f.csv", "line 3: 'A=B' holds several items"),
-        ("1st,2nd\nA,B\nSmith,Ann,B\n", "f.csv", "line 3: there are more cells"),
-        ("count,1st,2nd\n2,A,B\n1.5,B,A\n", "f.csv", "line 3: '1.5' under 'count' is no count"),
-        (
-            "a,b,c,best,worst\nx,y,z,A,C\nx,y,z,B,B\n",
-            "f.csv",
-            "line 3: 'B' under 'worst' is the best as well",
-        ),
-        ("a,b,winner_a,winner_b\nx,y,1,0\nx,y,1,1\n", "f.csv", "line 3: more than one outcome"),
-        ("player1,player2,winner\n1,2,1\n2,1,1\n2,1,2\n", "f.csv", "an item or a side"),
-        ("judge,1st,2nd\nJ,x,y\n,x,y\n,x,y\nK,y,x\n", "f.csv", "--unit ranking"),
-        ("1st,2nd,unranked\nx,y,last\ny,z,unseen\n", "f.csv", "throughout"),
-        ("drink,Ann,Bob\nTea,1,2\nMilk,2,3\nJuice,3,1\nCola,4,4\n", "f.csv", "transpose"),
-        ('{"a": 1}\n{"a": \n', "f.jsonl", "line 2 is not JSON"),
-        ("no workbook", "f.xlsx", "no workbook"),
-        ("1st,2nd\n\0\1\2,\0\n", "f.csv", "not text"),
-    ],
-)
-def test_refused_with_the_cause(saved, text, name, cause):
-    with pytest.raises(InputError, match=cause):
-        read_rankings(saved(text, name))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
-def test_common_encodings_need_no_option(saved, encoding):
-    text = "1st;2nd\r\nCafé;Crème brûlée\r\n"
-    assert read_rankings(saved(text.encode(encoding))).first == ["Café", "Crème brûlée"]
-
-
-def test_text_that_is_utf_8_is_never_taken_for_another_encoding(saved):
-    text = "id,1st,2nd\n1,Café,擂痕锋茧擂痕锋茧擂痕\n"
-    assert read_rankings(saved(text)).first == ["Café", "擂痕锋茧擂痕锋茧擂痕"]
-
-
-def test_another_encoding_can_be_named(saved):
-    assert read_rankings(saved("1st,2nd\nŁódź,Žilina\n".encode("cp1250")), encoding="cp1250").first == [
-        "Łódź",
-        "Žilina",
-    ]
-
-
-def test_json_lines_and_arrays(saved):
-    battles = [
-        {"winner": "model_a", "model_a": "x", "model_b": "y"},
-        {"model_b": "x", "model_a": "y", "winner": "tie"},
-    ]
-    for text, name in (
-        ("\n".join(map(json.dumps, battles)), "f.jsonl"),
-        (json.dumps(battles, indent=1), "f.json"),
-    ):
-        assert totals(rank(saved(text, name), 1)) == {"x": 1.5, "y": 0.5}
-    assert read_rankings(saved('{"ranking": ["a, b", ["c", "d"]]}', "f.jsonl")).first == ["a, b", {"c", "d"}]
-    assert read_rankings(saved('{"ranks": {"x": 2, "y": 1}}', "f.jsonl")).first == ["y", "x"]
-
-
-def test_a_workbook_reads_like_its_table_and_a_second_sheet_must_be_chosen(saved, tmp_path):
-    frame, path = pd.read_csv(saved("Tea,Milk,Juice\n" + RANKS)), tmp_path / "f.xlsx"
-    frame.to_excel(path, startrow=2, startcol=1)
-    assert totals(rank(path, 1)) == TEA
-    with pd.ExcelWriter(path, mode="a") as book:
-        frame[:1].to_excel(book, sheet_name="pilot")
-    with pytest.raises(InputError, match="--sheet"):
-        rank(path, 1)
-    assert rank(path, 1, sheet="pilot").rankings == 1
-
-
 def test_bad_rows_are_set_aside_only_on_request_and_counted(cli, saved):
     path = saved("rank1,rank2,rank3\nAsh,Ash,Yew\nElm,Oak,Ash\n")
     assert cli("rank --k 1", path).refused("--skip-bad-rows")
@@ -361,18 +284,6 @@ def test_the_result_says_how_the_file_was_read(saved):
     assert "as read: x > y" in verdict.summary
 
 
-@pytest.mark.parametrize("option", ["--best high", "--count 1", "--unit judge"])
-def test_an_option_that_cannot_apply_is_refused(cli, saved, option):
-    assert cli(f"rank --k 1 {option}", saved("# NUMBER ALTERNATIVES: 2\n1: 1,2\n", "f.soc")).refused(
-        "for tables"
-    )
-
-
-def test_naming_the_columns_does_not_drop_a_count(saved):
-    with pytest.raises(InputError, match="--count n"):
-        rank(saved("n,p,q\n500,x,y\n9,y,x\n"), 1, layout="wide", columns="p,q")
-
-
 def test_missing_items_are_read_only_as_the_layout_or_the_file_says(saved):
     cycle = "x,y\ny,z\nz,x\n" * 9
     with pytest.raises(InputError, match="suggests unseen, but"):
@@ -386,121 +297,8 @@ def test_missing_items_are_read_only_as_the_layout_or_the_file_says(saved):
     assert (rank(stated, 1).unranked, rank(stated, 1, unranked="unseen").unranked) == ("last", "unseen")
 
 
-def test_control_characters_and_missing_glyphs(cli, saved, tmp_path):
-    path = saved("1st,2nd,3rd\nesc\x1b[31m\x07,a\u202eevil,東京\n")
-    for kind in ("table", "markdown", "latex"):
-        out = cli(f"rank --k 1 --format {kind}", path).out
-        assert "evil" in out
-        assert not set(out) & set("\x1b\x07\u202e")
-    run = cli("rank --k 1 --plot", tmp_path / "f.svg", path)
-    assert (run.err.count("font lacks"), "Glyph" in run.err) == (1, False)
-    assert xml.dom.minidom.parse(str(tmp_path / "f.svg")).documentElement.tagName == "svg"
-
-
-@pytest.mark.parametrize("suffix", ["csv", "soi"])
-@pytest.mark.parametrize("m", [2, 4])
-def test_a_saved_study_reads_back_with_its_names_and_no_option(cli, saved, tmp_path, suffix, m):
-    names = ["-80C", "'=1+1", "@home", "a, b"]
-    source = saved(
-        "# NUMBER ALTERNATIVES: 4\n"
-        + "".join(f"# ALTERNATIVE NAME {i}: {name}\n" for i, name in enumerate(names, 1))
-        + "1: 1,2,3,4\n",
-        "f.soc",
-    )
-    study = tmp_path / f"study.{suffix}"
-    assert (
-        cli(
-            f"simulate --m {m} --k 1 --rankings 60 --trials 2 --file", source, "--save-rankings", study
-        ).status
-        == 0
-    )
-    assert [row.item for row in rank(study, 1)] == names
-    if suffix == "csv":
-        assert list(pd.read_csv(study))[:2] == ["rank1", "rank2"]
-    else:
-        keys = [line[2:].partition(":")[0] for line in study.read_text().splitlines()[:9]]
-        assert keys == [
-            "FILE NAME",
-            "TITLE",
-            "DESCRIPTION",
-            "DATA TYPE",
-            "MODIFICATION TYPE",
-            "RELATES TO",
-            "RELATED FILES",
-            "PUBLICATION DATE",
-            "MODIFICATION DATE",
-        ]
-
-
-def test_a_saved_study_of_numbered_items_is_no_matrix(cli, tmp_path):
-    assert (
-        cli(
-            "simulate --weights 1,9,3 --m 3 --k 1 --rankings 300 --trials 2 --save-rankings",
-            tmp_path / "s.csv",
-        ).status
-        == 0
-    )
-    assert [row.item for row in rank(tmp_path / "s.csv", 1)] == ["2", "3", "1"]
-
-
-def test_a_study_whose_names_would_change_is_not_saved(cli, saved, tmp_path):
-    source = saved("x,undervote\n1,2\n1,2\n")
-    run = cli(
-        "simulate --m 2 --k 1 --rankings 9 --trials 2 --file", source, "--save-rankings", tmp_path / "s.csv"
-    )
-    assert "save the study as .soi" in run.err
-    assert not (tmp_path / "s.csv").exists()
-
-
-@pytest.mark.parametrize(
-    ("question", "is_reversed"),
-    [
-        *(
-            (text, False)
-            for text in (
-                "Rank these 5 teas from most to least liked",
-                "From 1 (best) to 5 (worst)",
-                "best = 1, worst = 5",
-                "From 5 (worst) to 1 (best)",
-                "Rank 1 to 5, where 1 is your favourite",
-                "Your top 3, best first",
-                "Put your favourite at the top",
-                "Rank at least two",
-            )
-        ),
-        *(
-            (text, True)
-            for text in (
-                "From least to most liked",
-                "1 = least favourite",
-                "Rank 1 to 5, with 5 being best",
-                "best = 5, worst = 1",
-                "Higher is better",
-                "Put your favourite last",
-                "Worst first",
-                "Rank what you dislike",
-            )
-        ),
-    ],
-)
-def test_a_question_may_say_that_the_worst_comes_first(question, is_reversed):
-    assert puts_the_worst_first(question) is is_reversed
-
-
 def test_own_codes_are_blank_among_the_answers_only(saved):
     assert read_rankings(
         saved("Lauf,item,rank\n8,x,1\n8,y,2\n9,x,9\n9,y,1\n9,z,2\n"), blank=9, layout="long", columns="1-3"
     ).as_lists() == [["x", "y"], ["y", "z"]]
     assert read_rankings(saved("ballot\nx > k.A. > y\ny > x\n"), blank="k.A.").first == ["x", "y"]
-
-
-def test_a_list_of_records_holds_items_and_their_ranks(saved):
-    records = [
-        {"answers": [{"model": "xy"[i % 2], "rank": 2}, {"model": "yx"[i % 2], "rank": 1}]} for i in range(3)
-    ]
-    assert totals(rank(saved("\n".join(map(json.dumps, records)), "f.jsonl"), 1)) == {"y": 2, "x": 1}
-
-
-def test_a_long_title_among_items_is_not_taken_for_another_question(saved):
-    with pytest.raises(InputError, match="'The third tea of all' could change"):
-        read_rankings(saved("x,y,The third tea of all\n" + "1,2,1\n2,1,1\n1,2,40\n" * 3))

@@ -1,0 +1,40 @@
+"""What a question says about which end is best."""
+
+import pytest
+
+from bordatheory.reading.instructions import puts_the_worst_first
+
+
+@pytest.mark.parametrize(
+    ("question", "is_reversed"),
+    [
+        *(
+            (text, False)
+            for text in (
+                "Rank these 5 teas from most to least liked",
+                "From 1 (best) to 5 (worst)",
+                "best = 1, worst = 5",
+                "From 5 (worst) to 1 (best)",
+                "Rank 1 to 5, where 1 is your favourite",
+                "Your top 3, best first",
+                "Put your favourite at the top",
+                "Rank at least two",
+            )
+        ),
+        *(
+            (text, True)
+            for text in (
+                "From least to most liked",
+                "1 = least favourite",
+                "Rank 1 to 5, with 5 being best",
+                "best = 5, worst = 1",
+                "Higher is better",
+                "Put your favourite last",
+                "Worst first",
+                "Rank what you dislike",
+            )
+        ),
+    ],
+)
+def test_a_question_may_say_that_the_worst_comes_first(question, is_reversed):
+    assert puts_the_worst_first(question) is is_reversed
