@@ -10,8 +10,8 @@ from itertools import permutations
 import sympy
 
 from benchmarks.harness import Measurement, cpu_seconds, faster, within
+from bordatheory import symbols
 from bordatheory.exact.plackett_luce import exact_scores, plackett_luce_scores
-from bordatheory.model import symbols
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import Beta, scoring_vector
 from bordatheory.paper import formulas as paper

@@ -52,7 +52,7 @@ def _write_files(folder: Path) -> None:
 
 
 def _ours() -> Callable[[Path], str]:
-    from bordatheory.rankings.verdict import rank
+    from bordatheory.confidence.verdict import rank
 
     return lambda path: rank(path, TOP, unranked="unseen")[0].item
 

@@ -7,9 +7,11 @@ import choix
 import numpy as np
 
 from benchmarks.harness import Measurement, cpu_seconds, faster, within
+from bordatheory.model.estimator import Estimator
+from bordatheory.numerics.randomness import Random
 from bordatheory.simulation.experiments import SYNTHETIC, WEIGHTS, synthetic
-from bordatheory.simulation.subsets import Array, Random, all_subsets
-from bordatheory.simulation.trials import COUNTING_METHODS, Estimator, Method, run_trials
+from bordatheory.simulation.subsets import Array, all_subsets
+from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, run_trials
 
 _TRIALS = 20_000
 _BASELINE_TRIALS = 400
@@ -20,9 +22,9 @@ _MICROSECONDS = 1e6
 _WEIGHTS = next(iter(WEIGHTS))
 
 
-def _ours(methods: tuple[Method, ...], trials: int) -> None:
+def _ours(methods: tuple[Estimator, ...], trials: int) -> None:
     """Everything from the model to the count of errors, with the tables built afresh."""
-    estimators = [Estimator(method, SYNTHETIC.beta) for method in methods]
+    estimators = [Entrant(method, SYNTHETIC.beta) for method in methods]
     run_trials(synthetic(_WEIGHTS, SYNTHETIC).source(), estimators, trials, seed=0)
 
 
@@ -54,7 +56,7 @@ def _choix_seconds() -> float:
 
 def _peak_megabytes(trials: int) -> float:
     tracemalloc.start()
-    _ours(tuple(Method), trials)
+    _ours(tuple(Estimator), trials)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
@@ -63,7 +65,7 @@ def _peak_megabytes(trials: int) -> float:
 def measure() -> list[Measurement]:
     counting, spectral = (
         cpu_seconds(partial(_ours, methods, _TRIALS)) / _TRIALS * _MICROSECONDS
-        for methods in (COUNTING_METHODS, (Method.SPECTRAL_MLE,))
+        for methods in (COUNTING_METHODS, (Estimator.SPECTRAL_MLE,))
     )
     numpy = cpu_seconds(_plain_numpy) / _BASELINE_TRIALS * _MICROSECONDS
     return [

@@ -1,4 +1,4 @@
-from bordatheory.cli.app import main
+from bordatheory.cli.app import program
 
 if __name__ == "__main__":
-    main()
+    program()

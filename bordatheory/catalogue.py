@@ -31,7 +31,15 @@ class FormulaRow(Row):
 
 
 def formula(name: str) -> Formula:
-    """The formula of that name; `theorem-1` and `theorem_1` are the same."""
+    """A named formula, to evaluate or to work with in sympy.
+
+    Args:
+        name: As `formulas` lists it; `theorem-1` and `theorem_1` are the same.
+
+    >>> import bordatheory as bt
+    >>> bt.formula("rho")(n=10, m=4)
+    Fraction(84, 1)
+    """
     key = name.strip().lower().replace("-", "_")
     if key not in FORMULAS:
         close = difflib.get_close_matches(key, FORMULAS) or FORMULAS
@@ -54,7 +62,16 @@ def _row(entry: Formula) -> FormulaRow:
 
 
 def formulas(name: str | None = None, typeset: bool = False) -> Table[FormulaRow]:
-    """All formulas, or the named one. With `typeset`, readers see mathematics in place of sympy's text."""
+    """A table of the formulas, with their sources and hypotheses.
+
+    Args:
+        name: One formula; all by default.
+        typeset: Whether readers see mathematics in place of sympy's text.
+
+    >>> import bordatheory as bt
+    >>> bt.formulas("rho")[0].expression
+    'binomial(n - 1, m - 1)'
+    """
     rows = [_row(entry) for entry in ([formula(name)] if name else FORMULAS.values())]
     if typeset:
         columns = ["name", "source", "typeset", "hypotheses"]

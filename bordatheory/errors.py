@@ -2,7 +2,13 @@
 
 
 class InputError(ValueError):
-    """The input is wrong; the message names the cause."""
+    """The input is wrong; the message names the cause.
+
+    >>> import bordatheory as bt
+    >>> bt.Setting(n=3, m=5, k=1)
+    Traceback (most recent call last):
+    bordatheory.errors.ImpossibleError: m must satisfy 2 ≤ m ≤ n, but m = 5 and n = 3
+    """
 
 
 class ImpossibleError(InputError):
@@ -10,7 +16,13 @@ class ImpossibleError(InputError):
 
 
 class LimitError(InputError):
-    """The work is past a limit stated in docs/limits.md."""
+    """The work is past a limit stated in docs/limits.md.
+
+    >>> import bordatheory as bt
+    >>> bt.Ranker(range(3000))
+    Traceback (most recent call last):
+    bordatheory.errors.LimitError: the limit on the items of a Ranker is 2,000, and this reaches 3,000
+    """
 
 
 class UndefinedError(InputError):
@@ -22,4 +34,9 @@ class UndecidedError(InputError):
 
 
 class ProofError(Exception):
-    """The Coq development does not prove what it should. This is a result, not bad input: the exit status is 1."""
+    """The Coq development does not prove what it should. This is a result, not bad input: the exit status is 1.
+
+    >>> import bordatheory as bt
+    >>> issubclass(bt.ProofError, bt.InputError)
+    False
+    """

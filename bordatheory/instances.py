@@ -5,7 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import partial
 
-from bordatheory.errors import InputError, UndefinedError
+from bordatheory.errors import UndefinedError
 from bordatheory.exact import literal, symmetric
 from bordatheory.exact.plackett_luce import plackett_luce_scores
 from bordatheory.model.formula import Point
@@ -16,7 +16,7 @@ from bordatheory.model.sweep import sweep
 from bordatheory.numerics.balls import certify
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.numerics.operations import Value
-from bordatheory.numerics.reading import Number, Numbers, read_numbers
+from bordatheory.numerics.reading import Number, Numbers, read_choice, read_numbers
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.paper import formulas as paper
@@ -32,11 +32,9 @@ class Engine(StrEnum):
 
 
 def _choose_engine(engine: str, n: int, m: int) -> Engine:
-    if engine == "auto":
+    if read_choice(engine, ["auto", *Engine], "engine") == "auto":
         return Engine.LITERAL if m < 7 and math.perm(n, m) <= _INSTANT_RANKINGS else Engine.SYMMETRIC
-    if engine not in tuple(Engine):
-        raise InputError(f"unknown engine {engine!r}; choose from auto, {', '.join(Engine)}")
-    return Engine(engine)
+    return Engine(engine.strip().lower())
 
 
 class HardRow(SettingRow):
@@ -105,7 +103,21 @@ def hard_instance(
     beta: Scoring = "linear",
     engine: str = "auto",
 ) -> Table[HardRow]:
-    """Eq 59's scores, the divergence between two members of its family, and Fano's bound from it."""
+    """The scores of eq 59's model, the divergence within its family, and Fano's bound.
+
+    Lists and ranges give a row for each combination.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        delta: The perturbation, from 0 to below 1.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+        beta: A scoring rule by name, or the points of each place.
+        engine: `literal` visits every ranking, `symmetric` counts them by kind, and `auto` chooses.
+
+    >>> import bordatheory as bt
+    >>> bt.hard_instance(n=6, m=3, k=2, delta="1/3")[0].gap
+    Fraction(1, 10)
+    """
     deltas = [read_delta(value) for value in read_numbers(delta, "delta")]
     if set(deltas) == {1}:
         raise UndefinedError("the KL bound (eq 61) needs delta < 1: at delta = 1 the divergence is infinite")
@@ -135,7 +147,18 @@ class ScoreRow(Row):
 def plackett_luce_instance(
     weights: Numbers, m: Number, beta: Scoring = "linear", engine: str = "auto"
 ) -> Table[ScoreRow]:
-    """Each item's associated score under Plackett-Luce weights."""
+    """A table of each item's associated score under Plackett-Luce weights.
+
+    Args:
+        weights: A positive weight for each item.
+        m: The items in one ranking.
+        beta: A scoring rule by name, or the points of each place.
+        engine: `literal` visits every ranking, `symmetric` counts them by kind, and `auto` chooses.
+
+    >>> import bordatheory as bt
+    >>> bt.plackett_luce_instance([3, 2, 1], m=2)[0].score
+    Fraction(27, 40)
+    """
     model = PlackettLuce(weights, m)
     chosen = _choose_engine(engine, model.n, model.m)
     scores = (literal.associated_scores if chosen is Engine.LITERAL else plackett_luce_scores)(model, beta)

@@ -1,6 +1,5 @@
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -43,8 +42,6 @@ def cli(capsys):
 
 
 @pytest.fixture
-def real_data():
-    folder = Path(__file__).parents[2] / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("the real ranking files are not beside this checkout")
-    return folder
+def lowered(monkeypatch):
+    """`lowered(Limit.CELLS, 10)` sets a limit for one test."""
+    return lambda limit, most: monkeypatch.setattr(limit, "most", most)

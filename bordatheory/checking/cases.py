@@ -7,18 +7,38 @@ from typing import Any
 from flint import arb, ctx
 
 from bordatheory.checking.claim import Case, Check, Finding, Quantity, SignedCase, Verdict
-from bordatheory.errors import UndecidedError
+from bordatheory.errors import InputError, UndecidedError
 from bordatheory.numerics.balls import START_BITS, ball, enclose, refine, sign
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.numerics.operations import ACCEPTED_SIGNS
+from bordatheory.numerics.reading import Number, read_number
 
 # Gets `deep`, and gives the cases, smallest first.
 Cases = Callable[[bool], Iterable[Case]]
 
 
-def case(actual: Quantity, relation: str, printed: Quantity, /, **inputs: Any) -> Case:
-    return Case(inputs=inputs, actual=actual, relation=relation, printed=printed)
+def _quantity(value: Quantity | Number, name: str) -> Quantity:
+    return value if isinstance(value, Quantity) else read_number(value, name)
+
+
+def case(actual: Quantity | Number, relation: str, printed: Quantity | Number, /, **inputs: Any) -> Case:
+    """One instance of a claim. A float is read as it is written.
+
+    Args:
+        actual: The left side.
+        relation: One of ==, !=, <, <=, > and >=.
+        printed: The right side.
+        inputs: The values at which it is tried, to be shown with a counterexample.
+
+    >>> import bordatheory as bt
+    >>> bt.case(0, "<=", 0.5, n=3).as_text()
+    'actual 0, stated as ≤ 0.5, at n = 3'
+    """
+    if relation not in ACCEPTED_SIGNS:
+        raise InputError(f"the relation must be one of {', '.join(ACCEPTED_SIGNS)}, not {relation!r}")
+    sides = {"actual": _quantity(actual, "the left side"), "printed": _quantity(printed, "the right side")}
+    return Case(inputs=inputs, relation=relation, **sides)
 
 
 def _ball(quantity: Quantity) -> arb:

@@ -18,6 +18,13 @@ _SIGNS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
 
 class Verdict(StrEnum):
+    """What the check of a claim found. It has no truth value, so use `passed`.
+
+    >>> import bordatheory as bt
+    >>> bt.Verdict.HOLDS.passed, bt.Verdict.UNDECIDED.passed
+    (True, False)
+    """
+
     PROVED = "proved"
     HOLDS = "holds"
     REFUTED = "refuted"
@@ -123,28 +130,47 @@ class Correction:
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
-    """A statement and its check. In the texts, mathematics stands between dollar signs, as LaTeX."""
+    """A statement and its check. The decorator `claim` makes one from your cases.
+
+    In the texts, mathematics stands between dollar signs, as LaTeX.
+
+    Args:
+        id: Its name in the ledger.
+        statement: In words, or a Statement, which alone can be proved by a machine.
+        check: Gets `deep`, and runs the cases.
+        proof: An argument for all parameters.
+        expected: What the check should find.
+        origin: Whose claim it is.
+        source: Where it is stated.
+        equations: The numbered equations of the paper that it accounts for.
+        hypotheses: For a statement in words. A Statement has its own.
+        rests_on: What `proof` uses or, where there is none, what the printed argument does.
+        printed_proof: The steps of the printed argument that `proof` does without.
+        correction: The mended form of a false statement.
+        omission: What the printed proof of a true statement needs, and does not show.
+        note: Any further remark.
+
+    >>> import bordatheory as bt
+    >>> @bt.claim("One is less than two.")
+    ... def order():
+    ...     yield bt.case(1, "<", 2)
+    >>> isinstance(order, bt.Claim), order.id
+    (True, 'order')
+    """
 
     id: str
     statement: str | Statement
-    """Only a Statement can be proved by a machine."""
     check: Check
     proof: Proof | None = None
     expected: Verdict = Verdict.HOLDS
-    """What the check should find."""
     origin: Origin = Origin.PAPER
     source: str = ""
     equations: tuple[int, ...] = ()
-    """The numbered equations of the paper that this entry accounts for."""
     hypotheses: tuple[str, ...] = ()
-    """For a statement in words. A Statement has its own."""
     rests_on: tuple[str, ...] = ()
-    """What `proof` uses or, where there is none, what the printed argument does."""
     printed_proof: tuple[str, ...] = ()
-    """The steps of the printed argument that `proof` does without."""
     correction: Correction | None = None
     omission: str = ""
-    """What the printed proof of a true statement needs, and does not show."""
     note: str = ""
 
     @property

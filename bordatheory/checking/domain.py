@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import And, Ge, Gt, Implies, Le, Ne, Not, Or
 
-from bordatheory.model.symbols import m
+from bordatheory.symbols import m
 
 
 def domain(expression: sympy.Basic) -> list[sympy.Basic]:

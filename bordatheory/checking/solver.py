@@ -13,7 +13,7 @@ from bordatheory.checking.domain import domain
 from bordatheory.checking.provers import COUNTS, entails, follows, is_identity
 from bordatheory.checking.statement import Statement, formulas_used
 from bordatheory.model.formula import written_term_by_term
-from bordatheory.model.symbols import beta, k, m, n, p
+from bordatheory.symbols import beta, k, m, n, p
 
 # What every setting has, beyond the symbols' signs. Integers are relaxed to reals, so k < n has its margin.
 _SETTING = (m >= 2, m <= n, k + 1 <= n, p <= 1, Eq(beta[1], 1), beta[m] >= 0, beta[m] <= 1)

@@ -14,14 +14,15 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.written import Written
 from bordatheory.claims.simulated import SEED, rate_case, simulated, trials_for
+from bordatheory.confidence.betting import BETS, WEIGHTS, duels, observe, wealth
+from bordatheory.confidence.rows import RankRow
+from bordatheory.confidence.tally import tally
+from bordatheory.confidence.verdict import rank
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.inversion import least_integer
-from bordatheory.rankings.betting import BETS, WEIGHTS, duels, observe, wealth
-from bordatheory.rankings.standing import RankRow
-from bordatheory.rankings.tally import tally
-from bordatheory.rankings.verdict import rank
+from bordatheory.numerics.randomness import random_stream
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Unranked
 
@@ -79,7 +80,7 @@ def _coin_error(tosses: int, judge: Judge) -> Fraction:
 def coverage_cases(deep: bool, judge: Judge = _judge) -> Iterator[Case]:
     for tosses in (3, 10, 30, 100, 1000):
         yield case(_coin_error(tosses, judge), "<=", ERROR, n=2, rankings=tosses)
-    rng, trials = np.random.default_rng(SEED), trials_for(100, deep)
+    rng, trials = random_stream(SEED), trials_for(100, deep)
     for label, (weights, m, size) in STUDIES.items():
         misses = sum(not _covers(judge(_draw(weights, m, size, rng)), weights) for _ in range(trials))
         yield rate_case(misses, trials, "<=", ERROR, study=label, weights=weights, m=m, rankings=size)
@@ -102,7 +103,7 @@ def _true_wealth(units: Sequence[Study], rule: str, a: int, b: int) -> arb:
 
 
 def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
-    rng = np.random.default_rng(SEED)
+    rng = random_stream(SEED)
     for rule in ("linear", "dowdall", "plurality") * (4 if deep else 1):
         study = [ranking for m in (2, 3, 4) for ranking in _draw((9, 3, 2, 1), m, 8, rng)]
         for units in (None, rng.integers(7, size=len(study))):

@@ -9,11 +9,12 @@ from typing import Any
 from bordatheory.checking.cases import case, not_checkable
 from bordatheory.checking.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, trials_for
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic
-from bordatheory.simulation.trials import COUNTING_METHODS, Estimator, Method, Tally, run_trials
+from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
 
-BORDA, NORMALISED, CENTRED, SPECTRAL = Method
+BORDA, NORMALISED, CENTRED, SPECTRAL = Estimator
 _PAPERS_METHODS = (BORDA, NORMALISED, SPECTRAL)
 _LOW_RATE = Fraction(1, 5)
 _FIRST_WEIGHTS = next(iter(WEIGHTS))
@@ -23,7 +24,7 @@ Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Simulation:
     """One simulation. Claims that ask for the same one share it."""
 
     weights: str
@@ -32,7 +33,7 @@ class _Run:
     r: int = SYNTHETIC.r
     noisy: bool = False
     rules: tuple[str, ...] = ("linear",)
-    methods: tuple[Method, ...] = tuple(Method)
+    methods: tuple[Estimator, ...] = tuple(Estimator)
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -47,18 +48,18 @@ class _Run:
         }
 
 
-def _estimator(method: Method, rule: str = "linear") -> Estimator:
-    return Estimator(method, scoring_vector(rule, SYNTHETIC.m))
+def _entrant(method: Estimator, rule: str = "linear") -> Entrant:
+    return Entrant(method, scoring_vector(rule, SYNTHETIC.m))
 
 
 @cache
-def _tally(run: _Run) -> Tally:
+def _counts(run: _Simulation) -> ErrorCounts:
     source = synthetic(run.weights, SYNTHETIC.with_changes(p=run.p, r=run.r), run.noisy).source()
-    estimators = [_estimator(method, rule) for rule in run.rules for method in run.methods]
-    return run_trials(source, estimators, run.trials, SEED)
+    entrants = [_entrant(method, rule) for rule in run.rules for method in run.methods]
+    return run_trials(source, entrants, run.trials, SEED)
 
 
-def _negative(interval: Interval, run: _Run, **inputs: Any) -> Case:
+def _negative(interval: Interval, run: _Simulation, **inputs: Any) -> Case:
     """The case that the difference of error probabilities which `interval` holds is below 0."""
     difference = outward(interval)
     ends = Fraction(difference.lower), Fraction(difference.upper)
@@ -69,26 +70,28 @@ def _minus(first: Interval, second: Interval) -> Interval:
     return first[0] - second[1], first[1] - second[0]
 
 
-def _excess(run: _Run, method: Method, rival: Method) -> Interval:
-    return _tally(run).excess(_estimator(method), _estimator(rival), CONFIDENCE)
+def _excess(run: _Simulation, method: Estimator, rival: Estimator) -> Interval:
+    return _counts(run).excess(_entrant(method), _entrant(rival), CONFIDENCE)
 
 
-def _beats(run: _Run, method: Method, rival: Method) -> Case:
+def _beats(run: _Simulation, method: Estimator, rival: Estimator) -> Case:
     return _negative(_excess(run, method, rival), run, method=method.value, rival=rival.value)
 
 
 _paired = partial(simulated, intervals="paired exact")
 
 
-def scoring_beats(method: Method, rule: str, rivals: Iterable[str], deep: bool) -> Iterator[Case]:
+def scoring_beats(method: Estimator, rule: str, rivals: Iterable[str], deep: bool) -> Iterator[Case]:
     """The vectors nearest to the linear one need the most trials."""
-    base = _Run(_FIRST_WEIGHTS, SYNTHETIC.p, trials_for(4000, deep), rules=EQ_41, methods=(BORDA, NORMALISED))
+    base = _Simulation(
+        _FIRST_WEIGHTS, SYNTHETIC.p, trials_for(4000, deep), rules=EQ_41, methods=(BORDA, NORMALISED)
+    )
     long = replace(
         base, trials=trials_for(20_000, deep), rules=("linear", "linear-positive", *_CLOSE_TO_LINEAR)
     )
     for rival in rivals:
         run = long if rival in long.rules else base
-        interval = _tally(run).excess(_estimator(method, rule), _estimator(method, rival), CONFIDENCE)
+        interval = _counts(run).excess(_entrant(method, rule), _entrant(method, rival), CONFIDENCE)
         yield _negative(interval, run, method=method.value, beta=rule, rival_beta=rival)
 
 
@@ -96,9 +99,9 @@ def _others(rule: str) -> tuple[str, ...]:
     return tuple(name for name in EQ_41 if name != rule)
 
 
-def _low_rate_runs(deep: bool, noisy: bool = False) -> list[_Run]:
+def _low_rate_runs(deep: bool, noisy: bool = False) -> list[_Simulation]:
     return [
-        _Run(weights, _LOW_RATE, trials_for(2500 if noisy else 4000, deep), noisy=noisy)
+        _Simulation(weights, _LOW_RATE, trials_for(2500 if noisy else 4000, deep), noisy=noisy)
         for weights in WEIGHTS
     ]
 
@@ -121,10 +124,10 @@ def _normalising_helps(deep: bool) -> Iterator[Case]:
 
 def _noise_hurts(deep: bool) -> Iterator[Case]:
     for weights in WEIGHTS:
-        plain = _Run(weights, Fraction(1), trials_for(4000, deep))
+        plain = _Simulation(weights, Fraction(1), trials_for(4000, deep))
         noisy = replace(plain, noisy=True, trials=trials_for(2500, deep))
         for method in _PAPERS_METHODS:
-            rates = (_tally(run).interval(_estimator(method), CONFIDENCE) for run in (plain, noisy))
+            rates = (_counts(run).interval(_entrant(method), CONFIDENCE) for run in (plain, noisy))
             yield _negative(_minus(*rates), noisy, method=method.value)
 
 
@@ -136,7 +139,7 @@ def _order_survives_noise(deep: bool) -> Iterator[Case]:
 
 def _centring_helps(deep: bool) -> Iterator[Case]:
     for weights in WEIGHTS:
-        run = _Run(weights, Fraction(1, 10), trials_for(3000, deep), methods=COUNTING_METHODS)
+        run = _Simulation(weights, Fraction(1, 10), trials_for(3000, deep), methods=COUNTING_METHODS)
         yield from (_beats(run, CENTRED, rival) for rival in (BORDA, NORMALISED))
 
 

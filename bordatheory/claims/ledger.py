@@ -64,9 +64,16 @@ def supports_of(chosen: list[Claim]) -> list[Claim]:
 
 
 def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[ClaimRow]:
-    """Checks the given claims, which are ids or your own Claims, or else the whole ledger.
+    """Checks claims. What their proofs use is checked too, though never deeply.
 
-    What their proofs use is checked too, though never deeply.
+    Args:
+        claims: Ids of the ledger, or your own Claims; by default the whole ledger.
+        deep: Whether to try more and larger cases.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> bt.verify("eq-15")[0].verdict.value
+    'refuted'
     """
     if strays := [claim for claim in claims if not isinstance(claim, str | Claim)]:
         raise InputError(
@@ -96,7 +103,18 @@ def list_claims() -> Table[dict[str, str | None]]:
 
 
 def claim(statement: str) -> Callable[[Callable[[], Iterable[Case]]], Claim]:
-    """Decorates a generator of cases, smallest first, and makes it a Claim for `verify`."""
+    """Decorates a generator of cases, smallest first, and makes it a Claim for `verify`.
+
+    Args:
+        statement: The claim in words.
+
+    >>> import bordatheory as bt
+    >>> @bt.claim("No square passes the power of two.")
+    ... def squares():
+    ...     return (bt.case(n**2, "<=", 2**n, n=n) for n in range(9))
+    >>> bt.verify(squares)[0].witness.inputs
+    {'n': 3}
+    """
 
     def define(cases: Callable[[], Iterable[Case]]) -> Claim:
         return Claim(

@@ -43,10 +43,17 @@ def required_proofs(statements: list[str], goals: list[str]) -> dict[str, str]:
 
 
 def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
-    """Compiles and audits verification/coq, and raises ProofError on any failure.
+    """Compiles and audits the Coq proofs, and raises ProofError on any failure. It needs Coq.
 
-    Only if all is well does it renew Printed.v and the record that `verify` reads. With `check` it writes
-    nothing, and fails if either is stale.
+    Only if all is well does it renew Printed.v and the record that `verify` reads.
+
+    Args:
+        check: Whether to write nothing, and fail if either is stale.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> "theorem_1" in [row.statement for row in bt.prove(check=True, jobs=-1)]  # doctest: +SKIP
+    True
     """
     workers = worker_count(jobs)
     with TemporaryDirectory() as scratch:

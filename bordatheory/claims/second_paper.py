@@ -13,6 +13,7 @@ from bordatheory.claims.simulated import SEED, outward, rate_case, simulated, tr
 from bordatheory.model.formula import Formula
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.numerics.enclosure import round_to_digits
+from bordatheory.numerics.randomness import binomials, random_stream
 from bordatheory.sequential import formulas
 from bordatheory.sequential.boundary import boundary
 from bordatheory.sequential.crossing import crossings
@@ -81,7 +82,7 @@ def algorithm_2_cases(
     deep: bool, level: Callable[[Fraction, Fraction, Fraction], Fraction] = verification_level
 ) -> Iterator[Case]:
     """Constant boundaries, whose error chances are known exactly, leave the accounting nothing to spare."""
-    rng, trials = np.random.default_rng(SEED), trials_for(2000, deep)
+    rng, trials = random_stream(SEED), trials_for(2000, deep)
     delta2 = _against_the_odds(_STRESS_ACCEPT, _STRESS_REJECT)
     for (size, places), delta0 in product(((2, 1), (4, 1), (4, 3)), (Fraction(3, 5), Fraction(3, 4))):
         delta1 = (size - 1) * _against_the_odds(_STRESS_REJECT, _STRESS_ACCEPT)
@@ -92,13 +93,13 @@ def algorithm_2_cases(
             run = sort_and_verify(
                 range(size), sorter, delta0, lambda _: _STRESS_ACCEPT, lambda _: _STRESS_REJECT
             )
-            errors += play(run, matrix.floats, rng.binomial, _NO_BUDGET)[0] != list(range(size))
+            errors += play(run, matrix.floats, binomials(rng), _NO_BUDGET)[0] != list(range(size))
         yield rate_case(errors, trials, "<=", delta, K=size, delta0=delta0, delta1=delta1, delta2=delta2)
 
 
 def walk_cases(deep: bool, steps: Callable[[int, Fraction], int] = walk_length) -> Iterator[Case]:
     """Every test is wrong as often as its level allows."""
-    rng, trials, level = np.random.default_rng(SEED), trials_for(1500, deep), Fraction(1, 20)
+    rng, trials, level = random_stream(SEED), trials_for(1500, deep), Fraction(1, 20)
 
     def beats(a: int, b: int) -> Asking[bool]:
         return bool((yield a, b, 1))
@@ -108,7 +109,7 @@ def walk_cases(deep: bool, steps: Callable[[int, Fraction], int] = walk_length) 
         for item in rng.integers(size + 1, size=trials).tolist():
             others = [other for other in range(size + 1) if other != item]
             run = walk(others, item, beats, steps(size.bit_length(), level))
-            errors += play(run, chances, rng.binomial, _NO_BUDGET)[0] != item
+            errors += play(run, chances, binomials(rng), _NO_BUDGET)[0] != item
         yield rate_case(errors, trials, "<=", level, sorted_items=size)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from bordatheory.checking.cases import Cases, case, on_cases
 from bordatheory.checking.claim import Case, Check, Quantity
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
-from bordatheory.simulation.intervals import binomial_interval
+from bordatheory.numerics.intervals import binomial_interval
 
 CONFIDENCE = Fraction(999, 1000)
 SEED = 0

@@ -9,7 +9,8 @@ from itertools import combinations, product
 from typing import Any
 
 from bordatheory.exact.literal import associated_scores, score_gap
-from bordatheory.exact.pair_terms import Term, one_round, points
+from bordatheory.exact.observations import points
+from bordatheory.exact.pair_terms import Term, one_round
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.ranking_models import ProbabilityTable, Ranking
 from bordatheory.model.setting import Setting
@@ -109,7 +110,7 @@ class Pair:
     def lead(self, ranking: Ranking) -> Fraction:
         """What one observed ranking adds to W_a − W_b."""
         beta = self.instance.setting.beta
-        return points(self.a, ranking, beta) - points(self.b, ranking, beta)
+        return points(ranking, self.a, beta) - points(ranking, self.b, beta)
 
     @cached_property
     def leads(self) -> dict[Ranking, Term]:

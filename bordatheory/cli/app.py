@@ -3,6 +3,7 @@
 import importlib
 import io
 import pkgutil
+import signal
 import sys
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 
 from bordatheory.cli import commands
 from bordatheory.errors import InputError
+from bordatheory.output.files import guarding_files
 from bordatheory.version import __version__
 from bordatheory.work.progress import showing_progress
 
@@ -53,10 +55,16 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with showing_progress():
+        with showing_progress(), guarding_files():
             build_app()(arguments, prog_name="bordatheory")
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+
+
+def program() -> None:
+    # An ordinary exit stops the workers and removes any draft.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    main()

@@ -1,15 +1,18 @@
 """Options that several commands share, and the one way that a result leaves the program."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bordatheory.output.files import check_writable, write_text
+from bordatheory.output.files import reserve, write_text
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from bordatheory.output.table import Table
 
 
@@ -21,15 +24,32 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def _writable(path: Path | None) -> Path | None:
-    return path and check_writable(path)
+def _reserving(is_input: bool) -> Callable[..., Any]:
+    def callback(param: typer.CallbackParam, value: Any) -> Any:
+        if value is not None:
+            name = param.opts[0] if param.opts[0].startswith("-") else "FILE"
+            reserve(Path(value), name, is_input)
+        return value
+
+    return callback
 
 
-def _figure_path(path: Path | None) -> Path | None:
+def input_file(name: str | None, meaning: str, metavar: str = "FILE") -> Any:
+    """An option, or without a name an argument, whose file the command must never overwrite."""
+    settings: dict[str, Any] = {"metavar": metavar, "help": meaning, "callback": _reserving(is_input=True)}
+    return typer.Option(f"--{name}", **settings) if name else typer.Argument(**settings)
+
+
+def output_file(name: str, meaning: str) -> Any:
+    return typer.Option(f"--{name}", metavar="FILE", help=meaning, callback=_reserving(is_input=False))
+
+
+def _figure_path(param: typer.CallbackParam, path: Path | None) -> Path | None:
     if path is None:
         return None
-    from bordatheory.output.figures import check_figure_path
+    from bordatheory.figures.canvas import check_figure_path
 
+    reserve(path, param.opts[0], is_input=False)
     return check_figure_path(path)
 
 
@@ -63,10 +83,7 @@ Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses eve
 OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")
 ]
-Output = Annotated[
-    Path | None,
-    typer.Option("--output", metavar="FILE", callback=_writable, help="Write the result to a file."),
-]
+Output = Annotated[Path | None, output_file("output", "Write the result to a file.")]
 Plot = Annotated[
     Path | None,
     typer.Option("--plot", metavar="FILE", callback=_figure_path, help="Draw a figure: .pdf, .png or .svg."),
@@ -82,4 +99,11 @@ def emit(table: "Table[Any]", format: Format, output: Path | None) -> None:
         sys.stdout.flush()
     # CSV has no place for the summary.
     for note in [table.summary] * (format is Format.CSV and bool(table.summary)) + list(table.notes):
+        print(note, file=sys.stderr)
+
+
+def draw(figure: "Figure", plot: Path) -> None:
+    from bordatheory.figures.canvas import save_figure
+
+    if note := save_figure(figure, plot):
         print(note, file=sys.stderr)

@@ -11,9 +11,10 @@ from functools import cache
 from itertools import combinations, permutations
 from operator import mul
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
 from bordatheory.exact.convolution import Budget, Law, Vector, convolve
-from bordatheory.exact.error_probability import MAX_ITEMS, check_small, read_top
+from bordatheory.exact.error_probability import check_small, read_top
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import HardInstance, RankingModel
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, read_integer
@@ -30,7 +31,19 @@ def bayes_error(
     r: Number = 1,
     tolerance: Number = 0,
 ) -> Fraction:
-    """The least chance of missing more than `tolerance` of the top set, from r rounds at rate p."""
+    """The least error probability of any estimator, when the model is drawn uniformly from a family.
+
+    Args:
+        models: The family.
+        top_sets: The right answer under each model.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+        tolerance: How many of the top k may be missed.
+
+    >>> import bordatheory as bt
+    >>> family = [bt.PlackettLuce([3, 1], m=2), bt.PlackettLuce([1, 3], m=2)]
+    >>> bt.bayes_error(family, top_sets=[{1}, {2}], r=3)
+    Fraction(5, 32)
+    """
     if not models or len(models) != len(top_sets) or len({(model.n, model.m) for model in models}) > 1:
         raise InputError("a family needs at least one model, a top set for each, and one n and m for all")
     tops = [frozenset(top) for top in top_sets]
@@ -42,7 +55,7 @@ def bayes_error(
         tuple(index for index, top in enumerate(tops) if len(top.intersection(answer)) >= needed)
         for answer in combinations(models[0].items, setting.k)
     }
-    budget = Budget("the exact Bayes error")
+    budget = Budget()
     outcomes, denominator = _likelihoods(models, setting, budget)
     budget.spend(_PYTHON_STEP * len(outcomes) * sum(map(len, answers)) // 4)
     right = sum(
@@ -64,7 +77,8 @@ def _merged(outcomes: Iterable[tuple[Vector, int]]) -> Counter[Vector]:
 def _slot_likelihoods(
     models: Sequence[RankingModel], subset: Vector, p: Fraction
 ) -> tuple[Counter[Vector], int]:
-    rows = [[p * model.probability(ranking) for model in models] for ranking in permutations(subset)]
+    laws = [model.distribution(subset) for model in models]
+    rows = [[p * law[ranking] for law in laws] for ranking in laws[0]]
     rows.append([1 - p] * len(models))
     scale = math.lcm(*(chance.denominator for row in rows for chance in row))
     return _merged((tuple(int(chance * scale) for chance in row), 1) for row in rows), scale
@@ -100,14 +114,13 @@ def hard_family_bayes_error(setting: Setting, delta: Number) -> Fraction:
     (1+δ)^u (1−δ)^v, and only the subsets that hold a move u and v. So candidates are settled one at a time:
     of those settled only the best is kept, and of the others only the multiset of their (u, v).
     """
-    if setting.n > MAX_ITEMS:
-        raise LimitError(f"an exact Bayes error allows at most {MAX_ITEMS} items")
+    Limit.EXACT_ITEMS.check(setting.n)
     model = HardInstance.member(setting.n, setting.m, setting.k, delta)
     if model.delta == 1:
         raise InputError("this route needs delta < 1; bayes_error takes delta = 1")
     ratio = cache(lambda u, v: (1 + model.delta) ** u * (1 - model.delta) ** v)
     better = cache(lambda first, second: max(first, second, key=lambda pair: (ratio(*pair), pair)))
-    candidates, budget = setting.n - setting.k + 1, Budget("the exact Bayes error")
+    candidates, budget = setting.n - setting.k + 1, Budget()
     states, denominator = Counter({(0, 0) * (candidates + 1): 1}), 1
     for left in track(range(candidates, 0, -1), "candidates"):
         outcomes, scale = convolve(states, _slots_of_first(model, left, setting), budget)

@@ -7,36 +7,26 @@ from fractions import Fraction
 
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
 from bordatheory.work.progress import track
-
-MAX_STATES = 1_000_000
-MAX_WORD_PRODUCTS = 400_000_000
 
 Vector = tuple[int, ...]
 # Vectors of non-negative integers, each with its chance.
 Law = Mapping[Vector, Fraction]
 
 
+_ADVICE = "use fewer items or rankings"
+
+
 @dataclass
 class Budget:
     """Refuses as soon as the work that is certain to come is past the limit."""
 
-    task: str
-    left: int = MAX_WORD_PRODUCTS
+    spent: int = 0
 
     def spend(self, cost: int, still_to_come: int = 0) -> None:
-        self.left -= cost
-        if still_to_come > self.left:
-            raise LimitError(
-                f"{self.task} is past the limit of {MAX_WORD_PRODUCTS:,} steps; use fewer items or rankings"
-            )
-
-    def hold(self, states: int) -> None:
-        if states > MAX_STATES:
-            raise LimitError(
-                f"{self.task} is past the limit of {MAX_STATES:,} distinct outcomes; use fewer items or rankings"
-            )
+        self.spent += cost
+        Limit.EXACT_STEPS.check(self.spent + still_to_come, _ADVICE)
 
 
 def whole_weights(law: Law) -> tuple[dict[Vector, int], int]:
@@ -61,14 +51,14 @@ def convolve(
             per_term = (len(total) + 50) * (1 + (bits + denominator.bit_length()) // 64)
             terms_to_come -= len(weights)
             budget.spend(per_term * len(weights) * words, per_term * terms_to_come)
-            total, denominator = _bounded_product(total, factor, budget), denominator * scale
+            total, denominator = _bounded_product(total, factor), denominator * scale
     terms = ((tuple(map(int, total.monomial(i))), int(total.coefficient(i))) for i in range(len(total)))
     return terms, denominator
 
 
-def _bounded_product(total: fmpz_mpoly, factor: fmpz_mpoly, budget: Budget) -> fmpz_mpoly:
+def _bounded_product(total: fmpz_mpoly, factor: fmpz_mpoly) -> fmpz_mpoly:
     """Multiplies in pieces, so that a product with too many terms is refused before it fills the memory."""
-    step = max(1, 4 * MAX_STATES // len(total))
+    step = max(1, 4 * Limit.EXACT_OUTCOMES.most // len(total))
     if len(factor) <= step:
         product = total * factor
     else:
@@ -76,6 +66,6 @@ def _bounded_product(total: fmpz_mpoly, factor: fmpz_mpoly, budget: Budget) -> f
         product = ring.from_dict({})
         for first in range(0, len(terms), step):
             product += total * ring.from_dict(dict(terms[first : first + step]))
-            budget.hold(len(product))
-    budget.hold(len(product))
+            Limit.EXACT_OUTCOMES.check(len(product), _ADVICE)
+    Limit.EXACT_OUTCOMES.check(len(product), _ADVICE)
     return product

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from fractions import Fraction
 
-from bordatheory.errors import InputError, LimitError, UndefinedError
+from bordatheory.errors import InputError, UndefinedError
 from bordatheory.exact.convolution import Budget, Law, Vector, convolve
 from bordatheory.exact.literal import associated_scores
+from bordatheory.limits import Limit
+from bordatheory.model.design import Rounds, read_design
 from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, read_integer, read_number
 from bordatheory.numerics.scaling import whole_multiples
-
-MAX_ITEMS = 12
-MAX_ORDERS = 50_000
 
 
 class Ties(StrEnum):
@@ -28,10 +27,8 @@ class Ties(StrEnum):
 
 
 def check_small(n: int, m: int, copies: int = 1) -> None:
-    if n > MAX_ITEMS or copies * math.perm(n, m) > MAX_ORDERS:
-        raise LimitError(
-            f"an exact error probability allows at most {MAX_ITEMS} items and {MAX_ORDERS:,} possible rankings"
-        )
+    Limit.EXACT_ITEMS.check(n)
+    Limit.EXACT_ORDERS.check(copies * math.perm(n, m))
 
 
 def true_top(model: RankingModel, setting: Setting) -> frozenset[int]:
@@ -53,11 +50,20 @@ def error_probability(
     rankings: Number | None = None,
     top: Iterable[int] | None = None,
 ) -> Fraction:
-    """The chance that the count misses more than `tolerance` of the true top k.
+    """The exact chance that adding up points misses more than `tolerance` of the true top k.
 
-    An item gets β_t − `centre` for each observed ranking that has it in place t. The sample is r rounds of
-    every subset at rate p or, with `rankings`, that many rankings of subsets drawn uniformly with
-    replacement; p and r then play no part. `top` defaults to the k highest associated scores.
+    Args:
+        model: The ranking model.
+        setting: Gives k, the scoring rule and the rounds.
+        centre: Taken off each score: 0 for the paper's count, and (1 + β_m)/2 for the centred one.
+        tolerance: How many of the top k may be missed.
+        ties: `error` breaks a tie in the worst way, and `random` at random.
+        rankings: This many rankings of random subsets, in place of the rounds.
+        top: The right answer; by default the k highest associated scores.
+
+    >>> import bordatheory as bt
+    >>> bt.error_probability(bt.PlackettLuce([3, 1], m=2), bt.Setting(n=2, m=2, k=1, r=3))
+    Fraction(5, 32)
     """
     if (model.n, model.m) != (setting.n, setting.m):
         raise InputError("the model and the setting must have the same n and m")
@@ -67,12 +73,12 @@ def error_probability(
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     truth = true_top(model, setting) if top is None else read_top(top, model.n, setting.k)
     points, _ = whole_multiples([score - read_number(centre, "centre") for score in setting.beta])
-    if rankings is None:
-        draws = [(_leads(model, [subset], points, setting.p), setting.r) for subset in model.subsets()]
+    design = read_design(setting, rankings, least=0)
+    if isinstance(design, Rounds):
+        draws = [(_leads(model, [subset], points, design.p), design.size) for subset in model.subsets()]
     else:
-        count = read_integer(rankings, "rankings", minimum=0)
-        draws = [(_leads(model, list(model.subsets()), points, Fraction(1)), count)]
-    outcomes, denominator = convolve({(0,) * model.n: 1}, draws, Budget("the exact error probability"))
+        draws = [(_leads(model, list(model.subsets()), points, Fraction(1)), design.size)]
+    outcomes, denominator = convolve({(0,) * model.n: 1}, draws, Budget())
     boundaries: Counter[tuple[int, int, int, int]] = Counter()
     inside = [item - 1 for item in truth]
     for totals, weight in outcomes:

@@ -4,21 +4,19 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import accumulate, permutations
+from itertools import accumulate
 
 from flint import fmpq
 
-from bordatheory.errors import InputError, LimitError, UndefinedError
+from bordatheory.errors import InputError, UndefinedError
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import Ranking, RankingModel
 from bordatheory.model.scoring import Beta, Scoring, scoring_vector
-from bordatheory.model.setting import Setting
+from bordatheory.model.setting import Setting, read_tolerance
 from bordatheory.numerics.balls import to_fraction
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.numerics.reading import Number
 from bordatheory.work.progress import track
-
-MAX_RANKINGS = 4_000_000
-MAX_BIT_STEPS = 10**12
 
 # For each item, from 1 up: the chance of each place, averaged over the subsets that hold the item.
 Places = list[list[Fraction]]
@@ -26,8 +24,8 @@ Places = list[list[Fraction]]
 
 def check_enumerable(sizes: Iterable[tuple[int, int]]) -> None:
     """Refuses to enumerate models of these sizes (n, m) if their rankings are too many in all."""
-    if any(total > MAX_RANKINGS for total in accumulate(math.perm(n, m) for n, m in sizes)):
-        raise LimitError(f"literal enumeration would visit more than its limit of {MAX_RANKINGS:,} rankings")
+    for total in accumulate(math.perm(n, m) for n, m in sizes):
+        Limit.ENUMERATED.check(total)
 
 
 def _subsets(model: RankingModel) -> Iterable[Ranking]:
@@ -38,14 +36,12 @@ def _subsets(model: RankingModel) -> Iterable[Ranking]:
 def place_probabilities(model: RankingModel) -> Places:
     totals = [[fmpq(0)] * model.m for _ in model.items]
     for subset in _subsets(model):
-        if totals[0][0].height_bits() * math.perm(model.n, model.m) * model.m > MAX_BIT_STEPS:
-            raise LimitError(
-                "literal enumeration would take hours, because this model's fractions grow so long"
-            )
+        bits = totals[0][0].height_bits() * math.perm(model.n, model.m) * model.m
+        Limit.ENUMERATED_BITS.check(bits, "this model's fractions grow too long")
         # Equally likely rankings are counted together, which saves most of the rational additions.
         groups: defaultdict[tuple[int, int], list[Ranking]] = defaultdict(list)
-        for ranking in permutations(subset):
-            groups[model.probability(ranking).as_integer_ratio()].append(ranking)
+        for ranking, chance in model.distribution(subset).items():
+            groups[chance.as_integer_ratio()].append(ranking)
         for ratio, rankings in groups.items():
             probability = fmpq(*ratio)
             if len(rankings) == 1:
@@ -66,7 +62,16 @@ def scores_from_places(places: Places, beta: Beta) -> list[Fraction]:
 
 
 def associated_scores(model: RankingModel, beta: Scoring = "linear") -> list[Fraction]:
-    """τ₁ … τ_n of eq 11."""
+    """Each item's expected points in a ranking that holds it: τ of eq 11, exactly.
+
+    Args:
+        model: The ranking model.
+        beta: A scoring rule by name, or the points of each place.
+
+    >>> import bordatheory as bt
+    >>> bt.associated_scores(bt.PlackettLuce([3, 1], m=2))
+    [Fraction(3, 4), Fraction(1, 4)]
+    """
     vector = scoring_vector(beta, model.m)
     return scores_from_places(place_probabilities(model), vector)
 
@@ -74,17 +79,18 @@ def associated_scores(model: RankingModel, beta: Scoring = "linear") -> list[Fra
 def score_gap(scores: Iterable[Fraction], k: int, tolerance: int = 0) -> Fraction:
     """τ_(k−tolerance) − τ_(k+tolerance+1): Δ_k of eq 16, and the corrected Δ_{k,h}."""
     ordered = sorted(scores, reverse=True)
-    if not 0 <= tolerance < min(k, len(ordered) - k):
-        raise InputError("a gap needs 1 ≤ k < n and 0 ≤ tolerance < min(k, n − k)")
+    read_tolerance(len(ordered), k, tolerance)
     return ordered[k - tolerance - 1] - ordered[k + tolerance]
 
 
 def subset_divergence(first: RankingModel, second: RankingModel, subsets: Iterable[Ranking]) -> LogSum:
     """KL(first ‖ second) of one observed ranking of each given subset."""
     pairs = Counter(
-        (first.probability(ranking).as_integer_ratio(), second.probability(ranking).as_integer_ratio())
+        (a.as_integer_ratio(), b.as_integer_ratio())
         for subset in subsets
-        for ranking in permutations(subset)
+        for a, b in zip(
+            first.distribution(subset).values(), second.distribution(subset).values(), strict=True
+        )
     )
     return divergence((count, Fraction(*a), Fraction(*b)) for (a, b), count in pairs.items())
 
@@ -106,5 +112,15 @@ def expected_observations(first: RankingModel, second: RankingModel, p: Number, 
 
 
 def kl_divergence(first: RankingModel, second: RankingModel, p: Number = 1, r: Number = 1) -> LogSum:
-    """KL(first ‖ second) of the whole sample: r rounds of every subset, each seen with probability p."""
+    """The Kullback-Leibler divergence KL(first ‖ second) of the whole sample, as an exact sum of logarithms.
+
+    Args:
+        first: The model that the sample comes from.
+        second: Another, with the same n and m.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+
+    >>> import bordatheory as bt
+    >>> round(float(bt.kl_divergence(bt.PlackettLuce([3, 1], 2), bt.PlackettLuce([1, 3], 2))), 4)
+    0.5493
+    """
     return expected_observations(first, second, p, r) * subset_divergence(first, second, _subsets(first))

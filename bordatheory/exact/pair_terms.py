@@ -9,7 +9,6 @@ from functools import cached_property
 
 from bordatheory.exact.convolution import Budget, convolve
 from bordatheory.model.ranking_models import Ranking, RankingModel
-from bordatheory.model.scoring import Beta
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,6 @@ class Term:
         return Term({-value: chance for value, chance in self.law.items()})
 
 
-def points(item: int, ranking: Ranking, beta: Beta) -> Fraction:
-    """What one observed ranking gives `item`."""
-    return beta[ranking.index(item)] if item in ranking else Fraction(0)
-
-
 def one_round(
     model: RankingModel, subset: Ranking, p: Fraction, value: Callable[[Ranking], Fraction]
 ) -> Term:
@@ -53,6 +47,6 @@ def upper_tail(terms: Sequence[Term], threshold: Fraction, rounds: int = 1) -> F
         ({(int((value - low) * scale),): chance for value, chance in term.law.items()}, rounds)
         for term, low in zip(terms, lows, strict=True)
     ]
-    totals, denominator = convolve({(0,): 1}, draws, Budget("the exact tail"))
+    totals, denominator = convolve({(0,): 1}, draws, Budget())
     least = math.ceil((threshold - rounds * sum(lows)) * scale)
     return Fraction(sum(weight for (total,), weight in totals if total >= least), denominator)

@@ -7,27 +7,33 @@ the j-sets that it beats. So τ_a = Σ_j c_j·Σ_{|T|=j} w_a/(w_a + W_T), over s
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from flint import arb, arb_poly, ctx, fmpq
 
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.numerics.balls import SHARP_BITS, enclose, to_fmpq, to_fraction
 from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.exponentials import symmetric_sums
 from bordatheory.work.progress import track
 
-MAX_PLACES = 100
-MAX_EXACT_STEPS = 2_000_000
-MAX_EXACT_BIT_STEPS = 10**11
-MAX_QUADRATURE_STEPS = 10**10
+_MAX_EXACT_STEPS = 2_000_000
+_MAX_EXACT_BIT_STEPS = 10**11
 
 
-def plackett_luce_scores(model: PlackettLuce, beta: Scoring = "linear") -> list[Fraction] | list[Enclosure]:
-    """τ₁ … τ_n: exact where that takes seconds, and otherwise certified to over 20 digits."""
-    return exact_scores(model, beta) or certified_scores(model, beta)
+def plackett_luce_scores(
+    model: PlackettLuce, beta: Scoring = "linear", items: Sequence[int] = ()
+) -> list[Fraction] | list[Enclosure]:
+    """The τ of `items`, or of all: exact where that takes seconds, and otherwise certified to over 20 digits."""
+    return exact_scores(model, beta, items) or certified_scores(model, beta, items)
+
+
+def _weights_of(model: PlackettLuce, items: Sequence[int]) -> list[int]:
+    return [model.whole_weights[item - 1] for item in items or model.items]
 
 
 def _coefficients(model: PlackettLuce, beta: Scoring) -> list[fmpq]:
@@ -36,19 +42,18 @@ def _coefficients(model: PlackettLuce, beta: Scoring) -> list[fmpq]:
     coefficients: list[fmpq] = []
     while any(differences):
         size = len(coefficients)
-        if size == MAX_PLACES:
-            raise LimitError(
-                f"Plackett-Luce scores need m ≤ {MAX_PLACES}, unless beta is linear or quadratic"
-            )
+        Limit.SCORED_PLACES.check(size + 1)
         coefficients.append(differences[0] * math.comb(model.m - 1, size) / math.comb(model.n - 1, size))
         differences = [after - before for before, after in pairwise(differences)]
     return coefficients
 
 
-def exact_scores(model: PlackettLuce, beta: Scoring = "linear") -> list[Fraction] | None:
+def exact_scores(
+    model: PlackettLuce, beta: Scoring = "linear", items: Sequence[int] = ()
+) -> list[Fraction] | None:
     """Groups the sets T by their weight. None where there are too many different weights."""
-    coefficients, weights = _coefficients(model, beta), model.whole_weights
-    totals = _count_set_weights(weights, len(coefficients) - 1)
+    coefficients, weights = _coefficients(model, beta), _weights_of(model, items)
+    totals = _count_set_weights(model.whole_weights, len(coefficients) - 1)
     if totals is None:
         return None
     distinct = dict.fromkeys(weights)
@@ -64,7 +69,7 @@ def _count_set_weights(weights: tuple[int, ...], largest_size: int) -> list[Coun
         for size in range(largest_size, 0, -1):
             totals[size].update({total + weight: count for total, count in totals[size - 1].items()})
         terms = sum(map(len, totals))
-        if terms * len(weights) > MAX_EXACT_STEPS or terms**2 * len(weights) * bits > MAX_EXACT_BIT_STEPS:
+        if terms * len(weights) > _MAX_EXACT_STEPS or terms**2 * len(weights) * bits > _MAX_EXACT_BIT_STEPS:
             return None
     return totals
 
@@ -82,7 +87,9 @@ def _exact_score(weight: int, totals: list[Counter[int]], coefficients: list[fmp
     return to_fraction(sum(terms, fmpq(0)) * weight / scale)
 
 
-def certified_scores(model: PlackettLuce, beta: Scoring = "linear") -> list[Enclosure]:
+def certified_scores(
+    model: PlackettLuce, beta: Scoring = "linear", items: Sequence[int] = ()
+) -> list[Enclosure]:
     """Writes 1/s as a sum of exponentials, which turns the sum over sets into a polynomial's coefficients."""
     coefficients, weights = _coefficients(model, beta), model.whole_weights
     heaviest_set = max(weights) * model.m
@@ -90,17 +97,18 @@ def certified_scores(model: PlackettLuce, beta: Scoring = "linear") -> list[Encl
     size = sum((abs(c) * math.comb(model.n - 1, j) for j, c in enumerate(coefficients)), fmpq(0))
     spread = heaviest_set // min(weights) + 1
     bits = SHARP_BITS + (int(size.ceil()) * spread).bit_length()
-    if bits**2 * (1 + bits // 1000) * model.n * (len(coefficients) + 10) > MAX_QUADRATURE_STEPS:
-        raise LimitError("these Plackett-Luce scores would take too long: use fewer items, or closer weights")
+    steps = bits**2 * (1 + bits // 1000) * model.n * (len(coefficients) + 10)
+    Limit.QUADRATURE.check(steps, "use fewer items, or closer weights")
     with ctx.workprec(bits + 32 + 2 * len(coefficients)):
         step, nodes, relative_error = _reciprocal_rule(min(weights), heaviest_set, bits)
-        sums = [arb(0)] * model.n
+        wanted = _weights_of(model, items)
+        sums, symmetric = [arb(0)] * len(wanted), symmetric_sums(weights, len(coefficients))
         for node in track(nodes, "nodes"):
-            survivals = [(-weight * node).exp() for weight in weights]
-            polynomial = _leave_one_out(survivals, coefficients) * (step * node)
+            polynomial = _leave_one_out(symmetric(node), coefficients) * (step * node)
+            survivals = ((-weight * node).exp() for weight in wanted)
             sums = [total + y * polynomial(y) for total, y in zip(sums, survivals, strict=True)]
         error = arb(0, (relative_error * size).upper())
-        return [enclose(weight * total + error) for weight, total in zip(weights, sums, strict=True)]
+        return [enclose(weight * total + error) for weight, total in zip(wanted, sums, strict=True)]
 
 
 def _reciprocal_rule(least: int, most: int, bits: int) -> tuple[arb, list[arb], arb]:
@@ -121,13 +129,9 @@ def _reciprocal_rule(least: int, most: int, bits: int) -> tuple[arb, list[arb], 
     return h, nodes, 6 * y * decay / (1 - decay) ** 2 + most * nodes[0] + (-least * nodes[-1]).exp()
 
 
-def _leave_one_out(values: list[arb], coefficients: list[fmpq]) -> arb_poly:
-    """P with P(y) = Σ_j c_j·e_j(the values other than y), for e_j the elementary symmetric polynomials."""
-    product = arb_poly([1])
-    for value in values:
-        product = (product * arb_poly([1, value])).truncate(len(coefficients))
-    symmetric = [product[j] for j in range(len(coefficients))]
-    # Dividing the product by 1 + y·z gives e_j(others) = Σ_i (−y)^i·e_{j−i}(all).
+def _leave_one_out(symmetric: list[arb], coefficients: list[fmpq]) -> arb_poly:
+    """P with P(y) = Σ_j c_j·e_j(the values other than y), from the e_j of all the values."""
+    # Dividing Π(1 + value·z) by 1 + y·z gives e_j(others) = Σ_i (−y)^i·e_{j−i}(all).
     return arb_poly(
         [
             (-1) ** i * sum(c * e for c, e in zip(coefficients[i:], symmetric, strict=False))

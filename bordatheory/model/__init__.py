@@ -1,1 +1,1 @@
-"""The setting, scoring rules, ranking models and the formula type."""
+"""The setting, designs, estimators, scoring rules, ranking models and the formula type."""

@@ -10,8 +10,8 @@ import sympy
 from flint import arb, ctx, fmpq
 from sympy.printing.latex import LatexPrinter
 
+from bordatheory import symbols
 from bordatheory.errors import InputError, UndefinedError
-from bordatheory.model import symbols
 from bordatheory.model.scoring import Scoring, scoring_label, scoring_vector
 from bordatheory.model.setting import Setting, check_sizes
 from bordatheory.numerics.balls import certify, enclose, refine, sharpen, to_fmpq, to_fraction

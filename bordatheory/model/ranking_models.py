@@ -2,23 +2,67 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations, permutations
+from numbers import Rational
+from typing import Any
+
+from flint import fmpq
 
 from bordatheory.errors import InputError
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.model.setting import check_sizes
+from bordatheory.numerics.balls import to_fraction
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number, read_numbers
 from bordatheory.numerics.scaling import whole_multiples
+from bordatheory.output.cells import to_text
 
 Ranking = tuple[int, ...]
 
 
+# Floats such as 1/3 may miss a total of 1 by this much, and are then scaled to it.
+_FLOAT_SLACK = Fraction(1, 10**9)
+
+
+def _read_chance(value: Any, ranking: Ranking) -> Fraction:
+    return read_number(int(value) if isinstance(value, bool) else value, f"the probability of {ranking}")
+
+
+def _read_law(given: Mapping[Ranking, Any]) -> dict[Ranking, Fraction]:
+    law = {
+        ranking: value if type(value) is Fraction else _read_chance(value, ranking)
+        for ranking, value in given.items()
+    }
+    counts = Counter(map(Fraction.as_integer_ratio, law.values()))
+    if min(counts)[0] < 0:
+        raise InputError(f"the probability of {min(law, key=law.__getitem__)} is negative")
+    total = to_fraction(sum((fmpq(*ratio) * count for ratio, count in counts.items()), fmpq(0)))
+    if total == 1:
+        return law
+    if abs(total - 1) > _FLOAT_SLACK or all(isinstance(value, Rational | str) for value in given.values()):
+        raise InputError(f"the probabilities of the subset {min(law)} sum to {to_text(total)}, not 1")
+    return {ranking: chance / total for ranking, chance in law.items()}
+
+
 class RankingModel(ABC):
-    """Subclass this, with `probability`, to give a model of your own."""
+    """A law on the orders of each m-subset. Subclass it, with `probability`, for a model of your own.
+
+    A computation refuses a model whose probabilities are negative, or do not sum to 1 on a subset.
+
+    Args:
+        n: The number of items.
+        m: The items in one ranking.
+
+    >>> import bordatheory as bt
+    >>> class Sorted(bt.RankingModel):
+    ...     def probability(self, ranking):
+    ...         return int(list(ranking) == sorted(ranking))
+    >>> bt.associated_scores(Sorted(n=3, m=2))
+    [Fraction(1, 1), Fraction(1, 2), Fraction(0, 1)]
+    """
 
     def __init__(self, n: Number, m: Number) -> None:
         self.n, self.m = read_integer(n, "n"), read_integer(m, "m")
@@ -36,7 +80,8 @@ class RankingModel(ABC):
         return combinations(self.items, self.m)
 
     def distribution(self, subset: Iterable[int]) -> dict[Ranking, Fraction]:
-        return {ranking: self.probability(ranking) for ranking in permutations(subset)}
+        """The chance of each order of the subset, checked to be a law. Computations read a model through this."""
+        return _read_law({ranking: self.probability(ranking) for ranking in permutations(subset)})
 
     def _read_top(self, top: Iterable[int]) -> frozenset[int]:
         chosen = frozenset(top)
@@ -46,9 +91,18 @@ class RankingModel(ABC):
 
 
 class HardInstance(RankingModel):
-    """Eq 59: uniform, except that q top items all lead or all trail. Theorem 4 uses it with other top sets.
+    """Eq 59's model: uniform, except on the orders in which q top items all lead or all trail.
 
-    The items 1 … `first` are top items too, and need no listing, so k may be huge.
+    Args:
+        n: The number of items.
+        m: The items in one ranking.
+        top: The top items, numbered from 1.
+        delta: The share by which those orders' probabilities rise and fall, from 0 to 1.
+        first: The items 1 to `first` are top items too, and need no listing, so k may be huge.
+
+    >>> import bordatheory as bt
+    >>> bt.HardInstance(n=3, m=2, top={1}, delta="1/2").probability((1, 2))
+    Fraction(3, 4)
     """
 
     def __init__(self, n: Number, m: Number, top: Iterable[int], delta: Number, first: int = 0) -> None:
@@ -94,7 +148,19 @@ def read_delta(delta: Number) -> Fraction:
 
 
 class TiltedInstance(RankingModel):
-    """Our hard family: m!·M_v = 1 + θ·Σ(β_t − mean β), over the places t that hold a top item."""
+    """Our hard model: m!·M_v = 1 + θ·Σ(β_t − mean β), over the places t that hold a top item.
+
+    Args:
+        n: The number of items.
+        m: The items in one ranking.
+        top: The top items, numbered from 1.
+        theta: The strength of the tilt. It must leave no probability negative.
+        beta: A scoring rule by name, or the points of each place.
+
+    >>> import bordatheory as bt
+    >>> bt.TiltedInstance(n=3, m=2, top={1}, theta=1).probability((1, 2))
+    Fraction(3, 4)
+    """
 
     def __init__(
         self, n: Number, m: Number, top: Iterable[int], theta: Number, beta: Scoring = "linear"
@@ -116,7 +182,16 @@ class TiltedInstance(RankingModel):
 
 
 class PlackettLuce(RankingModel):
-    """Eqs 65 and 66: each place goes to a remaining item with a chance proportional to its weight."""
+    """The model of eqs 65 and 66: each place goes to a remaining item with a chance proportional to its weight.
+
+    Args:
+        weights: A positive weight for each item.
+        m: The items in one ranking.
+
+    >>> import bordatheory as bt
+    >>> bt.PlackettLuce([3, 2, 1], m=3).probability((1, 2, 3))
+    Fraction(1, 3)
+    """
 
     def __init__(self, weights: Numbers, m: Number) -> None:
         self.weights = tuple(read_numbers(weights, "weights"))
@@ -137,28 +212,33 @@ class PlackettLuce(RankingModel):
 
 
 class ProbabilityTable(RankingModel):
-    """Any model, as {ranking: probability}. An unlisted order has probability 0; every subset must sum to 1."""
+    """Any model, as a table. An unlisted order has probability 0, and the orders of each subset must sum to 1.
+
+    Args:
+        probabilities: For each ranking of items numbered from 1, best first, its probability.
+        n: The number of items; by default the highest that is named.
+
+    >>> import bordatheory as bt
+    >>> bt.ProbabilityTable({(1, 2): 0.75, (2, 1): 0.25}).probability((2, 1))
+    Fraction(1, 4)
+    """
 
     def __init__(self, probabilities: Mapping[Ranking, Number], n: int | None = None) -> None:
         if not probabilities:
             raise InputError("the table of probabilities is empty")
-        self._table = {
-            tuple(read_integer(item, "an item", minimum=1) for item in ranking): read_number(
-                value, f"M{ranking}"
-            )
+        given = {
+            tuple(read_integer(item, "an item", minimum=1) for item in ranking): value
             for ranking, value in probabilities.items()
         }
-        super().__init__(n or max(map(max, self._table)), len(next(iter(self._table))))
-        totals: defaultdict[Ranking, Fraction] = defaultdict(Fraction)
-        for ranking, value in self._table.items():
+        super().__init__(n or max(map(max, given)), len(next(iter(given))))
+        by_subset: defaultdict[Ranking, dict[Ranking, Number]] = defaultdict(dict)
+        for ranking, value in given.items():
             if not len(ranking) == len(set(ranking)) == self.m or max(ranking) > self.n:
                 raise InputError(f"{ranking} is not a ranking of {self.m} different items from 1 to {self.n}")
-            if value < 0:
-                raise InputError(f"the probability of {ranking} is negative")
-            totals[tuple(sorted(ranking))] += value
+            by_subset[tuple(sorted(ranking))][ranking] = value
+        self._table: dict[Ranking, Fraction] = {}
         for subset in self.subsets():
-            if totals[subset] != 1:
-                raise InputError(f"the probabilities of the subset {subset} sum to {totals[subset]}, not 1")
+            self._table |= _read_law({subset: 0} | by_subset[subset])
 
     def probability(self, ranking: Ranking) -> Fraction:
         return self._table.get(ranking, Fraction(0))

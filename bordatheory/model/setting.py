@@ -5,14 +5,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from bordatheory.errors import ImpossibleError, LimitError
+from bordatheory.errors import ImpossibleError
+from bordatheory.limits import Limit
 from bordatheory.model.scoring import Beta, Scoring, read_scoring, scoring_label, scoring_vector
 from bordatheory.numerics.reading import Number, read_integer, read_number
 from bordatheory.output.table import Row
-
-MAX_N_DIGITS = 300
-MAX_M = 10_000
-MAX_COUNT_DIGITS = 100_000
 
 SETTING_KEYS = ("n", "m", "k", "p", "r", "beta")
 
@@ -23,19 +20,37 @@ def count_digits(n: int, m: int) -> float:
 
 
 def check_sizes(n: int, m: int, k: int = 1) -> None:
-    if n > 10**MAX_N_DIGITS:
-        raise LimitError(f"n may be at most 1e{MAX_N_DIGITS}")
+    Limit.ITEMS.check(n)
     if not 2 <= m <= n:
         raise ImpossibleError(f"m must satisfy 2 ≤ m ≤ n, but m = {m} and n = {n}")
     if not 1 <= k < n:
         raise ImpossibleError(f"k must satisfy 1 ≤ k < n, but k = {k} and n = {n}")
-    if m > MAX_M or count_digits(n, m) > MAX_COUNT_DIGITS:
-        raise LimitError(f"m may be at most {MAX_M:,}, and m·log10(n) at most {MAX_COUNT_DIGITS:,}")
+    Limit.PLACES.check(m)
+    Limit.COUNT_DIGITS.check(count_digits(n, m))
+
+
+def read_tolerance(n: int, k: int, tolerance: Number) -> int:
+    allowed = read_integer(tolerance, "tolerance", minimum=0)
+    if allowed >= min(k, n - k):
+        raise ImpossibleError(
+            f"tolerance must be below min(k, n − k) = {min(k, n - k)}, since any {k} items miss no more than that"
+        )
+    return allowed
 
 
 @dataclass(frozen=True, init=False)
 class Setting:
-    """Top k of n items. Each m-subset is ranked in r rounds, each seen with probability p, scored by β."""
+    """The parameters of a problem, checked once.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+        beta: A scoring rule by name, or the points of each place.
+
+    >>> import bordatheory as bt
+    >>> bt.Setting(n=10, m=3, k=2, beta="dowdall").beta
+    (Fraction(1, 1), Fraction(1, 2), Fraction(1, 3))
+    """
 
     n: int
     m: int

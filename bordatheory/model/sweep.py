@@ -5,15 +5,14 @@ from collections.abc import Callable, Mapping
 from itertools import product
 from typing import Any, TypeVar
 
-from bordatheory.errors import ImpossibleError, LimitError
+from bordatheory.errors import ImpossibleError
+from bordatheory.limits import Limit
 from bordatheory.model.scoring import Scoring, read_scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting, count_digits
-from bordatheory.numerics.reading import MAX_SWEEP, Numbers, read_numbers
+from bordatheory.numerics.reading import Numbers, read_numbers
 from bordatheory.work.progress import track
 
 RowType = TypeVar("RowType")
-
-MAX_SWEEP_DIGITS = 50_000_000
 
 
 def sweep(
@@ -30,8 +29,7 @@ def sweep(
     rule = read_scoring(beta)
     values = {name: read_numbers(axis, name) for name, axis in axes.items()}
     total = math.prod(map(len, values.values()))
-    if total > MAX_SWEEP:
-        raise LimitError(f"the sweep has {total:,} rows; the limit is {MAX_SWEEP:,}")
+    Limit.SWEEP.check(total)
     own = {name: values.pop(name) for name in SETTING_KEYS if name in values}
     extras = _combinations(values)
     settings, reason, digits = [], "", 0.0
@@ -42,8 +40,7 @@ def sweep(
             reason = reason or str(error)
             continue
         digits += count_digits(settings[-1].n, settings[-1].m) * len(extras)
-        if digits > MAX_SWEEP_DIGITS:
-            raise LimitError(f"over the sweep's rows, m·log10(n) may add up to at most {MAX_SWEEP_DIGITS:,}")
+        Limit.SWEEP_DIGITS.check(digits)
     if not settings:
         raise ImpossibleError(reason if total == 1 else f"no combination is possible: {reason}")
     tasks = list(product(settings, extras))

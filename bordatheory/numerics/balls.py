@@ -1,20 +1,22 @@
 """The bridge to python-flint: rationals in, enclosures out, at whatever precision it takes."""
 
-import decimal
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeVar
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
-from bordatheory.errors import LimitError, UndecidedError
+from bordatheory.errors import UndecidedError
+from bordatheory.limits import Limit
 from bordatheory.numerics.enclosure import Enclosure, Side
 
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 START_BITS = 128
-MAX_BITS = 32_768
+_MAX_BITS = 32_768
 SHARP_BITS = 80
 _END_DIGITS = 30
 
@@ -47,14 +49,22 @@ def enclose(value: int | Fraction | fmpq | arb, safe: Side = Side.NEAREST) -> En
     if not value.is_finite():
         raise UndecidedError("a real number could not be enclosed")
     middle, radius, exponent = value.mid_rad_10exp(_END_DIGITS)
-    if abs(exponent) > decimal.MAX_EMAX // 2:
-        raise LimitError("a result's decimal exponent has more than 17 digits")
+    Limit.RESULT_EXPONENT.check(abs(int(exponent)))
     return Enclosure(Decimal(f"{middle - radius}e{exponent}"), Decimal(f"{middle + radius}e{exponent}"), safe)
+
+
+def at_start_precision(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @wraps(function)
+    def wrapped(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        with ctx.workprec(START_BITS):
+            return function(*arguments, **named)
+
+    return wrapped
 
 
 def _precisions() -> Iterator[int]:
     bits = START_BITS
-    while bits <= MAX_BITS:
+    while bits <= _MAX_BITS:
         yield bits
         bits *= 4
 
@@ -67,7 +77,7 @@ def refine(compute: Callable[[], Result]) -> Result:
                 return compute()
         except UndecidedError:
             continue
-    raise UndecidedError(f"two numbers could not be told apart with {MAX_BITS:,} bits")
+    raise UndecidedError(f"two numbers could not be told apart with {_MAX_BITS:,} bits")
 
 
 def sharpen(compute: Callable[[], int | Fraction | fmpq | arb]) -> int | Fraction | fmpq | arb:
@@ -75,7 +85,7 @@ def sharpen(compute: Callable[[], int | Fraction | fmpq | arb]) -> int | Fractio
 
     def attempt() -> int | Fraction | fmpq | arb:
         value = compute()
-        if isinstance(value, arb) and value.rel_accuracy_bits() < SHARP_BITS and ctx.prec < MAX_BITS:
+        if isinstance(value, arb) and value.rel_accuracy_bits() < SHARP_BITS and ctx.prec < _MAX_BITS:
             raise UndecidedError
         return value
 
@@ -95,6 +105,12 @@ def sign(value: fmpq | arb) -> int:
     if value == 0:
         return 0
     raise UndecidedError("a sign is not decided at this precision")
+
+
+def integer_above(value: arb) -> int:
+    """The least integer that is at or above the whole ball."""
+    mantissa, exponent = map(int, value.upper().man_exp())
+    return mantissa << exponent if exponent >= 0 else -(-mantissa >> -exponent)
 
 
 def log_binomial(size: int, chosen: int) -> arb:

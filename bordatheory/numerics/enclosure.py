@@ -38,9 +38,19 @@ def decimal_text(value: Decimal, digits: int) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Enclosure:
-    """`lower ≤ x ≤ upper`, certified. `str` and `float` round towards `safe`.
+    """A real number that is certified to lie between two rationals.
 
-    `compare` has three outcomes and None; `<` and its kin raise UndecidedError in place of None.
+    A comparison that the ends cannot decide raises an error.
+
+    Args:
+        lower: At most the number.
+        upper: At least the number.
+        safe: The side to which `str` and `float` round.
+
+    >>> import bordatheory as bt
+    >>> p0 = bt.formula("p0")(n=10, m=4, beta="dowdall")
+    >>> isinstance(p0, bt.Enclosure), p0.text(4), p0 < 0.5
+    (True, '0.3078', True)
     """
 
     lower: End

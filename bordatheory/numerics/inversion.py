@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 
 def least_integer(
-    holds: Callable[[int], bool], start: int, limit: int, guess: int | None = None
+    holds: Callable[[int], bool], start: int, limit: int, guess: int | None = None, resolution: int = 1
 ) -> int | None:
     """The least integer in [start, limit] at which a monotone test holds, or None.
 
     The test was run, and passed, on the integer returned. So the answer is safe even where the test is
-    not monotone; it is then only not the least. A good `guess` saves tests.
+    not monotone; it is then only not the least. A good `guess` saves tests, and so does a coarser
+    `resolution`, which is how far from the least the answer may be.
     """
     passing = min(max(guess or start, start), limit)
-    failing, step = start - 1, 1
+    failing, step = start - 1, resolution
     while not holds(passing):
         if passing == limit:
             return None
@@ -22,7 +23,7 @@ def least_integer(
             passing, step = passing - step, step * 2
         else:
             failing = passing - step
-    while passing - failing > 1:
+    while passing - failing > resolution:
         middle = (passing + failing) // 2
         if holds(middle):
             passing = middle

@@ -7,14 +7,13 @@ from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from bordatheory.errors import LimitError, UndecidedError, UndefinedError
+from bordatheory.errors import UndecidedError, UndefinedError
+from bordatheory.limits import Limit
 from bordatheory.numerics.balls import sign
 
 Value: TypeAlias = fmpq | arb
 
-MAX_FACTORS = 100_000
 _MAX_EXACT_POWER_BITS = 20_000
-_MAX_EXPONENT_BITS = 8_000
 
 
 def whole(value: Value) -> int:
@@ -48,8 +47,7 @@ def power(base: Value, exponent: Value) -> Value:
 def _whole_power(base: Value, exponent: fmpz) -> Value:
     if exponent < 0 and sign(base) == 0:
         raise UndefinedError("division by zero")
-    if exponent.bit_length() > _MAX_EXPONENT_BITS:
-        raise LimitError("an exponent is too large to evaluate")
+    Limit.EXPONENT_BITS.check(exponent.bit_length())
     if isinstance(base, fmpq):
         if abs(exponent) <= 2 or base.height_bits() * abs(exponent) <= _MAX_EXACT_POWER_BITS:
             return base ** int(exponent)
@@ -88,8 +86,7 @@ def falling_factorial(top: Value, count: Value) -> Value:
     factors = whole(count)
     if factors < 0:
         raise UndefinedError("a falling factorial needs a non-negative number of factors")
-    if factors > MAX_FACTORS:
-        raise LimitError(f"a factorial may have at most {MAX_FACTORS:,} factors")
+    Limit.FACTORS.check(factors)
     return fmpq(fmpz(whole(top) - factors + 1).rising(factors))
 
 

@@ -2,17 +2,16 @@
 
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 
 Number = int | float | str | Fraction | Decimal
 Numbers = Number | Iterable[Number]
 
-MAX_DIGITS = 1000
-MAX_SWEEP = 250_000
 
 _EXPONENT = re.compile(r"e[-+]?([\d_]+)$", re.IGNORECASE)
 
@@ -25,11 +24,10 @@ def read_number(value: Number, name: str) -> Fraction:
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     text = str(value).strip().replace("−", "-")
-    if len(text) > MAX_DIGITS:
-        raise LimitError(f"{name} has {len(text):,} characters; the limit is {MAX_DIGITS:,}")
+    Limit.CHARACTERS.check(len(text), f"shorten {name}")
     exponent = _EXPONENT.search(text)
-    if exponent and int("0" + exponent[1].replace("_", "")) > MAX_DIGITS:
-        raise LimitError(f"{name} = {text} is out of range: an exponent must lie within ±{MAX_DIGITS}")
+    if exponent:
+        Limit.EXPONENT.check(int("0" + exponent[1].replace("_", "")), f"{name} = {text} is out of range")
     try:
         return Fraction(text)
     except (ValueError, ZeroDivisionError):
@@ -43,6 +41,27 @@ def read_integer(value: Number, name: str, minimum: int | None = None) -> int:
     if minimum is not None and number < minimum:
         raise InputError(f"{name} must be at least {minimum}, not {value}")
     return number.numerator
+
+
+def read_positive(value: Number, name: str) -> Fraction:
+    number = read_number(value, name)
+    if number <= 0:
+        raise InputError(f"{name} must be positive, not {value}")
+    return number
+
+
+def read_choice(value: str, choices: Collection[str], name: str) -> str:
+    chosen = str(value).strip().lower()
+    if chosen not in choices:
+        raise InputError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+    return chosen
+
+
+def read_choices(values: str | Iterable[str], choices: Collection[str], name: str) -> list[str]:
+    """A list, text with commas, or `all`."""
+    given = values.split(",") if isinstance(values, str) else list(values)
+    chosen = [read_choice(value, [*choices, "all"], name) for value in given or [""]]
+    return list(choices if "all" in chosen else dict.fromkeys(chosen))
 
 
 def read_level(value: Number, name: str) -> Fraction:
@@ -65,7 +84,7 @@ def read_numbers(values: Numbers, name: str) -> list[Fraction]:
             read += _read_range(value, name)
         else:
             read.append(read_number(value, name))
-        _limit_length(len(read), name)
+        Limit.SWEEP.check(len(read), f"list fewer values of {name}")
     if not read:
         raise InputError(f"{name} has no values")
     return read
@@ -79,10 +98,5 @@ def _read_range(text: str, name: str) -> list[Fraction]:
     if step <= 0 or stop < start:
         raise InputError(f"{name}: the range {text!r} needs start ≤ stop and a positive step")
     count = (stop - start) // step + 1
-    _limit_length(count, name)
+    Limit.SWEEP.check(count, f"list fewer values of {name}")
     return [start + index * step for index in range(count)]
-
-
-def _limit_length(count: int, name: str) -> None:
-    if count > MAX_SWEEP:
-        raise LimitError(f"{name} has more than {MAX_SWEEP:,} values, the limit for a list or sweep")

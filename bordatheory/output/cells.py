@@ -17,7 +17,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\ufff
 
 def printable(text: str) -> str:
     """Control characters in a user's text must not drive a terminal, break a document or reverse a line."""
-    return _CONTROLS.sub(" ", text)
+    return _CONTROLS.sub(" ", text).encode(errors="backslashreplace").decode()
 
 
 def fraction_text(value: Fraction) -> str:

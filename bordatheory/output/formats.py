@@ -33,12 +33,12 @@ def as_json(rows: Sequence[Mapping[str, Any]], facts: Mapping[str, Any]) -> str:
 def as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
     keys, buffer = all_keys(rows), io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(map(_csv_cell, keys))
-    writer.writerows([_csv_cell(row.get(key)) for key in keys] for row in rows)
+    writer.writerow(map(csv_cell, keys))
+    writer.writerows([csv_cell(row.get(key)) for key in keys] for row in rows)
     return buffer.getvalue()
 
 
-def _csv_cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     data = to_data(value)
     if is_number(value) or data is None:
         return data

@@ -39,17 +39,29 @@ RowType = TypeVar("RowType", bound=Mapping[str, Any], covariant=True)
 
 @dataclass(frozen=True, repr=False)
 class Table(Sequence[RowType], Generic[RowType]):
-    """A sequence of rows that renders as `table`, `markdown`, `latex`, `csv`, `json` or `html`."""
+    """A result: a sequence of rows that renders in any format.
+
+    Args:
+        rows: Mappings from keys to values.
+        title: The caption.
+        layout: Which columns a reader sees.
+        summary: The answer in plain words. It stands with the table, and in JSON.
+        notes: Remarks on the run. They go to standard error, and into JSON.
+        facts: Values for the whole table. They stand beside `rows` in JSON, and read as attributes.
+
+    >>> import bordatheory as bt
+    >>> print(bt.Table([{"n": 2}, {"n": 3}], "Sizes").render("csv"), end="")
+    n
+    2
+    3
+    """
 
     rows: Sequence[RowType]
     title: str
     layout: Layout = field(default_factory=Layout)
     summary: str = ""
-    """The answer in plain words. It stands with the table, and in JSON."""
     notes: Sequence[str] = ()
-    """Remarks on the run. They go to standard error, and into JSON."""
     facts: Mapping[str, Any] = field(default_factory=dict)
-    """Values for the whole table. They stand beside `rows` in JSON, and read as attributes."""
 
     @overload
     def __getitem__(self, index: int) -> RowType: ...

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from bordatheory.errors import InputError, LimitError, UndefinedError
+from bordatheory.errors import InputError, UndefinedError
+from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting, SettingRow
@@ -16,8 +17,6 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import large_n, refinements
-
-MAX_ALPHA = 10**6
 
 UNINFORMATIVE = (
     "with m = n and a constant beta all items always tie, so no model has a gap and eq 27 divides by 0"
@@ -73,8 +72,7 @@ def needs(formula: Formula, hypotheses: list[str]) -> list[str]:
 def bound_row(setting: Setting, alpha: Fraction, tolerance: int, nu1: Fraction, nu2: Fraction) -> BoundRow:
     if alpha <= 0:
         raise InputError(f"alpha must be positive, not {alpha}")
-    if alpha > MAX_ALPHA:
-        raise LimitError(f"alpha may be at most {MAX_ALPHA:,}")
+    Limit.ALPHA.check(alpha)
     point = Point(setting, alpha=alpha, tolerance=tolerance, nu1=nu1, nu2=nu2)
     theorems = _APPROXIMATE if tolerance else _EXACT
     upper_unmet, lower_unmet = point.unmet(theorems.upper), needs(theorems.lower, point.unmet(theorems.lower))
@@ -120,11 +118,23 @@ def bounds(
     nu1: Number = "1/2",
     nu2: Number = "1/2",
 ) -> Table[BoundRow]:
-    """The paper's bounds on the error probability over F_k(α), a row for each combination.
+    """The paper's bounds on the error probability over F_k(α).
 
-    `upper` bounds Borda's error and `lower` that of every estimator. With a `tolerance`, an error is a
-    result that misses more than that many of the top k. Theorem 4 is stated for large n, so `lower` is
-    then given from ν₁ν₂·log n ≥ 8, and earlier where eq 40 holds and the packing of Lemma 2 is certified.
+    Lists and ranges give a row for each combination. `upper` bounds Borda's error and `lower` that of every
+    estimator.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        alpha: The gap, on the scale of eq 17.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+        beta: A scoring rule by name, or the points of each place.
+        tolerance: How many of the top k may be missed. Above 0, the bounds are Theorems 3 and 4.
+        nu1: Theorem 4's ν₁.
+        nu2: Theorem 4's ν₂.
+
+    >>> import bordatheory as bt
+    >>> bt.bounds(n=100, m=5, k=3, alpha=4, p=0.2, r=10)[0].upper.text(4)
+    '3.759e-7'
     """
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     nu1, nu2 = read_level(nu1, "nu1"), read_level(nu2, "nu2")

@@ -19,8 +19,8 @@ from sympy import (
 )
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
-from bordatheory.model.symbols import alpha, beta, delta, error, gamma, k, m, n, nu1, nu2, p, r, t, tolerance
 from bordatheory.numerics.enclosure import Side
+from bordatheory.symbols import alpha, beta, delta, error, gamma, k, m, n, nu1, nu2, p, r, t, tolerance
 
 Q = Formula(
     name="q",

@@ -78,10 +78,21 @@ def gaps(
     gamma: Number | None = None,
     error: Number | None = None,
 ) -> Table[GapRow]:
-    """The paper's upper and lower bounds on α, a row for each combination.
+    """The paper's upper and lower bounds on α.
 
-    The upper bound is for an error below n^(−gamma), by default n^(−14), or for the given `error`.
-    Without `r`, each row takes the least that Theorem 2 allows.
+    Lists and ranges give a row for each combination.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        p: The chance that a ranking is observed.
+        r: The rounds; by default the least that Theorem 2 allows.
+        beta: A scoring rule by name, or the points of each place.
+        gamma: The error level is n^(−gamma); 14 by default.
+        error: The error level, in place of `gamma`.
+
+    >>> import bordatheory as bt
+    >>> bt.gaps(n=100, m=2, k=3)[0].alpha_lower.text(4)
+    '0.1435'
     """
     if gamma is not None and error is not None:
         raise InputError("give gamma or error, not both: each sets the error level")

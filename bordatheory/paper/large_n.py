@@ -12,7 +12,7 @@ from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.paper import packing, refinements
 
 # Python's JSON reader refuses an integer of more than 4,300 digits.
-MAX_THRESHOLD_DIGITS = 3_914
+_MAX_THRESHOLD_DIGITS = 3_914
 
 # The ledger's claims that the two routes rest on.
 EXPLICIT, EQ_40 = "theorem-4-explicit", "eq-40"
@@ -44,7 +44,7 @@ def threshold(tolerance: int, nu1: Fraction, nu2: Fraction) -> Threshold:
 
     route = EXPLICIT if refine(lambda: sign(nats(EXPLICIT) - nats(EQ_40))) < 0 else EQ_40
     digits = certify(lambda: nats(route) / arb(10).log(), Side.UP)
-    if digits.upper > MAX_THRESHOLD_DIGITS:
+    if digits.upper > _MAX_THRESHOLD_DIGITS:
         return Threshold(route, None, digits)
     least = int(point.rational(refinements.MIN_N_EXPLICIT if route == EXPLICIT else packing.MIN_N))
     return Threshold(route, least, certify(lambda: arb(least).log_base(10), Side.UP))

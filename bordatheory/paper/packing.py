@@ -4,10 +4,10 @@ from flint import arb, fmpq
 from sympy import Min, Rational, ceiling, floor, log
 
 from bordatheory.model.formula import Formula, Hypothesis, Point, formulas_in
-from bordatheory.model.symbols import delta, k, n, nu1, nu2, p, r, tolerance
 from bordatheory.numerics.balls import log_binomial, refine, sign
 from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import delta, k, n, nu1, nu2, p, r, tolerance
 
 PACKING_WEIGHT = Formula(
     name="packing_weight",

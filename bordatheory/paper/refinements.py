@@ -3,9 +3,9 @@
 from sympy import ceiling, exp, log
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
-from bordatheory.model.symbols import delta, n, nu1, nu2, p, r
 from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import delta, n, nu1, nu2, p, r
 
 _ENOUGH_NATS = 8
 

@@ -11,7 +11,7 @@ from bordatheory.reading.columns import has_zero, quoted
 from bordatheory.reading.direction import Doubt, doubt_of_end, possible_ends
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts import LAYOUTS
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.leftovers import Question, complete
 from bordatheory.reading.reading import End, Reading, Role
 from bordatheory.reading.request import Request
@@ -23,7 +23,7 @@ _ROWS_TRIED = 2_000
 class Candidate:
     grid: Grid
     request: Request
-    layout: Layout
+    layout: FileLayout
     proposal: Proposal
 
     @cached_property

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
 from bordatheory.output.phrases import listed
 from bordatheory.reading import words
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.rankings import MAX_ITEMS, Integers
+from bordatheory.reading.rankings import Integers
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def natural_order(name: str) -> tuple[list[str | tuple[int, str]], str]:
 def name_items(grid: Grid, codes: Integers, rows: Integers) -> Named:
     """The items in `codes`, in an order that does not depend on the rows'. `rows` numbers their rankings."""
     used = grid.distinct(codes).tolist()
-    if len(used) > 10 * MAX_ITEMS:
-        raise LimitError(f"there are {len(used):,} items; the limit is {MAX_ITEMS:,}")
+    if len(used) > 10 * Limit.RANKED_ITEMS.most:  # Too many to be spellings of fewer.
+        Limit.RANKED_ITEMS.check(len(used))
     alike = defaultdict(list)
     for code in used:
         alike[words.likeness(grid.words[code])].append(code)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.output.phrases import counted
 from bordatheory.reading import listing, pointers, surveys, titles, words
 from bordatheory.reading.cells import blank_out_placeholders, flaws_of_names, name_items
 from bordatheory.reading.columns import blanked, has_zero, numbers, numeric_columns
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.layouts.maxdiff import marks
-from bordatheory.reading.rankings import Flags, Integers, Reals, check_item_count, repeats, row_of_entries
+from bordatheory.reading.rankings import Flags, Integers, Reals, repeats, row_of_entries
 from bordatheory.reading.reading import End, Reading, Role
 from bordatheory.reading.screen import Screen
 
@@ -42,7 +43,7 @@ def _ranks(screen: Screen, column: int, best: End | None, largest: float = np.in
 
 def _titled_entries(screen: Screen, reading: Reading) -> Entries:
     grid, columns = screen.grid, reading[Role.RANK]
-    check_item_count(len(columns))
+    Limit.RANKED_ITEMS.check(len(columns))
     names = surveys.question_and_items(grid, columns)[1]
     if len(set(names)) < len(names):
         raise InputError(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.output.files import FilePath
 from bordatheory.output.phrases import listed
 from bordatheory.reading import documents, preflib
@@ -15,7 +16,7 @@ from bordatheory.reading.choosing import choose
 from bordatheory.reading.grid import Grid, grid_of_rows, grid_of_text
 from bordatheory.reading.layouts import LAYOUTS
 from bordatheory.reading.objects import grid_of_frame, label_text, read_lists
-from bordatheory.reading.rankings import Rankings, check_item_count, reasons_text
+from bordatheory.reading.rankings import Rankings, reasons_text
 from bordatheory.reading.reading import End
 from bordatheory.reading.request import EACH_RANKING, Columns, Request, is_by_number, split
 from bordatheory.reading.text import read_text
@@ -65,13 +66,15 @@ def _request(options: ReadingOptions) -> Request:
 
 
 def read_rankings(source: Source, **options: Unpack[ReadingOptions]) -> Rankings:
-    """Read a table, a PrefLib file, a data frame, or lists of labels with the best first.
+    """Reads rankings. The result's `reading` and `first` show how the source was understood.
 
-    The keywords are `layout`, `columns`, `header`, `best`, `count`, `unit`, `ignore`, `blank`, `skip_bad_rows`,
-    `sheet` and `encoding`, as in docs/file-formats.md. A table that needs one is refused with advice. `items` declares
-    every item, also any never ranked. The result's `reading` and `first` show how the source was understood.
+    Args:
+        source: A table, a PrefLib file, a data frame, or lists of labels with the best first.
+        options: `layout`, `columns`, `header`, `best`, `count`, `unit`, `ignore`, `blank`, `skip_bad_rows`, `sheet`
+            and `encoding`, as in docs/file-formats.md. `items` declares every item, also any never ranked.
 
-    >>> read_rankings([["tea", "milk"], ["milk", {"tea", "juice"}]])
+    >>> import bordatheory as bt
+    >>> bt.read_rankings([["tea", "milk"], ["milk", {"tea", "juice"}]])
     <2 rankings of 3 items>
     """
     request = _request(options)
@@ -139,5 +142,5 @@ def _declare(rankings: Rankings, items: Iterable[object]) -> Rankings:
     undeclared = [repr(name) for name in rankings.names if name not in declared]
     if undeclared:
         raise InputError(f"the list of items lacks {listed(undeclared)}")
-    check_item_count(len(declared))
+    Limit.RANKED_ITEMS.check(len(declared))
     return replace(rankings, names=tuple(dict.fromkeys([*rankings.names, *declared])))

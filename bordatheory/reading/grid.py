@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.output.formats import unguarded
 from bordatheory.reading.rankings import Flags, Integers
 from bordatheory.reading.text import pieces, tidy
-
-MAX_CELLS = 200_000_000
 
 _SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
@@ -118,8 +117,7 @@ def grid_of_rows(rows: Iterable[Sequence[str]], row_noun: str = "line", first: i
         lengths.append(np.fromiter(map(len, batch), np.int32))
         cells.append(np.fromiter(map(code_of.__getitem__, chain.from_iterable(batch)), np.int32))
         height, width = height + len(batch), max(width, int(lengths[-1].max()))
-        if height * width > MAX_CELLS:
-            raise LimitError(f"the table has more than {MAX_CELLS:,} cells, which is the limit")
+        Limit.CELLS.check(height * width)
     codes = np.zeros((height, width), dtype=np.int32)
     codes[np.arange(width) < np.concatenate(lengths)[:, None]] = np.concatenate(cells)
     raw = list(code_of)

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.reading.cells import natural_order
 from bordatheory.reading.grid import Grid, grid_of_rows
-from bordatheory.reading.rankings import Rankings, assemble, check_item_count, refuse_repeats
+from bordatheory.reading.rankings import Rankings, assemble, refuse_repeats
 
 
 def label_text(label: object) -> str:
@@ -65,7 +66,7 @@ def read_lists(lists: Iterable[Any]) -> Rankings:
             ties.append(tied)
         lengths.append(len(codes) - before)
     names = sorted(seen, key=natural_order)
-    check_item_count(len(names))
+    Limit.RANKED_ITEMS.check(len(names))
     items = np.argsort([seen[name] for name in names])[np.array(codes, dtype=int)]
     sizes = np.array(lengths, dtype=int)
     refuse_repeats(names, items, sizes, lambda row: f"ranking {row + 1}")

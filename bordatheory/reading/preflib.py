@@ -7,16 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bordatheory.errors import InputError
-from bordatheory.reading.rankings import (
-    MAX_ITEMS,
-    Flags,
-    Integers,
-    Rankings,
-    Unranked,
-    assemble,
-    check_item_count,
-    refuse_repeats,
-)
+from bordatheory.limits import Limit
+from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble, refuse_repeats
 from bordatheory.reading.reading import End, Reading
 from bordatheory.reading.text import line_at, pieces, tidy
 
@@ -76,10 +68,10 @@ def _declared(head: str, what: str) -> int | None:
 def _current_head(text: str) -> _Head:
     head = text[: _head_end(text)]
     n = _declared(head, "ALTERNATIVES")
-    check_item_count(n or 0)
+    Limit.RANKED_ITEMS.check(n or 0)
     names: dict[int, str] = {}
     for found in _NAME.finditer(head):
-        if int(found[1]) in names or int(found[1]) > (n or MAX_ITEMS):
+        if int(found[1]) in names or int(found[1]) > (n or Limit.RANKED_ITEMS.most):
             raise InputError(
                 f"line {line_at(text, found.start())}: the id {found[1]} is named twice, "
                 "or exceeds the number of alternatives"
@@ -94,7 +86,7 @@ def _old_head(text: str) -> _Head | None:
     start = _OLD_START.match(text, _head_end(text))
     if not start:
         return None
-    check_item_count(int(start[1]))
+    Limit.RANKED_ITEMS.check(int(start[1]))
     names, position = {}, start.end()
     for _ in range(int(start[1])):
         found = _OLD_NAME.match(text, position)
@@ -136,10 +128,10 @@ def _rows(numbers: Integers, first_line: int) -> tuple[Integers, Flags, Integers
 
 
 def _check_ids(ids: Integers, lengths: Integers, lines: Integers, head: _Head) -> None:
-    unknown = ~np.isin(ids, list(head.names) or range(1, MAX_ITEMS + 1))
+    unknown = ~np.isin(ids, list(head.names) or range(1, Limit.RANKED_ITEMS.most + 1))
     if unknown.any():
         line = np.repeat(lines, lengths)[unknown.argmax()]
-        first, last = min(head.names, default=1), max(head.names, default=MAX_ITEMS)
+        first, last = min(head.names, default=1), max(head.names, default=Limit.RANKED_ITEMS.most)
         raise InputError(
             f"line {line}: there is no item {ids[unknown.argmax()]}; ids run from {first} to {last}"
         )
@@ -177,7 +169,7 @@ def read_preflib(text: str, suffix: str) -> Rankings:
     ids, tied, lengths, counts, lines = map(np.concatenate, zip(*parts, strict=True))
     del parts
     names = head.names or dict.fromkeys(range(1, ids.max(initial=0) + 1), "")
-    index = np.zeros(MAX_ITEMS + 1, dtype=np.int16)
+    index = np.zeros(Limit.RANKED_ITEMS.most + 1, dtype=np.int16)
     index[list(names)] = range(len(names))
     labels, items = _distinct_names(names), index[ids]
     refuse_repeats(labels, items, lengths, lambda row: f"line {lines[row]}")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.output.phrases import counted
 from bordatheory.reading.reading import Reading
 
@@ -16,8 +17,6 @@ Integers = NDArray[np.signedinteger[Any]]
 Reals = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-MAX_ITEMS = 2_000
-MAX_RANKINGS = 10**9  # Keeps every sum in betting.py exact in a double.
 
 _LOOKUP_SIZE = 1 << 24
 
@@ -129,11 +128,6 @@ def reasons_text(set_aside: Mapping[str, int]) -> str:
     return "".join(f"; {counted(rows, 'row')} {why}" for why, rows in set_aside.items())
 
 
-def check_item_count(count: int) -> None:
-    if count > MAX_ITEMS:
-        raise LimitError(f"there are {count:,} items; the limit is {MAX_ITEMS:,}")
-
-
 def row_of_entries(lengths: Integers) -> Integers:
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
@@ -147,9 +141,8 @@ def assemble(
     units: Integers | None = None,
 ) -> Rankings:
     """Rankings within the limits, and without empty rows. No row may hold an item twice."""
-    check_item_count(len(names))
-    if counts.sum(dtype=float) > MAX_RANKINGS:
-        raise LimitError(f"the counts add up to more than {MAX_RANKINGS:,} rankings, which is the limit")
+    Limit.RANKED_ITEMS.check(len(names))
+    Limit.RANKINGS.check(counts.sum(dtype=float))
     rankings = Rankings(tuple(names), items.astype(np.int16, copy=False), tied, lengths, counts, units=units)
     rankings = rankings.without(counts == 0, "with a count of 0")
     return rankings.without(rankings.lengths == 0, "with no ranked item")

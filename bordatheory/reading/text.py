@@ -7,10 +7,9 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.work.progress import track
-
-MAX_FILE_BYTES = 10**9
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PIECE = 1 << 20
@@ -20,8 +19,7 @@ _PADDING = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 def check_readable(path: Path) -> None:
     if not path.exists() or path.is_dir():
         raise InputError(f"cannot read {path}: " + ("it is a folder" if path.is_dir() else "no such file"))
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LimitError(f"{path} has {path.stat().st_size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    Limit.FILE_BYTES.check(path.stat().st_size)
 
 
 def read_text(path: Path, encoding: str | None) -> str:

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.numerics.reading import read_number
 from bordatheory.reading.documents import WORKBOOKS, grid_of_workbook
 from bordatheory.reading.grid import Grid, grid_of_rows, grid_of_text
 from bordatheory.reading.text import read_text
 from bordatheory.reading.words import is_comment
-
-MAX_MATRIX_ITEMS = 500
 
 _NO_VALUE = {"", "-", "–", "—", "x", "na", "n/a", "#n/a", "nan", "null", "none"}
 
@@ -22,8 +21,7 @@ _NO_VALUE = {"", "-", "–", "—", "x", "na", "n/a", "#n/a", "nan", "null", "no
 def check_matrix_size(size: int) -> None:
     if size < 2:
         raise InputError("a matrix needs at least 2 items")
-    if size > MAX_MATRIX_ITEMS:
-        raise LimitError(f"the matrix has {size:,} rows; the limit is {MAX_MATRIX_ITEMS}")
+    Limit.MATRIX_ITEMS.check(size)
 
 
 def matrix_grid(path: Path, encoding: str | None) -> Grid:
@@ -45,7 +43,7 @@ def _number(text: str) -> Fraction | None:
 def read_chances(grid: Grid) -> tuple[list[list[Fraction]], list[str] | None]:
     """The entries, and the names if the table has any."""
     grid = grid.rows(np.flatnonzero(grid.codes.any(axis=1)))
-    if len(grid) > 2 * MAX_MATRIX_ITEMS:
+    if len(grid) > 2 * Limit.MATRIX_ITEMS.most:
         check_matrix_size(len(grid))
     table = _without_captions([(grid.where(row), grid.row(row)) for row in range(len(grid))])
     if not table:

@@ -4,23 +4,23 @@ from functools import partial
 
 from bordatheory.catalogue import formulas
 from bordatheory.claims.achievability.tightness import bound_tightness
+from bordatheory.figures.experiments import plot_experiment
+from bordatheory.figures.gaps import gap_figure, ratio_figure
+from bordatheory.figures.plans import plan_figure
+from bordatheory.figures.sorting import growth_figure
 from bordatheory.instances import hard_instance
 from bordatheory.paper.bounds import bounds
-from bordatheory.paper.gap_figure import gap_figure
 from bordatheory.paper.gaps import gaps
 from bordatheory.report.exhibit import Exhibit, Section, exhibit
-from bordatheory.sequential.studies.growth import growth, growth_figure
+from bordatheory.sequential.studies.growth import growth
 from bordatheory.sequential.studies.passive import passive_savings
 from bordatheory.sequential.studies.table_one import table_one
 from bordatheory.sequential.studies.untuned import untuned
 from bordatheory.sharp.gaps import reference_gaps, sharp_gaps
-from bordatheory.sharp.planning import plan
-from bordatheory.sharp.planning.figure import plan_figure
-from bordatheory.sharp.ratio_figure import ratio_figure
+from bordatheory.sharp.planning.table import plan
 from bordatheory.simulation.choices import weighted_model
 from bordatheory.simulation.error_rates import simulate
 from bordatheory.simulation.experiments import FULL_TRIALS, QUICK_TRIALS, experiments
-from bordatheory.simulation.plots import plot_experiment
 
 _FULL_SORTING = 10
 _EXPERIMENTS = {

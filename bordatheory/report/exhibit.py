@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from bordatheory.output.figures import save_figure
+from bordatheory.figures.canvas import save_figure
 from bordatheory.output.files import write_text
 from bordatheory.output.table import Table
 from bordatheory.work.progress import showing_progress

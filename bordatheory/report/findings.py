@@ -7,9 +7,9 @@ from typing import Any
 from bordatheory.checking.claim import Origin, ProofKind, Severity
 from bordatheory.checking.runner import ClaimRow
 from bordatheory.checking.tables import tally
+from bordatheory.claims.main_results import main_results, title
 from bordatheory.output.table import Table
 from bordatheory.report.errata import errata
-from bordatheory.report.main_results import main_results, title
 
 
 def what_holds(ledger: Sequence[ClaimRow]) -> str:

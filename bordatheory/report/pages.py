@@ -9,14 +9,14 @@ from typing import Any
 import jinja2
 
 from bordatheory.checking.claim import Origin
-from bordatheory.checking.graph import FILLS
 from bordatheory.checking.runner import STANDINGS, ClaimRow, standing
+from bordatheory.claims.main_results import GISTS, main_results, title
+from bordatheory.figures.ledger import FILLS
 from bordatheory.output.cells import to_text
 from bordatheory.output.formats import escape_markdown, typeset_html, typeset_markdown
 from bordatheory.output.table import Table
 from bordatheory.report.errata import SEVERITIES, errata
 from bordatheory.report.exhibit import FIGURES, Exhibit, Section
-from bordatheory.report.main_results import GISTS, main_results, title
 from bordatheory.version import __version__
 
 PAGES = ("index.html", "README.md", "errata.md")

@@ -5,18 +5,17 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bordatheory.checking.graph import dependency_figure
 from bordatheory.claims.ledger import verify
 from bordatheory.errors import InputError
-from bordatheory.numerics.reading import read_integer
-from bordatheory.output.figures import save_figure
-from bordatheory.output.files import FilePath, replacing, write_text
+from bordatheory.figures.canvas import save_figure
+from bordatheory.figures.ledger import dependency_figure, standing_figure
+from bordatheory.numerics.randomness import read_seed
+from bordatheory.output.files import FilePath, check_folder, check_writable, replacing, write_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.report.contents import sections
 from bordatheory.report.exhibit import FIGURES, TABLES, Exhibit, build
 from bordatheory.report.findings import findings
-from bordatheory.report.main_results import standing_figure
 from bordatheory.report.pages import OPENING_FIGURE, PAGES, SIGNATURE, render_pages
 from bordatheory.work.parallel import parallel_map
 
@@ -24,9 +23,15 @@ LEDGER_FILE = "claims.json"
 
 
 def _check_target(folder: Path) -> None:
-    for path in (folder / TABLES, folder / FIGURES, folder, *folder.absolute().parents):
-        if path.exists() and not path.is_dir():
-            raise InputError(f"cannot write into {path}: it is not a folder")
+    for name in (TABLES, FIGURES, ""):
+        check_folder(folder / name)
+    for path in (
+        *(folder / name for name in (LEDGER_FILE, *PAGES)),
+        *folder.glob(f"{TABLES}/*"),
+        *folder.glob(f"{FIGURES}/*"),
+    ):
+        if path.is_file():
+            check_writable(path)
     for page in (folder / name for name in PAGES):
         if page.exists() and SIGNATURE.encode() not in page.read_bytes():
             raise InputError(
@@ -59,8 +64,19 @@ def _compute(draft: Path, full: bool, seed: int, jobs: int) -> Table[dict[str, s
 def write_report(
     out: FilePath = "reports", *, full: bool = False, seed: int = 0, jobs: int = 1
 ) -> Table[dict[str, str]]:
-    """Writes the report into the folder `out`, and gives its findings. `seed` is for the simulated exhibits."""
-    folder, start = Path(out), read_integer(seed, "seed", minimum=0)
+    """Checks every claim, writes the report, and gives its findings. It takes over a minute.
+
+    Args:
+        out: The folder to write.
+        full: Whether to run the paper's 100,000 trials a point.
+        seed: The same seed gives the same result.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> bt.write_report("reports", jobs=-1).as_recorded  # doctest: +SKIP
+    True
+    """
+    folder, start = Path(out), read_seed(seed)
     _check_target(folder)
     with TemporaryDirectory() as scratch:
         found = _compute(Path(scratch), full, start, jobs)

@@ -9,9 +9,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from bordatheory.numerics.randomness import random_stream
 from bordatheory.sequential.boundary import boundary
 from bordatheory.sequential.formulas import UNION_THRESHOLD
-from bordatheory.sequential.pairs import Asking, Evidence, Order, PairTest, decide_pair
+from bordatheory.sequential.pairs import Asking, HeadToHead, Order, PairTest, decide_pair
 from bordatheory.sequential.sorters import most_tests
 
 # PLPAC-AMPR looks at its intervals whenever its rounds have grown by this fraction.
@@ -41,8 +42,8 @@ def plpac_ampr(items: Sequence[int], delta: Fraction) -> Asking[Order]:
 
     Its guarantee needs a Bradley–Terry matrix. On others the quicksorts can favour the worse item of a pair.
     """
-    evidence = Evidence(boundary(delta / len(items) ** 2, UNION_THRESHOLD))
-    pivots = np.random.default_rng(list(items))
+    evidence = HeadToHead(boundary(delta / len(items) ** 2, UNION_THRESHOLD))
+    pivots = random_stream(*items)
     groups, rounds, known = [list(items)], 0, -1
     while True:
         if known < len(evidence.settled):
@@ -58,7 +59,7 @@ def plpac_ampr(items: Sequence[int], delta: Fraction) -> Asking[Order]:
         rounds += runs
 
 
-def _overlapping(items: Sequence[int], evidence: Evidence) -> list[Order]:
+def _overlapping(items: Sequence[int], evidence: HeadToHead) -> list[Order]:
     first, last = dict.fromkeys(items, 0), dict.fromkeys(items, len(items) - 1)
     for better, worse in evidence.settled:
         first[worse] += 1
@@ -73,7 +74,9 @@ def _overlapping(items: Sequence[int], evidence: Evidence) -> list[Order]:
     return groups
 
 
-def _count_rankings(members: Order, runs: int, evidence: Evidence, rng: np.random.Generator) -> Asking[None]:
+def _count_rankings(
+    members: Order, runs: int, evidence: HeadToHead, rng: np.random.Generator
+) -> Asking[None]:
     """Each quicksort's output counts as a win for the earlier item of every pair, met or not."""
     if len(members) == 2:
         a, b = members

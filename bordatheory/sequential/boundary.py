@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 
 import sympy
 
-from bordatheory.errors import LimitError
-from bordatheory.model import symbols
+from bordatheory import symbols
+from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula
 from bordatheory.numerics.reading import Number, read_level
 from bordatheory.sequential.formulas import STOPPING_THRESHOLD
@@ -15,7 +15,6 @@ from bordatheory.sequential.formulas import STOPPING_THRESHOLD
 Boundary = Callable[[int], int]
 """The lead (wins less losses) that ends a test after n comparisons. It is positive and never falls."""
 
-MIN_LEVEL_EXPONENT = 50
 
 # The threshold is a dozen well-conditioned float operations, each off by about 2⁻⁵³ of its value.
 _SAFETY = 1 + 2.0**-40
@@ -23,8 +22,7 @@ _SAFETY = 1 + 2.0**-40
 
 def read_error_level(value: Number, name: str) -> Fraction:
     level = read_level(value, name)
-    if level * 10**MIN_LEVEL_EXPONENT < 1:
-        raise LimitError(f"{name} may be no smaller than 1e-{MIN_LEVEL_EXPONENT}")
+    Limit.INVERSE_LEVEL.check(1 / level, f"raise {name}")
     return level
 
 

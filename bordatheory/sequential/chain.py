@@ -5,7 +5,7 @@ the choice of what to compare affects only the cost.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -13,11 +13,11 @@ from itertools import pairwise
 from bordatheory.model.formula import Point
 from bordatheory.sequential.boundary import Boundary, boundary
 from bordatheory.sequential.formulas import CHAIN_LEVEL
-from bordatheory.sequential.pairs import Asking, Evidence, Order, PairTest
-from bordatheory.sequential.sorters import insert, insertion_sort
+from bordatheory.sequential.pairs import Asking, HeadToHead, Order, PairTest
+from bordatheory.sequential.sorters import insertion_sort, place_in
 
 _FIRST_LEAD = 3
-_LOCAL_SWAPS = 2
+LOCAL_SWAPS = 2
 # A long tally grows by at least this fraction between looks: larger batches, for about 1% more comparisons.
 _LOOK_EVERY = 512
 
@@ -27,17 +27,24 @@ def chain_boundary(size: int, delta: Fraction) -> Boundary:
     return boundary(Point(K=size, delta=delta).rational(CHAIN_LEVEL))
 
 
-def chain(items: Sequence[int], delta: Fraction) -> Asking[Order]:
-    evidence = Evidence(chain_boundary(len(items), delta))
+def leads() -> Iterator[int]:
+    """How far ahead an item must be in each pass."""
     lead = _FIRST_LEAD
-    order = yield from insertion_sort(items, partial(_seems_better, evidence, lead))
-    while not evidence.settled.issuperset(pairwise(order)):
+    while True:
+        yield lead
         lead += (lead + 1) // 2
-        order = yield from _repair(order, partial(_seems_better, evidence, lead))
+
+
+def chain(items: Sequence[int], delta: Fraction) -> Asking[Order]:
+    evidence = HeadToHead(chain_boundary(len(items), delta))
+    tests = (partial(seems_better, evidence, lead) for lead in leads())
+    order = yield from insertion_sort(items, next(tests))
+    while not evidence.settled.issuperset(pairwise(order)):
+        order = yield from _repair(order, next(tests))
     return order
 
 
-def _seems_better(evidence: Evidence, enough: int, a: int, b: int) -> Asking[bool]:
+def seems_better(evidence: HeadToHead, enough: int, a: int, b: int) -> Asking[bool]:
     """Adds to the pair's tally until it is settled, or one item leads by `enough`."""
     # A tie takes about enough² comparisons to get there, and would starve the other pairs of the budget.
     patience = enough * (4 + enough // 16)
@@ -63,9 +70,9 @@ def _repair(order: Order, beats: PairTest) -> Asking[Order]:
         if kept and (yield from beats(item, kept[-1])):
             for moved in (kept.pop(), item):
                 swaps[moved] += 1
-                (waiting if swaps[moved] <= _LOCAL_SWAPS else strays).append(moved)
+                (waiting if swaps[moved] <= LOCAL_SWAPS else strays).append(moved)
         else:
             kept.append(item)
     for item in strays:
-        yield from insert(kept, item, beats)
+        kept.insert((yield from place_in(kept, item, beats)), item)
     return kept

@@ -3,8 +3,8 @@
 from sympy import Eq, Expr, IndexedBase, Min, Piecewise, Rational, Sum, Symbol, log, sqrt, symbols
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
-from bordatheory.model.symbols import alpha, delta, n, t
 from bordatheory.numerics.enclosure import Side
+from bordatheory.symbols import alpha, delta, n, t
 
 K = Symbol("K", integer=True, positive=True)
 delta0, delta1 = symbols("delta0 delta1", positive=True)

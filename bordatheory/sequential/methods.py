@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from bordatheory.errors import InputError
+from bordatheory.numerics.reading import read_choices
 from bordatheory.sequential.baselines import mallows_mpr, plpac_ampr
 from bordatheory.sequential.chain import chain
 from bordatheory.sequential.pairs import Sorter
@@ -32,18 +32,5 @@ def condition_of(method: str | Sorter) -> str:
     return _CONDITIONS.get(str(method), "the preferences have no cycle and no tie")
 
 
-def read_method(name: str) -> str:
-    method = str(name).strip().lower()
-    if method not in METHODS:
-        raise InputError(f"unknown method {name!r}; choose from {', '.join(METHODS)}")
-    return method
-
-
 def read_methods(names: str | Iterable[str]) -> list[str]:
-    """A list, text with commas, or `all`."""
-    if names == "all":
-        return list(METHODS)
-    methods = list(dict.fromkeys(map(read_method, names.split(",") if isinstance(names, str) else names)))
-    if not methods:
-        raise InputError("no method is given")
-    return methods
+    return read_choices(names, METHODS, "method")

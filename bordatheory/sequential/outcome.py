@@ -1,5 +1,6 @@
 """The result of ranking real items."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,8 +10,8 @@ from typing import Generic, TypeVar
 from bordatheory.output.cells import to_text
 from bordatheory.output.phrases import counted, listed
 from bordatheory.output.table import Row, Table
-from bordatheory.sequential.pairs import Evidence, Order
-from bordatheory.sequential.standings import standings
+from bordatheory.sequential.pairs import HeadToHead, Order
+from bordatheory.sequential.partial_order import partial_order
 
 Item = TypeVar("Item")
 
@@ -24,7 +25,7 @@ class PlaceRow(Row):
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Outcome(Generic[Item]):
     order: list[Item] | None
-    """Best first, wrong with probability at most `delta`; None while undecided."""
+    """Best first. None while undecided, and where there is a cycle."""
     guess: list[Item]
     """The order if it is decided, and otherwise the best guess, which has no guarantee."""
     places: list[tuple[int, int]]
@@ -32,9 +33,11 @@ class Outcome(Generic[Item]):
     settled: list[tuple[Item, Item]]
     """Pairs whose own tally decides them, as (better, worse)."""
     unsettled: list[tuple[Item, Item]]
-    """Neighbours in `guess` that are not yet told apart."""
+    """Pairs that were to be told apart and are not: neighbours in `guess`, and pairs tested for a cycle."""
     cycle: list[Item]
-    """Items whose settled pairs go round in a circle, which shows that no order is right."""
+    """Items of which each beats the next, and the last the first, so that no order agrees with every pair."""
+    untested: int
+    """How many pairs are neither settled, nor neighbours, nor tested for a cycle."""
     comparisons: int
     delta: Fraction
     condition: str
@@ -56,16 +59,34 @@ class Outcome(Generic[Item]):
         ]
         title = f"{self.status.capitalize()} after {counted(self.comparisons, 'comparison')}"
         facts = {"status": self.status, "comparisons": self.comparisons, "delta": self.delta}
+        facts |= {
+            "cycle": list(map(str, self.cycle)),
+            "settled": len(self.settled),
+            "untested": self.untested,
+        }
         return Table(rows, title, summary=self._summary(), facts=facts)
 
     def _summary(self) -> str:
+        risk, pairs = to_text(self.delta), listed([f"{a} against {b}" for a, b in self.unsettled])
         if self.cycle:
-            return f"No order is right: the results for {listed(list(map(str, self.cycle)))} form a cycle."
-        if self.decided:
-            return f"The chance of ending on a wrong order is at most {to_text(self.delta)}, if {self.condition}."
-        pairs = listed([f"{a} against {b}" for a, b in self.unsettled])
-        ranges = f"The ranges hold with error at most {to_text(self.delta)}, or twice that if items tie."
-        return f"The rows are a guess. {ranges}" + (f" Still open: {pairs}." if pairs else "")
+            circle = " beats ".join(map(str, [*self.cycle, self.cycle[0]]))
+            return (
+                f"No order fits, since the preferences go round in a cycle: {circle}. If they had no cycle, the "
+                f"chance of this finding would be at most {risk}. The rows are a guess."
+            )
+        if not self.decided:
+            ranges = f"If there is no cycle, the ranges hold with error at most {risk}, or twice that if items tie."
+            return f"The rows are a guess. {ranges}" + f" Still open: {pairs}." * bool(pairs)
+        total = math.comb(len(self.guess), 2)
+        guarantee = f"The chance of ending on a wrong order is at most {risk}, if {self.condition}."
+        if len(self.settled) == total:
+            return f"Every pair is settled head to head, and none goes against this order. {guarantee}"
+        return (
+            f"Settled head to head, all in this order: {len(self.settled):,} of the {counted(total, 'pair')}."
+            + f" Tested and too close to call: {pairs}." * bool(pairs)
+            + f" Not tested: {counted(self.untested, 'pair')}." * bool(self.untested)
+            + f" A cycle through a pair that is not settled would go unnoticed. {guarantee}"
+        )
 
     def __repr__(self) -> str:
         return repr(self.table)
@@ -77,26 +98,31 @@ class Outcome(Generic[Item]):
 def conclude(
     items: Sequence[Item],
     order: Order | None,
-    evidence: Evidence,
+    tested: list[tuple[int, int]],
+    evidence: HeadToHead,
     delta: Fraction,
     condition: str,
     comparisons: int,
 ) -> Outcome[Item]:
-    """`order` is the method's answer, if it has finished. It is withheld if the results contradict it."""
-    known = standings(len(items), evidence)
-    if order is not None:
-        place = {item: index + 1 for index, item in enumerate(order)}
-        if any(place[better] > place[worse] for better, worse in evidence.settled):
-            order = None
+    """`order` is the method's answer, if it has finished. It is withheld if the results contradict it.
+
+    `tested` holds the pairs that were chosen to look for a cycle.
+    """
+    known = partial_order(len(items), evidence)
+    if order is not None and not evidence.agrees_with(order):
+        order = None
     guess = order or known.guess
+    unsettled = [
+        pair for pair in (*pairwise(() if order else guess), *tested) if not evidence.is_settled(*pair)
+    ]
+    looked_at = set(map(frozenset, (*pairwise(guess), *tested, *evidence.settled)))
     return Outcome(
         order=None if order is None else [items[item] for item in order],
         guess=[items[item] for item in guess],
-        places=[(place[item], place[item]) if order else known.places[item] for item in guess],
+        places=[(place, place) if order else known.places[item] for place, item in enumerate(guess, start=1)],
         settled=[(items[a], items[b]) for a, b in sorted(evidence.settled)],
-        unsettled=[
-            (items[a], items[b]) for a, b in pairwise(guess) if not order and not evidence.is_settled(a, b)
-        ],
+        unsettled=[(items[a], items[b]) for a, b in dict.fromkeys(unsettled)],
+        untested=math.comb(len(items), 2) - len(looked_at),
         cycle=[items[item] for item in known.cycle],
         comparisons=comparisons,
         delta=delta,

@@ -32,7 +32,7 @@ def decide_pair(lead_needed: Boundary, a: int, b: int) -> Asking[bool]:
     return lead > 0
 
 
-class Evidence:
+class HeadToHead:
     """A running tally for each pair. A pair is settled, for good, when its lead reaches the boundary."""
 
     def __init__(self, lead_needed: Boundary) -> None:
@@ -53,3 +53,12 @@ class Evidence:
 
     def is_settled(self, a: int, b: int) -> bool:
         return (a, b) in self.settled or (b, a) in self.settled
+
+    def tally(self, a: int, b: int) -> tuple[int, int]:
+        """How often they met, and by how much a leads."""
+        played, lead = self.tallies.get((min(a, b), max(a, b)), (0, 0))
+        return played, lead if a < b else -lead
+
+    def agrees_with(self, order: Order) -> bool:
+        place = {item: index for index, item in enumerate(order)}
+        return all(place[better] < place[worse] for better, worse in self.settled)

@@ -2,72 +2,50 @@
 
 import json
 import random
-from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from bordatheory.errors import InputError, LimitError
-from bordatheory.numerics.reading import Number, read_integer
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
+from bordatheory.numerics.randomness import read_seed
+from bordatheory.numerics.reading import Number, read_choice, read_integer
 from bordatheory.output.files import FilePath, write_text
 from bordatheory.sequential.boundary import read_error_level
 from bordatheory.sequential.chain import chain_boundary
-from bordatheory.sequential.methods import DEFAULT_METHOD, METHODS, condition_of, read_method
+from bordatheory.sequential.cycles import default_tests, distant_pairs, places_to_test
+from bordatheory.sequential.live import LiveRun
+from bordatheory.sequential.methods import DEFAULT_METHOD, METHODS, condition_of
 from bordatheory.sequential.outcome import Outcome, conclude
-from bordatheory.sequential.pairs import Asking, Evidence, Order, Request, Sorter
+from bordatheory.sequential.pairs import HeadToHead, Sorter
+from bordatheory.sequential.waves import alone, chain_in_waves
 from bordatheory.work.progress import track
 
 Item = TypeVar("Item")
 
 DEFAULT_BUDGET = 1_000_000
-MAX_ITEMS = 2000
 # Loading replays the results through the method, so a change in what a method asks needs a new version.
-STATE_VERSION = 1
-
-
-class _Run:
-    """A method in progress. A result waits in its pair's queue until the method asks for that pair."""
-
-    def __init__(self, asking: Asking[Order], evidence: Evidence) -> None:
-        self.evidence, self.seen = evidence, 0
-        self.order: Order | None = None
-        self._asking = asking
-        self._queues: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
-        self._resume(None)
-
-    def _resume(self, wins: Any) -> None:
-        try:
-            self._request: Request = self._asking.send(wins)
-        except StopIteration as finished:
-            self.order = finished.value
-        else:
-            a, b, _ = self._request
-            self._queue = self._queues[min(a, b), max(a, b)]
-
-    def take(self, winner: int, loser: int) -> None:
-        self.seen += 1
-        self.evidence.add(winner, loser, 1, 1)
-        self._queues[min(winner, loser), max(winner, loser)].append(winner)
-        while self.order is None and len(self._queue) >= self._request[2]:
-            a, _, block = self._request
-            self._resume(sum(self._queue.popleft() == a for _ in range(block)))
-
-    @property
-    def missing(self) -> Request:
-        a, b, block = self._request
-        return a, b, block - len(self._queue)
+STATE_VERSION = 2
 
 
 class Ranker(Generic[Item]):
-    """Finds the order of `items` with error at most `delta`, or stops undecided after `budget` comparisons.
+    """Finds the order of real items from noisy comparisons, which may arrive later and in batches.
 
     Call `run(compare)`, or alternate `ask` and `tell`. Raise `budget` to go on after an undecided result.
-    `seed` decides only which item of a pair is shown first.
 
-    >>> ranker = Ranker([2, 3, 1])
+    Args:
+        items: What to rank. Any objects will do.
+        delta: The allowed chance of a wrong result.
+        budget: The most comparisons to make.
+        method: One of `sort`'s methods by name, or a sorter of your own.
+        seed: Chooses which item of a pair is shown first, and which pairs are tested for a cycle.
+        cycle_tests: How many pairs that are not neighbours to test, or "all". By default all, up to 12 items.
+
+    >>> import bordatheory as bt
+    >>> ranker = bt.Ranker([2, 3, 1])
     >>> while pair := ranker.ask():
     ...     ranker.tell(winner=max(pair), loser=min(pair))
     >>> ranker.result().order
@@ -82,23 +60,27 @@ class Ranker(Generic[Item]):
         budget: Number = DEFAULT_BUDGET,
         method: str | Sorter = DEFAULT_METHOD,
         seed: int = 0,
+        cycle_tests: Number | None = None,
     ) -> None:
         self.items = tuple(items)
         if not self.items:
             raise InputError("there are no items to rank")
-        if len(self.items) > MAX_ITEMS:
-            raise LimitError(f"there are {len(self.items):,} items; the limit is {MAX_ITEMS:,}")
+        Limit.RANKER_ITEMS.check(len(self.items))
         self._positions = {_key(item): position for position, item in enumerate(self.items)}
         for position, item in enumerate(self.items):
             if self._positions[_key(item)] != position:
                 raise InputError(f"{item!r} is listed twice")
         self._delta = read_error_level(delta, "delta")
-        self._method = method if callable(method) else read_method(method)
-        self._seed = read_integer(seed, "seed", minimum=0)
+        self._method = method if callable(method) else read_choice(method, METHODS, "method")
+        self._in_waves = self._method == DEFAULT_METHOD
+        self._seed = read_seed(seed)
         self._sides = random.Random(self._seed)
         self._results: list[tuple[int, int]] = []
-        self._run: _Run | None = None
-        self.budget = budget
+        self._run: LiveRun | None = None
+        self.budget, self.cycle_tests = (
+            budget,
+            default_tests(len(self.items)) if cycle_tests is None else cycle_tests,
+        )
 
     @property
     def budget(self) -> int:
@@ -109,6 +91,18 @@ class Ranker(Generic[Item]):
         self._budget = read_integer(comparisons, "budget", minimum=0)
 
     @property
+    def cycle_tests(self) -> int:
+        return self._cycle_tests
+
+    @cycle_tests.setter
+    def cycle_tests(self, pairs: Number) -> None:
+        most = distant_pairs(len(self.items))
+        self._cycle_tests = (
+            most if pairs == "all" else min(read_integer(pairs, "cycle_tests", minimum=0), most)
+        )
+        self._run = None
+
+    @property
     def comparisons(self) -> int:
         return len(self._results)
 
@@ -117,29 +111,31 @@ class Ranker(Generic[Item]):
         """Every result so far, as (winner, loser)."""
         return [(self.items[winner], self.items[loser]) for winner, loser in self._results]
 
-    def _caught_up(self) -> _Run:
+    def _caught_up(self) -> LiveRun:
         # An interrupt can kill the generator. It is then not put back, and the results are replayed.
         run, self._run = self._run, None
         if run is None:
             size = len(self.items)
             sorter = self._method if callable(self._method) else METHODS[self._method]
-            run = _Run(sorter(range(size), self._delta), Evidence(chain_boundary(size, self._delta)))
+            method = (
+                chain_in_waves(range(size), self._delta)
+                if self._in_waves
+                else alone(sorter(range(size), self._delta))
+            )
+            places = places_to_test(size, self._cycle_tests, self._seed)
+            run = LiveRun(method, places, HeadToHead(chain_boundary(size, self._delta)))
         for result in self._results[run.seen :]:
             run.take(*result)
         self._run = run
         return run
 
     def _next(self, most: int) -> list[tuple[int, int]]:
-        run = self._caught_up()
-        if run.order is not None:
-            return []
-        a, b, missing = run.missing
+        wanted = islice(self._caught_up().wanted(), max(0, min(most, self._budget - len(self._results))))
         # A random side turns a judge's liking for the first or second position into plain noise.
-        wanted = min(most, missing, self._budget - len(self._results))
-        return [(a, b) if self._sides.getrandbits(1) else (b, a) for _ in range(wanted)]
+        return [(a, b) if self._sides.getrandbits(1) else (b, a) for a, b in wanted]
 
     def ask(self) -> tuple[Item, Item] | None:
-        """The pair to compare next, in random order; None when the order is found or the budget is spent."""
+        """The pair to compare next, in random order; None when the run has ended or the budget is spent."""
         return next(iter(self.ask_batch(1)), None)
 
     def ask_batch(self, most: int = 1000) -> list[tuple[Item, Item]]:
@@ -180,7 +176,13 @@ class Ranker(Generic[Item]):
         """What is known now."""
         run = self._caught_up()
         return conclude(
-            self.items, run.order, run.evidence, self._delta, condition_of(self._method), self.comparisons
+            self.items,
+            run.order,
+            run.tested,
+            run.evidence,
+            self._delta,
+            condition_of(self._method),
+            self.comparisons,
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -188,6 +190,14 @@ class Ranker(Generic[Item]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _positions={_key(item): at for at, item in enumerate(state["items"])})
+        if "_in_waves" not in state:
+            self._adopt_version_1()
+
+    def _adopt_version_1(self) -> None:
+        """Such a run asked for one pair at a time, and tested for no cycle. If it had ended, it stays so."""
+        self._in_waves, self.cycle_tests = False, 0
+        if self._caught_up().order is None:
+            self.cycle_tests = default_tests(len(self.items))
 
     def __repr__(self) -> str:
         return f"<Ranker of {len(self.items)} items after {self.comparisons:,} comparisons>"
@@ -203,6 +213,8 @@ class Ranker(Generic[Item]):
             "budget": self._budget,
             "method": None if callable(self._method) else self._method,
             "seed": self._seed,
+            "in_waves": self._in_waves,
+            "cycle_tests": self._cycle_tests,
             "results": self._results,
         }
         write_text(path, json.dumps(state) + "\n")
@@ -214,8 +226,10 @@ class Ranker(Generic[Item]):
         """`items`, in their first order, and `method` are needed only where `save` could not store them."""
         try:
             state = json.loads(Path(path).read_bytes())
-            if state["version"] != STATE_VERSION:
-                raise InputError(f"{path} has format version {state['version']}, not {STATE_VERSION}")
+            if state["version"] not in (1, STATE_VERSION):
+                raise InputError(
+                    f"{path} has format version {state['version']}, and this release reads up to {STATE_VERSION}"
+                )
             return _restore(state, None if items is None else list(items), method)
         except InputError:
             raise
@@ -231,12 +245,16 @@ def _restore(state: dict[str, Any], items: list[Any] | None, method: Sorter | No
     chosen = state["method"] or method
     if chosen is None:
         raise InputError("the run used a method of your own; pass it again as method=")
-    # Another seed, so that the sides shown do not repeat those of the first comparisons.
-    seed = state["seed"] + len(state["results"])
-    ranker = Ranker(items, state["delta"], budget=state["budget"], method=chosen, seed=seed)
+    ranker = Ranker(items, state["delta"], budget=state["budget"], method=chosen, seed=state["seed"])
+    # So that the sides shown do not repeat those of the first comparisons.
+    ranker._sides.seed(ranker._seed + len(state["results"]))
     by_position = dict(enumerate(items))
     for winner, loser in state["results"]:
         ranker.tell(by_position[winner], by_position[loser])
+    if state["version"] == 1:
+        ranker._adopt_version_1()
+    else:
+        ranker._in_waves, ranker.cycle_tests = bool(state["in_waves"]), state["cycle_tests"]
     return ranker
 
 
@@ -257,12 +275,26 @@ def rank_items(
     budget: Number = DEFAULT_BUDGET,
     method: str | Sorter = DEFAULT_METHOD,
     seed: int = 0,
+    cycle_tests: Number | None = None,
 ) -> Outcome[Item]:
-    """The order of `items`, best first, from a noisy `compare(a, b)` that is True when a wins.
+    """Finds the order of real items, best first, by calling a noisy judge; or a cycle in its preferences.
 
     An exception passes through with an attribute `ranker`, and `error.ranker.run(compare)` goes on from there.
+
+    Args:
+        items: What to rank. Any objects will do.
+        compare: Gets two items, and returns True if the first wins.
+        delta: The allowed chance of a wrong result.
+        budget: The most comparisons to make.
+        method: One of `sort`'s methods by name, or a sorter of your own.
+        seed: Chooses which item of a pair is shown first, and which pairs are tested for a cycle.
+        cycle_tests: How many pairs that are not neighbours to test, or "all". By default all, up to 12 items.
+
+    >>> import bordatheory as bt
+    >>> bt.rank_items([2, 3, 1], lambda a, b: a > b).order
+    [3, 2, 1]
     """
-    ranker = Ranker(items, delta, budget=budget, method=method, seed=seed)
+    ranker = Ranker(items, delta, budget=budget, method=method, seed=seed, cycle_tests=cycle_tests)
     try:
         return ranker.run(compare)
     except BaseException as error:

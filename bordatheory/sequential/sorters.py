@@ -18,7 +18,7 @@ def most_tests(size: int) -> int:
     return sum(placed.bit_length() for placed in range(size)) or 1
 
 
-def insert(order: Order, item: int, beats: PairTest) -> Asking[None]:
+def place_in(order: Order, item: int, beats: PairTest) -> Asking[int]:
     """By bisection. Whatever the answers are, they agree with the item's two new neighbours."""
     low, high = 0, len(order)
     while low < high:
@@ -27,13 +27,13 @@ def insert(order: Order, item: int, beats: PairTest) -> Asking[None]:
             high = middle
         else:
             low = middle + 1
-    order.insert(low, item)
+    return low
 
 
 def insertion_sort(items: Sequence[int], beats: PairTest) -> Asking[Order]:
     order: Order = []
     for item in items:
-        yield from insert(order, item, beats)
+        order.insert((yield from place_in(order, item, beats)), item)
     return order
 
 

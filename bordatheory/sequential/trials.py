@@ -1,17 +1,16 @@
 """Simulated runs of the methods on a win matrix."""
 
 import math
-import statistics
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 
-import numpy as np
-
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
 from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.intervals import binomial_interval
+from bordatheory.numerics.randomness import STREAM_FACTS, binomials, random_stream, read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_numbers
 from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import listed
@@ -21,14 +20,12 @@ from bordatheory.sequential.matrices import WinMatrix
 from bordatheory.sequential.matrix_file import MatrixSource, read_matrix
 from bordatheory.sequential.methods import DEFAULT_METHOD, METHODS, read_methods
 from bordatheory.sequential.pairs import Asking, Result
-from bordatheory.simulation.intervals import binomial_interval
 from bordatheory.work.parallel import parallel_map
 
 DEFAULT_BUDGET = 10**8
-MAX_BUDGET = 10**12
-MAX_RUNS = 10**7
 
 _TASKS_IN_A_CELL = 50
+_ITEMS_IN_A_TASK = 2000
 
 
 class SortRow(Row):
@@ -74,42 +71,49 @@ def play(
     return None, budget
 
 
-def _run_trials(task: tuple[Cell, range, int, int]) -> list[tuple[bool | None, int]]:
+def _run_trials(task: tuple[Cell, range, int, int]) -> Counter[str]:
+    """Sums over the runs, so that many runs take no more memory than a few."""
     cell, trials, seed, budget = task
-    stream, results = zlib.crc32(f"{cell.matrix.floats[0]} {cell.delta}".encode()), []
+    stream, sums = zlib.crc32(f"{cell.matrix.floats[0]} {cell.delta}".encode()), Counter[str]()
     for trial in trials:
         # A stream for each trial, so that the split into tasks cannot change a result.
-        rng = np.random.default_rng([stream, trial, seed])
+        rng = random_stream(stream, trial, seed)
         asking = METHODS[cell.method](rng.permutation(len(cell.matrix)).tolist(), cell.delta)
-        order, used = play(asking, cell.matrix.floats, rng.binomial, budget)
-        results.append((None if order is None else cell.matrix.is_right(order), used))
-    return results
+        order, used = play(asking, cell.matrix.floats, binomials(rng), budget)
+        sums.update(used=used, squares=used**2, undecided=order is None)
+        sums["errors"] += order is not None and not cell.matrix.is_right(order)
+    return sums
+
+
+def _shares(cell: Cell) -> list[range]:
+    """Small enough for the progress bar to move."""
+    step = max(1, min(cell.trials // _TASKS_IN_A_CELL, _ITEMS_IN_A_TASK // len(cell.matrix)))
+    return [range(cell.trials)[first : first + step] for first in range(0, cell.trials, step)]
 
 
 def measure(
     cells: Sequence[Cell], seed: int, budget: Number = DEFAULT_BUDGET, jobs: int = 1
 ) -> list[SortRow]:
     """A row for each cell. Every run starts from the items in a fresh random order."""
-    seed, most = read_integer(seed, "seed", minimum=0), read_integer(budget, "budget", minimum=1)
-    if most > MAX_BUDGET:
-        raise LimitError(f"budget may be at most {MAX_BUDGET:,}")
-    if sum(cell.trials for cell in cells) > MAX_RUNS:
-        raise LimitError(f"over all rows, trials may add up to at most {MAX_RUNS:,}")
-    tasks = [
-        (cell, range(first, cell.trials, _TASKS_IN_A_CELL), seed, most)
-        for cell in cells
-        for first in range(min(cell.trials, _TASKS_IN_A_CELL))
-    ]
-    results = iter([result for done in parallel_map(_run_trials, tasks, jobs, "runs") for result in done])
-    return [_summarise(cell, list(islice(results, cell.trials)), seed, most) for cell in cells]
+    seed, most = read_seed(seed), read_integer(budget, "budget", minimum=1)
+    Limit.BUDGET.check(most)
+    Limit.RUNS.check(sum(cell.trials for cell in cells))
+    shares = [(index, trials) for index, cell in enumerate(cells) for trials in _shares(cell)]
+    tasks = [(cells[index], trials, seed, most) for index, trials in shares]
+    sums = [Counter[str]() for _ in cells]
+    for (index, _), done in zip(
+        shares, parallel_map(_run_trials, tasks, jobs, "batches of runs"), strict=True
+    ):
+        sums[index].update(done)
+    return [_summarise(cell, total, seed, most) for cell, total in zip(cells, sums, strict=True)]
 
 
-def _summarise(cell: Cell, results: list[tuple[bool | None, int]], seed: int, budget: int) -> SortRow:
+def _summarise(cell: Cell, sums: Counter[str], seed: int, budget: int) -> SortRow:
     from scipy.special import stdtrit
 
-    verdicts, counts = zip(*results, strict=True)
-    mean, errors = sum(counts) / cell.trials, verdicts.count(False)
-    spread = statistics.stdev(counts) / math.sqrt(cell.trials) if cell.trials > 1 else None
+    mean, errors = sums["used"] / cell.trials, sums["errors"]
+    scatter = cell.trials * sums["squares"] - sums["used"] ** 2
+    spread = math.sqrt(scatter / (cell.trials - 1)) / cell.trials if cell.trials > 1 else None
     margin = None if spread is None else spread * float(stdtrit(cell.trials - 1, 0.975))
     return SortRow(
         matrix=cell.matrix.label,
@@ -125,7 +129,7 @@ def _summarise(cell: Cell, results: list[tuple[bool | None, int]], seed: int, bu
         standard_error=None if spread is None else round(spread, 6),
         errors=errors,
         error_high=math.ceil(binomial_interval(errors, cell.trials)[1] * 10**9) / 10**9,
-        undecided=verdicts.count(None),
+        undecided=int(sums["undecided"]),
         reference=cell.matrix.reference(cell.delta),
     )
 
@@ -143,7 +147,21 @@ def simulate_sorting(
     budget: Number = DEFAULT_BUDGET,
     jobs: int = 1,
 ) -> Table[SortRow]:
-    """How many comparisons each method needs on a matrix, and how often it errs."""
+    """How many comparisons each method of adaptive sorting needs on a matrix, and how often it errs.
+
+    Args:
+        matrix: The chances that i beats j: rows, a data frame, a file, or a name such as `k3`.
+        delta: The allowed chance of a wrong order.
+        trials: How many runs to simulate.
+        seed: The same seed gives the same result.
+        method: Any of those in docs/sorting.md, or all.
+        budget: A run is undecided after this many comparisons.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> bt.simulate_sorting([[0.5, 0.9], [0.1, 0.5]], trials=10).order
+    ['1', '2']
+    """
     instance, runs, methods = (
         read_matrix(matrix),
         read_integer(trials, "trials", minimum=1),
@@ -157,7 +175,9 @@ def simulate_sorting(
         columns=["mean_comparisons", "mean_low", "mean_high", "errors", "undecided", "reference"],
     )
     order = None if instance.ties else [instance.names[item] for item in instance.order]
-    return Table(rows, "Exact ranking", layout, _summary(instance, order, rows), facts={"order": order})
+    return Table(
+        rows, "Exact ranking", layout, _summary(instance, order, rows), facts={**STREAM_FACTS, "order": order}
+    )
 
 
 def _summary(matrix: WinMatrix, order: list[str] | None, rows: Sequence[SortRow]) -> str:

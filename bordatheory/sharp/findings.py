@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
 from bordatheory.model.setting import Setting
-from bordatheory.sharp.result import Certified
+from bordatheory.sharp.certified import Certified
 
-MAX_ROWS = 2000
 # A row with this many items in a ranking takes about as long as one more small row.
 _PLACES_PER_ROW = 100
 
@@ -27,8 +26,4 @@ def findings(found: Mapping[str, Certified[Any]]) -> dict[str, Any]:
 
 
 def check_cost(settings: list[Setting]) -> None:
-    if sum(1 + setting.m // _PLACES_PER_ROW for setting in settings) > MAX_ROWS:
-        raise LimitError(
-            f"{len(settings):,} rows of certified bounds are too many: the limit is {MAX_ROWS:,}, "
-            f"and each {_PLACES_PER_ROW} of a row's m count as one more row"
-        )
+    Limit.CERTIFIED_ROWS.check(sum(1 + setting.m // _PLACES_PER_ROW for setting in settings))

@@ -3,7 +3,7 @@
 from sympy import Sum, Symbol, sqrt
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
-from bordatheory.model.symbols import beta, m, t
+from bordatheory.symbols import beta, m, t
 
 kappa = Symbol("kappa", nonnegative=True)
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from bordatheory.errors import InputError, UndefinedError
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting
 from bordatheory.model.sweep import sweep
@@ -19,8 +20,8 @@ from bordatheory.output.table import Table
 from bordatheory.paper.bounds import UNINFORMATIVE
 from bordatheory.paper.gaps import GapRow, gap_row
 from bordatheory.sharp.findings import check_cost, findings
-from bordatheory.sharp.lower import alpha_lower
-from bordatheory.sharp.upper import alpha_upper
+from bordatheory.sharp.lower.bounds import alpha_lower
+from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.work.progress import track
 
 # n, m, k, p and r.
@@ -72,7 +73,7 @@ def sharp_gap_row(setting: Setting, error: Fraction) -> SharpGapRow:
     upper, lower = alpha_upper(setting, error), alpha_lower(setting, error)
     above, below = upper.value, lower.value
     ratio = certify(lambda: ball(above) / ball(below), Side.UP) if above and below else None
-    plain = alpha_upper(setting, error, "plain")
+    plain = alpha_upper(setting, error, Estimator.BORDA)
     return SharpGapRow(
         **gap_row(setting, error=error),
         **findings({"sharp_upper": upper, "sharp_lower": lower, "plain_upper": plain}),
@@ -92,7 +93,22 @@ def sharp_gaps(
     gamma: Number | None = None,
     error: Number | None = None,
 ) -> Table[SharpGapRow]:
-    """The table of `gaps`, with our certified bounds on α. They depend on `r` and `error`, so give both."""
+    """The table of `gaps`, with our certified bounds on α.
+
+    Lists and ranges give a row for each combination.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        p: The chance that a ranking is observed.
+        r: The rounds, which must be given.
+        beta: A scoring rule by name, or the points of each place.
+        gamma: Is refused, since these bounds need `error`.
+        error: The error level, which must be given.
+
+    >>> import bordatheory as bt
+    >>> bt.sharp_gaps(n=100, m=2, k=3, r=21, error="1/7")[0].sharp_ratio < 2
+    True
+    """
     if gamma is not None:
         raise InputError("the sharp bounds take the error level as error, not as gamma")
     if r is None or error is None:

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from bordatheory.simulation.subsets import Array, Random
+from bordatheory.numerics.randomness import Random
+from bordatheory.simulation.subsets import Array
 
 _CELL_BITS = 40
 _CELL = 1 << _CELL_BITS
 _DRAWS_IN_CACHE = 1 << 14
-
-MAX_CELLS = 1 << 22
-MAX_OUTCOMES = 1 << 16
 
 
 def whole_shares(chances: Array, total: int) -> Array:

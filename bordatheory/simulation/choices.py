@@ -12,7 +12,7 @@ from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.exact.symmetric import hard_scores
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers
+from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers, read_positive
 from bordatheory.output.cells import to_text
 from bordatheory.output.files import FilePath
 from bordatheory.reading.entry import read_rankings
@@ -80,12 +80,10 @@ def hard_model(family: str, n: Numbers, m: Numbers, **strength: Number | None) -
     if family not in _FAMILIES:
         raise InputError(f"unknown family {family!r}; choose {' or '.join(_FAMILIES)}")
     label, parameter, member = _FAMILIES[family]
-    given = {name: read_number(value, name) for name, value in strength.items() if value is not None}
+    given = {name: read_positive(value, name) for name, value in strength.items() if value is not None}
     if list(given) not in (["gap"], [parameter]):
         raise InputError(f"the {family} family needs exactly one of gap and {parameter}")
     ((name, value),) = given.items()
-    if value <= 0:
-        raise InputError(f"{name} must be positive, not {to_text(value)}")
     if name == "gap":
         return ModelChoice(label, n, m, partial(_member_with_gap, member, value))
     return ModelChoice(f"{label} ({name} {to_text(value)})", n, m, lambda setting: member(setting, value))

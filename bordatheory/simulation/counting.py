@@ -17,13 +17,9 @@ _DIGIT = 1 << 20
 _CLOSE = 1e-8
 
 
-def whole_points(beta: Beta) -> list[int]:
-    return whole_multiples(beta)[0]
-
-
 def _digits(beta: Beta) -> Iterator[tuple[int, tuple[int, ...]]]:
     """The whole points in base _DIGIT: each power of it, with the digit of each place."""
-    points, unit = whole_points(beta), 1
+    points, unit = whole_multiples(beta)[0], 1
     while unit <= points[0]:
         yield unit, tuple(point // unit % _DIGIT for point in points)
         unit *= _DIGIT
@@ -37,21 +33,17 @@ def _exact_totals(studies: Studies, beta: Beta, weigh: Weigh | None = None) -> A
     return totals
 
 
-def borda(studies: Studies, beta: Beta, _k: int) -> Array:
-    """Eq 7, scaled to integers."""
-    return _exact_totals(studies, beta)
-
-
-def centred(studies: Studies, beta: Beta, _k: int) -> Array:
-    """Our count: each place scores β_t − (1 + β_m)/2."""
-    points, totals = whole_points(beta), _exact_totals(studies, beta)
-    scores: Array = 2 * totals - studies.shown().astype(totals.dtype) * (points[0] + points[-1])
-    return scores
+def summed(studies: Studies, beta: Beta, centre: Fraction) -> Array:
+    """Eq 7 with `centre` taken off each score, scaled to integers."""
+    totals, shift = _exact_totals(studies, beta), centre * whole_multiples(beta)[1]
+    if shift:
+        totals = shift.denominator * totals - studies.shown().astype(totals.dtype) * shift.numerator
+    return totals
 
 
 def normalised(studies: Studies, beta: Beta, k: int) -> Array:
     """Eq 42 in floating point. Where that leaves the k-th place in doubt, the exact scores' ranks."""
-    scale, scores = whole_points(beta)[0], np.zeros((studies.trials, studies.n))
+    scale, scores = whole_multiples(beta)[1], np.zeros((studies.trials, studies.n))
     for unit, digits in _digits(beta):
         scores += studies.totals(digits, lambda observed: 1 / (observed + 1)) * float(Fraction(unit, scale))
     ordered = np.sort(scores, axis=1)

@@ -7,16 +7,17 @@ from typing import Any
 from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, Numbers
 from bordatheory.output.files import FilePath
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.simulation.choices import ModelChoice, as_choice
-from bordatheory.simulation.guarantees import paper_upper, sharp_upper, true_alpha
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.saving import check_savable, save_study
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
-from bordatheory.simulation.trials import COUNTING_METHODS, Estimator, Tally
+from bordatheory.simulation.theory import paper_upper, sharp_upper, true_alpha
+from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts
 from bordatheory.work.progress import track
 
 DEFAULT_TRIALS = 10_000
@@ -39,29 +40,29 @@ class SimulationRow(ScenarioRow):
     sharp_upper: Enclosure | None
 
 
-def measured(tally: Tally, estimator: Estimator, confidence: Number) -> dict[str, Any]:
-    errors = tally.errors(estimator)
-    rates = (errors / tally.trials, *tally.interval(estimator, confidence))
+def measured(counts: ErrorCounts, entrant: Entrant, confidence: Number) -> dict[str, Any]:
+    errors = counts.errors(entrant)
+    rates = (errors / counts.trials, *counts.interval(entrant, confidence))
     return {"errors": errors, **dict(zip(RATE_KEYS, rates, strict=True))}
 
 
 def _rows(scenario: Scenario, protocol: Protocol) -> list[SimulationRow]:
-    tally = scenario.run(protocol)
+    counts = scenario.run(protocol)
     return [
         SimulationRow(
             **scenario.inputs,
             **protocol.inputs,
-            method=estimator.method,
-            r=scenario.setting.r if scenario.rankings is None else None,
-            rankings=scenario.rankings,
-            **measured(tally, estimator, protocol.confidence),
+            method=entrant.estimator,
+            r=scenario.design.inputs["r"],
+            rankings=scenario.design.inputs["rankings"],
+            **measured(counts, entrant, protocol.confidence),
             top=scenario.top,
             gap=scenario.truth.gap,
             alpha=true_alpha(scenario),
-            paper_upper=paper_upper(scenario, estimator.method),
-            sharp_upper=sharp_upper(scenario, estimator.method),
+            paper_upper=paper_upper(scenario, entrant.estimator),
+            sharp_upper=sharp_upper(scenario, entrant.estimator),
         )
-        for estimator in tally.estimators
+        for entrant in counts.entrants
     ]
 
 
@@ -104,16 +105,31 @@ def simulate(
     jobs: int = 1,
     save_rankings: FilePath | None = None,
 ) -> Table[SimulationRow]:
-    """How often each method misses the model's top k, a row for each combination and method.
+    """How often each method misses the model's top k. All methods see the same studies.
 
-    A study is r rounds of every subset at rate p (both 1 by default), or `rankings` rankings of random
-    subsets. All methods see the same studies. `save_rankings` writes one more study to a file.
+    Args:
+        model: The ranking model.
+        k: The size of the top set.
+        p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+        rankings: This many rankings of random subsets, in place of `p` and `r`.
+        beta: A scoring rule by name, or the points of each place.
+        tolerance: How many of the top k may be missed.
+        method: Any of borda, normalised, centred and spectral-mle, or all.
+        trials: How many studies to simulate.
+        seed: The same seed gives the same result.
+        confidence: The level of each interval.
+        jobs: The worker processes; -1 uses every core.
+        save_rankings: A .csv, .soi or .soc file for one more study.
+
+    >>> import bordatheory as bt
+    >>> bt.simulate(bt.PlackettLuce([9, 1, 1], m=2), k=1, r=30, method="borda", trials=100)[0].errors
+    0
     """
     choice, protocol = as_choice(model), Protocol.read(method, trials, seed, confidence, jobs)
-    design = {"p": p, "r": r, "rankings": rankings}
-    scenarios, notes = read_scenarios(choice, k, design, beta, tolerance, protocol.methods)
+    sizes = {"p": p, "r": r, "rankings": rankings}
+    scenarios, notes = read_scenarios(choice, k, sizes, beta, tolerance, protocol.methods)
     for scenario in scenarios:
-        check_size(scenario.setting.n, scenario.setting.m, scenario.design)
+        check_size(scenario.design)
     if save_rankings is not None:
         check_savable(scenarios, save_rankings)
     rows = [row for scenario in track(scenarios, "designs") for row in _rows(scenario, protocol)]
@@ -125,4 +141,4 @@ def simulate(
         columns=[*RATE_KEYS, *bounds], inputs=[*inputs, "method"], decimals=["p", "gap", "confidence"]
     )
     summary = f"{describe_truth(scenarios)} {meaning}"
-    return Table(rows, f"Simulated errors on {choice.label}", layout, summary, notes)
+    return Table(rows, f"Simulated errors on {choice.label}", layout, summary, notes, STREAM_FACTS)

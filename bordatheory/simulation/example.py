@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from bordatheory.numerics.randomness import Random, bulk_stream
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Rankings
-from bordatheory.simulation.subsets import Random
-from bordatheory.simulation.trials import random_stream
 
 # Each group has its size, its favourite order, and Mallows's φ: the odds of each swap away from that order.
 _GROUPS = (
@@ -29,5 +28,5 @@ def _mallows(count: int, favourite: str, phi: float, random: Random) -> list[lis
 
 def example_rankings() -> Rankings:
     """5,000 rankings of 10 items by three groups of different taste. No Plackett-Luce model gives them."""
-    random = random_stream(0)
+    random = bulk_stream(0)
     return read_rankings([ranking for group in _GROUPS for ranking in _mallows(*group, random)])

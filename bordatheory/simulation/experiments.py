@@ -8,9 +8,12 @@ from itertools import chain
 from typing import Any
 
 from bordatheory.errors import InputError
+from bordatheory.model.design import Design, read_design
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import PlackettLuce, RankingModel
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.setting import Setting
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_numbers
 from bordatheory.output.cells import to_text
 from bordatheory.output.files import FilePath
@@ -18,13 +21,12 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.reading.rankings import Rankings
 from bordatheory.simulation.choices import file_model
-from bordatheory.simulation.designs import RandomSubsets, Rounds
 from bordatheory.simulation.error_rates import RATE_KEYS, measured
 from bordatheory.simulation.example import example_rankings
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenarios
 from bordatheory.simulation.sources import FreshNoise, OneModel, Source
-from bordatheory.simulation.trials import COUNTING_METHODS, Estimator, Method, Tally, run_trials
+from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
 from bordatheory.work.parallel import parallel_map
 from bordatheory.work.progress import showing_progress
 
@@ -70,14 +72,13 @@ class Condition:
     label: str
     model: RankingModel
     setting: Setting
+    design: Design
     noisy: bool = False
-    rankings: int | None = None
     figure: int = 0
     panel: str | None = None
 
     def source(self) -> Source:
-        setting = self.setting
-        design = Rounds(setting.p, setting.r) if self.rankings is None else RandomSubsets(self.rankings)
+        setting, design = self.setting, self.design
         if self.noisy and isinstance(self.model, PlackettLuce):
             return FreshNoise(self.model, SIGMA, design, setting.k, setting.beta)
         return OneModel(self.model, design, setting.k, setting.beta)
@@ -85,38 +86,36 @@ class Condition:
 
 def synthetic(weights: str, setting: Setting, noisy: bool = False) -> Condition:
     label = f"Plackett-Luce, w = {weights}" + f", noise σ = {to_text(SIGMA)}" * noisy
-    return Condition(label, PlackettLuce(WEIGHTS[weights], setting.m), setting, noisy)
+    return Condition(label, PlackettLuce(WEIGHTS[weights], setting.m), setting, read_design(setting), noisy)
 
 
-def _excess(tally: Tally, estimator: Estimator, rival: Estimator, confidence: Number) -> dict[str, Any]:
-    if estimator == rival:
+def _excess(counts: ErrorCounts, entrant: Entrant, rival: Entrant, confidence: Number) -> dict[str, Any]:
+    if entrant == rival:
         return dict.fromkeys(EXCESS_KEYS)
-    excess = (tally.errors(estimator) - tally.errors(rival)) / tally.trials
-    return dict(zip(EXCESS_KEYS, (excess, *tally.excess(estimator, rival, confidence)), strict=True))
+    excess = (counts.errors(entrant) - counts.errors(rival)) / counts.trials
+    return dict(zip(EXCESS_KEYS, (excess, *counts.excess(entrant, rival, confidence)), strict=True))
 
 
 def _rows(protocol: Protocol, condition: Condition) -> list[ExperimentRow]:
     setting, by_scoring = condition.setting, condition.figure == 4
-    rules, methods = (EQ_41, COUNTING_METHODS) if by_scoring else (["linear"], tuple(Method))
-    names = {Estimator(method, scoring_vector(rule, setting.m)): rule for rule in rules for method in methods}
+    rules, methods = (EQ_41, COUNTING_METHODS) if by_scoring else (["linear"], tuple(Estimator))
+    names = {Entrant(method, scoring_vector(rule, setting.m)): rule for rule in rules for method in methods}
     with showing_progress(False):
-        tally = run_trials(condition.source(), list(names), protocol.trials, protocol.seed)
-    inputs = {**setting.inputs, **protocol.inputs, "model": condition.label, "rankings": condition.rankings}
+        counts = run_trials(condition.source(), list(names), protocol.trials, protocol.seed)
+    inputs = {**setting.inputs, **protocol.inputs, **condition.design.inputs, "model": condition.label}
     del inputs["beta"]
-    if condition.rankings is not None:
-        inputs |= {"p": None, "r": None}
 
-    def row(estimator: Estimator) -> ExperimentRow:
-        rival = Estimator(estimator.method if by_scoring else Method.SPECTRAL_MLE, setting.beta)
+    def row(entrant: Entrant) -> ExperimentRow:
+        rival = Entrant(entrant.estimator if by_scoring else Estimator.SPECTRAL_MLE, setting.beta)
         return ExperimentRow(
             **inputs,
-            beta=names[estimator],
-            method=estimator.method,
+            beta=names[entrant],
+            method=entrant.estimator,
             tolerance=0,
             figure=condition.figure,
             panel=condition.panel,
-            **measured(tally, estimator, protocol.confidence),
-            **_excess(tally, estimator, rival, protocol.confidence),
+            **measured(counts, entrant, protocol.confidence),
+            **_excess(counts, entrant, rival, protocol.confidence),
         )
 
     return list(map(row, names))
@@ -140,10 +139,10 @@ def _file_conditions(
     n = int(read_numbers(choice.n, "n")[0])
     size = read_integer(min(FILE_M, max(2, n - 1)) if m is None else m, "m")
     choice = replace(choice, m=size, label="our made-up example" if source is None else choice.label)
-    scenarios, notes = read_scenarios(choice, k, {"rankings": batches}, "linear", 0, tuple(Method))
+    scenarios, notes = read_scenarios(choice, k, {"rankings": batches}, "linear", 0, tuple(Estimator))
     for scenario in scenarios:
-        check_size(scenario.setting.n, size, scenario.design)
-    return [Condition(s.label, s.model, s.setting, rankings=s.rankings, figure=7) for s in scenarios], notes
+        check_size(scenario.design)
+    return [Condition(s.label, s.model, s.setting, s.design, figure=7) for s in scenarios], notes
 
 
 def _assumptions(figures: Sequence[int], rows: Sequence[ExperimentRow], own_example: bool) -> Iterator[str]:
@@ -184,9 +183,23 @@ def experiments(
     m: Number | None = None,
     batches: Numbers | None = None,
 ) -> Table[ExperimentRow]:
-    """The numbers of the chosen figures, which `plot_experiment` draws. `full` runs 100,000 trials a point.
+    """The numbers of the paper's Figs 4 to 7, which `plot_experiment` draws.
 
-    Fig 7 takes batches of complete rankings from `rankings`, and one random subset of `m` items from each.
+    Args:
+        figures: Any of 4, 5, 6 and 7.
+        full: Whether to run the paper's 100,000 trials a point.
+        trials: The trials a point; 2,000 by default.
+        seed: The same seed gives the same result.
+        jobs: The worker processes; -1 uses every core.
+        k: The size of the top set.
+        rankings: For Fig 7, a file of complete rankings; by default made-up ones.
+        layout: That file's layout, if it is unclear.
+        m: For Fig 7, the items in one ranking.
+        batches: For Fig 7, the numbers of rankings to try.
+
+    >>> import bordatheory as bt
+    >>> len(bt.experiments(4, trials=20))
+    24
     """
     numbers, top = read_figures(figures), read_integer(k, "k")
     if full and trials is not None:
@@ -194,7 +207,7 @@ def experiments(
     if 7 not in numbers and any(option is not None for option in (rankings, layout, m, batches)):
         raise InputError("rankings, layout, m and batches belong to Fig 7, which was not asked for")
     count = (FULL_TRIALS if full else QUICK_TRIALS) if trials is None else trials
-    protocol = Protocol.read(tuple(Method), count, seed, "0.95", jobs)
+    protocol = Protocol.read(tuple(Estimator), count, seed, "0.95", jobs)
     conditions = [each for figure in numbers if figure < 7 for each in _synthetic_conditions(figure, top)]
     notes: list[str] = []
     if 7 in numbers:
@@ -207,4 +220,4 @@ def experiments(
         decimals=["p", "confidence"],
     )
     summary = " ".join(_assumptions(numbers, rows, rankings is None))
-    return Table(rows, "The experiments of Section V", arrangement, summary, notes)
+    return Table(rows, "The experiments of Section V", arrangement, summary, notes, STREAM_FACTS)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from bordatheory.errors import InputError
 from bordatheory.exact.literal import check_enumerable
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
+from bordatheory.numerics.randomness import Random
 from bordatheory.simulation.models import (
     CompleteRankings,
     NoisyPlackettLuce,
@@ -18,7 +18,6 @@ from bordatheory.simulation.models import (
 )
 from bordatheory.simulation.subsets import (
     Array,
-    Random,
     all_orders,
     all_places,
     all_subsets,
@@ -148,13 +147,9 @@ class _Tabulated(Law):
 
 def _from_probabilities(model: RankingModel) -> Law:
     check_enumerable([(model.n, model.m)])
-    rows = []
-    for subset in track(model.subsets(), "subsets", math.comb(model.n, model.m)):
-        row = np.array(list(model.distribution(subset).values()), float)
-        if row.min() < 0 or not abs(row.sum() - 1) < 1e-9:
-            raise InputError(f"the probabilities of the subset {subset} must be non-negative and sum to 1")
-        rows.append(row / row.sum())
-    return _Tabulated(model, np.array(rows))
+    subsets = track(model.subsets(), "subsets", math.comb(model.n, model.m))
+    table = np.array([np.array(list(model.distribution(subset).values()), float) for subset in subsets])
+    return _Tabulated(model, table / table.sum(axis=1, keepdims=True))
 
 
 # By exact class, since a user's subclass may have changed the probabilities.

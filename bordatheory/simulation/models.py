@@ -7,16 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
 from bordatheory.exact.literal import Places, check_enumerable
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import PlackettLuce, Ranking, RankingModel
 from bordatheory.model.scoring import Beta
-from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number
+from bordatheory.numerics.randomness import Random, random_stream, read_seed
+from bordatheory.numerics.reading import Number, Numbers, read_integer, read_positive
+from bordatheory.numerics.scaling import whole_multiples
 from bordatheory.simulation.alias import whole_shares
-from bordatheory.simulation.counting import whole_points
 from bordatheory.simulation.subsets import (
     Array,
-    Random,
     all_orders,
     all_places,
     all_subsets,
@@ -25,9 +26,6 @@ from bordatheory.simulation.subsets import (
     order_numbers,
     subset_numbers,
 )
-
-MAX_SIGMA = 10**6
-MAX_VOTERS = 10**15
 
 _NOISY_DENOMINATOR = 1 << 40
 
@@ -44,9 +42,8 @@ def plackett_luce_table(model: PlackettLuce) -> Array:
 
 
 def read_sigma(sigma: Number) -> Fraction:
-    value = read_number(sigma, "the noise σ")
-    if not 0 < value <= MAX_SIGMA:
-        raise InputError(f"the noise σ must be positive and at most {MAX_SIGMA:,}, not {sigma}")
+    value = read_positive(sigma, "the noise σ")
+    Limit.NOISE.check(value)
     return value
 
 
@@ -61,14 +58,25 @@ def add_noise(tables: Array, sigma: float, random: Random) -> Array:
 
 
 class NoisyPlackettLuce(RankingModel):
-    """Eq 44, for the one draw of the noise that `seed` gives. Its probabilities are multiples of 2⁻⁴⁰."""
+    """Eq 44's model: Plackett-Luce with normal noise on each probability, rounded to a multiple of 2⁻⁴⁰.
+
+    Args:
+        weights: A positive weight for each item.
+        m: The items in one ranking.
+        sigma: The noise's standard deviation.
+        seed: Which draw of the noise to take.
+
+    >>> import bordatheory as bt
+    >>> round(float(bt.NoisyPlackettLuce([3, 1], m=2, sigma=0.01).probability((1, 2))), 1)
+    0.8
+    """
 
     def __init__(self, weights: Numbers, m: Number, sigma: Number, seed: int = 0) -> None:
         plain = PlackettLuce(weights, m)
         super().__init__(plain.n, plain.m)
         check_enumerable([(self.n, self.m)])
-        self.sigma, self.seed = read_sigma(sigma), read_integer(seed, "the noise's seed", minimum=0)
-        noisy = add_noise(plackett_luce_table(plain), float(self.sigma), np.random.default_rng(self.seed))
+        self.sigma, self.seed = read_sigma(sigma), read_seed(seed)
+        noisy = add_noise(plackett_luce_table(plain), float(self.sigma), random_stream(self.seed))
         self.shares = whole_shares(noisy, _NOISY_DENOMINATOR)
 
     def probability(self, ranking: Ranking) -> Fraction:
@@ -86,9 +94,17 @@ class NoisyPlackettLuce(RankingModel):
 
 
 class CompleteRankings(RankingModel):
-    """A subset is ordered as in one of the given complete rankings, drawn with replacement.
+    """A model that orders a subset as in one of the given complete rankings, drawn with replacement.
 
-    `counts` says how many people gave each ranking, and `names` what the items are called.
+    Args:
+        rankings: Orders of all the items, which are numbered from 1. The best comes first.
+        m: The items in one ranking.
+        counts: How many people gave each ranking.
+        names: What the items are called.
+
+    >>> import bordatheory as bt
+    >>> bt.CompleteRankings([(1, 2, 3), (3, 1, 2)], m=2).probability((1, 3))
+    Fraction(1, 2)
     """
 
     def __init__(
@@ -110,8 +126,7 @@ class CompleteRankings(RankingModel):
         if (len(given), len(self.names)) != (len(orders), self.n):
             raise InputError("give one count for each ranking, and one name for each item")
         self.voters = sum(given)
-        if self.voters > MAX_VOTERS:
-            raise LimitError(f"there may be at most {MAX_VOTERS:,} complete rankings")
+        Limit.VOTERS.check(self.voters)
         self.counts, self.positions = np.array(given), inverse(np.array(orders, np.intp) - 1)
 
     def probability(self, ranking: Ranking) -> Fraction:
@@ -126,7 +141,7 @@ class CompleteRankings(RankingModel):
 
     def scores(self, beta: Beta) -> list[Fraction]:
         """An item with j others above it takes place t + 1 in C(j, t)·C(n−1−j, m−1−t) subsets."""
-        n, m, points = self.n, self.m, whole_points(beta)
+        n, m, points = self.n, self.m, whole_multiples(beta)[0]
         worth = [
             sum(point * math.comb(j, t) * math.comb(n - 1 - j, m - 1 - t) for t, point in enumerate(points))
             for j in range(n)

@@ -8,21 +8,24 @@ from functools import partial
 from typing import Any
 
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, Numbers, read_level
 from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.error_rates import DEFAULT_TRIALS, RATE_KEYS, describe_truth, measured
-from bordatheory.simulation.guarantees import least_gap, worst_case_size
-from bordatheory.simulation.intervals import binomial_interval
-from bordatheory.simulation.samplers import MAX_RANKINGS, check_size
+from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
-from bordatheory.simulation.trials import COUNTING_METHODS, Method
+from bordatheory.simulation.theory import least_gap, worst_case_size
+from bordatheory.simulation.trials import COUNTING_METHODS
 from bordatheory.work.progress import track
 
 # The sizes tried are every whole number at first, and then about this factor apart.
@@ -52,23 +55,21 @@ def _size(step: int) -> int:
 
 
 def _resized(scenario: Scenario, step: int) -> Scenario:
-    if scenario.rankings is None:
-        return replace(scenario, setting=scenario.setting.with_changes(r=_size(step)))
-    return replace(scenario, rankings=_size(step))
+    return replace(scenario, design=scenario.design.resized(_size(step)))
 
 
 def _search_range(scenario: Scenario, error: Fraction) -> tuple[int, int]:
     """A first step to try, and the last. The scenario has size 1."""
-    n, m, k = scenario.setting.n, scenario.setting.m, scenario.setting.k
+    n, k = scenario.setting.n, scenario.setting.k
     gap, width = least_gap(scenario), 1 - scenario.setting.beta[-1]
 
     def step_for(size: Fraction | int) -> int:
-        wanted = min(size, 2 * MAX_RANKINGS)
+        wanted = min(size, 2 * Limit.STUDY_SIZE.most)
         return least_integer(lambda step: _size(step) >= wanted, 1, 10_000) or 1
 
     if gap is None:
-        return 1, step_for(MAX_RANKINGS)
-    unit = n / (scenario.design.expected_rankings(n, m) * m * gap**2)
+        return 1, step_for(Limit.STUDY_SIZE.most)
+    unit = 1 / (scenario.design.exposure * gap**2)
     first = unit * width**2 * Fraction(-math.log(error)) / 4
     return step_for(first), step_for(unit * _PATIENCE * Fraction(math.log(k * (n - k) / error)))
 
@@ -92,8 +93,8 @@ def _search(scenario: Scenario, protocol: Protocol, error: Fraction) -> tuple[in
     (guess, last), rate = _search_range(scenario, error), _passing_rate(protocol, error)
 
     def passes(trials: int, step: int) -> bool:
-        tally = _resized(scenario, step).run(replace(protocol, trials=trials), series=1)
-        return tally.errors(tally.estimators[0]) <= rate * trials
+        counts = _resized(scenario, step).run(replace(protocol, trials=trials), series=1)
+        return counts.errors(counts.entrants[0]) <= rate * trials
 
     for trials in dict.fromkeys([max(protocol.trials // 10, _least_trials(error)), protocol.trials]):
         found = least_integer(partial(passes, trials), 1, last, guess)
@@ -102,9 +103,9 @@ def _search(scenario: Scenario, protocol: Protocol, error: Fraction) -> tuple[in
         guess = found
     for attempt in range(_CONFIRMATIONS):
         guess += attempt
-        tally = _resized(scenario, guess).run(protocol, series=2 + attempt)
+        counts = _resized(scenario, guess).run(protocol, series=2 + attempt)
         # Each attempt takes half of the remaining risk, so all together take at most 1 − confidence.
-        result = measured(tally, tally.estimators[0], 1 - (1 - protocol.confidence) / 2**attempt)
+        result = measured(counts, counts.entrants[0], 1 - (1 - protocol.confidence) / 2**attempt)
         if result["ci_high"] <= error:
             return _size(guess), result
     return None
@@ -114,16 +115,15 @@ def _least_trials(error: Fraction) -> int:
     return math.ceil(_ERRORS_EXPECTED / error)
 
 
-def _row(scenario: Scenario, method: Method, protocol: Protocol, error: Fraction) -> SampleSizeRow:
+def _row(scenario: Scenario, method: Estimator, protocol: Protocol, error: Fraction) -> SampleSizeRow:
     found = _search(scenario, replace(protocol, methods=[method]), error)
     size, result = found or (None, dict.fromkeys(["errors", *RATE_KEYS]))
+    result |= {"rounds": None, "rankings": None, scenario.design.unit: size}
     return SampleSizeRow(
         **scenario.inputs,
         **protocol.inputs,
         method=method,
         error=error,
-        rounds=size if scenario.rankings is None else None,
-        rankings=None if scenario.rankings is None else size,
         worst_case=worst_case_size(scenario, method, error),
         **result,
         top=scenario.top,
@@ -145,10 +145,27 @@ def sample_size(
     confidence: Number = "0.95",
     jobs: int = 1,
 ) -> Table[SampleSizeRow]:
-    """How many rankings of random subsets, or with `p` how many rounds, bring this model's error to `error`.
+    """Finds by simulation the size of study that brings one model's error down to `error`.
 
-    With the given confidence, the error at the size returned is at most `error`. `worst_case` is the size
-    that is proved to suffice for every model with the same gap.
+    `worst_case` is the size that is proved to suffice for every model with the same gap.
+
+    Args:
+        model: The ranking model.
+        k: The size of the top set.
+        error: The error probability to reach.
+        p: Finds rounds at this rate, in place of rankings of random subsets.
+        beta: A scoring rule by name, or the points of each place.
+        tolerance: How many of the top k may be missed.
+        method: Any of borda, normalised, centred and spectral-mle, or all.
+        trials: How many studies to simulate.
+        seed: The same seed gives the same result.
+        confidence: The chance that the error at the size returned is at most `error`.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> row = bt.sample_size(bt.PlackettLuce([4, 2, 1], m=2), k=1, error=0.1, method="centred", trials=500)[0]
+    >>> row.rankings < row.worst_case
+    True
     """
     choice, level = as_choice(model), read_level(error, "error")
     count = max(DEFAULT_TRIALS, _least_trials(level)) if trials is None else trials
@@ -157,17 +174,13 @@ def sample_size(
         raise InputError(
             f"measuring an error of {to_text(level)} needs at least {_least_trials(level):,} trials"
         )
-    design: dict[str, Numbers | None] = {"rankings": 1} if p is None else {"p": p}
-    scenarios, notes = read_scenarios(choice, k, design, beta, tolerance, protocol.methods)
+    sizes: dict[str, Numbers | None] = {"rankings": 1} if p is None else {"p": p}
+    scenarios, notes = read_scenarios(choice, k, sizes, beta, tolerance, protocol.methods)
     for scenario in scenarios:
-        check_size(
-            scenario.setting.n,
-            scenario.setting.m,
-            _resized(scenario, _search_range(scenario, level)[0]).design,
-        )
+        check_size(_resized(scenario, _search_range(scenario, level)[0]).design)
     tasks = [(scenario, name) for scenario in scenarios for name in protocol.methods]
     rows = [_row(scenario, name, protocol, level) for scenario, name in track(tasks, "searches")]
-    unit = "rankings" if p is None else "rounds"
+    unit = scenarios[0].design.unit
     summary = (
         f"{describe_truth(scenarios)} With the {unit} shown, fresh trials put the error on this model at or below"
         f" {to_text(level, as_decimal=True)}. worst_case suffices for every model with the same gap."
@@ -179,4 +192,4 @@ def sample_size(
         inputs=["n", "m", "k", "p", "beta", "gap", *protocol.inputs, "method"],
         decimals=["p", "gap", "confidence"],
     )
-    return Table(rows, f"Sample size for {choice.label}", layout, summary, notes)
+    return Table(rows, f"Sample size for {choice.label}", layout, summary, notes, STREAM_FACTS)

@@ -3,20 +3,19 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from bordatheory.errors import LimitError
+from bordatheory.limits import Limit
+from bordatheory.model.design import Design, Rounds
+from bordatheory.numerics.randomness import Random
 from bordatheory.simulation.alias import AliasTable
-from bordatheory.simulation.designs import Design, Rounds
 from bordatheory.simulation.laws import Law
+from bordatheory.simulation.observing import draw_counts, draw_subsets
 from bordatheory.simulation.studies import Blocks, OrderCounts, RankingList, RoundBlocks, Studies
-from bordatheory.simulation.subsets import Array, Random, rows_of
-
-MAX_ITEMS = 1_000_000
-MAX_RANKINGS = 10**11
-MAX_LISTED_ENTRIES = 30_000_000
+from bordatheory.simulation.subsets import Array, rows_of
 
 _MAX_TABULATED_ORDERS = 1 << 20
 _MAX_BLOCK_ROUNDS = 16
@@ -50,12 +49,12 @@ class OneByOne(Sampler):
 
     def __init__(self, law: Law, design: Design) -> None:
         super().__init__(law, design)
-        check_listable(law.n, law.m, design)
+        _check_listable(design)
         self._law = law
-        self.batch = batch_size(float(design.expected_rankings(law.n, law.m)) * law.m + law.n, 1 << 18)
+        self.batch = batch_size(float(design.expected_rankings) * law.m + law.n, 1 << 18)
 
     def draw(self, trials: int, random: Random) -> RankingList:
-        trial, subsets = self.design.draw_subsets(self.n, self.m, trials, random)
+        trial, subsets = draw_subsets(self.design, trials, random)
         return RankingList(self.n, trials, trial, subsets, self._law.draw_places(subsets, random))
 
 
@@ -68,7 +67,7 @@ class ByCounts(Sampler):
         self.batch = batch_size(self._table.size)
 
     def draw(self, trials: int, random: Random) -> OrderCounts:
-        return OrderCounts(self.n, self.m, self.design.draw_counts(self._table, trials, random))
+        return OrderCounts(self.n, self.m, draw_counts(self.design, self._table, trials, random))
 
 
 class ByBlocks(Sampler):
@@ -78,9 +77,9 @@ class ByBlocks(Sampler):
         super().__init__(law, design)
         table, p = law.table(), float(design.p)
         chances = np.pad(table * p, ((0, 0), (0, 1)), constant_values=1 - p)
-        length = _block_length(law.n, law.m, design.r)
-        whole, rest = divmod(design.r, length)
-        self._rounds = design.r
+        length = _block_length(law.n, law.m, design.size)
+        whole, rest = divmod(design.size, length)
+        self._rounds = design.size
         self._parts = [
             (*_block_law(chances, size), count) for size, count in ((length, whole), (rest, 1)) if size
         ]
@@ -111,44 +110,32 @@ def _block_length(n: int, m: int, rounds: int) -> int:
     return sum(math.comb(math.factorial(m) + length, length) <= room for length in lengths)
 
 
-def check_listable(n: int, m: int, design: Design) -> None:
-    if design.expected_rankings(n, m) * m > MAX_LISTED_ENTRIES:
-        raise LimitError(
-            f"a study drawn ranking by ranking may hold at most {MAX_LISTED_ENTRIES // m:,} rankings of {m} items;"
-            f" lower {'p or r' if isinstance(design, Rounds) else 'the number of rankings'}"
-        )
-
-
 def _tabulable(n: int, m: int) -> bool:
     return m < 9 and math.perm(n, m) <= _MAX_TABULATED_ORDERS
 
 
-def check_items(n: int) -> None:
-    if n > MAX_ITEMS:
-        raise LimitError(f"a simulation may have at most {MAX_ITEMS:,} items")
+def _check_listable(design: Design) -> None:
+    Limit.LISTED_ENTRIES.check(design.expected_rankings * design.m, f"use fewer {design.unit}")
 
 
-def check_size(n: int, m: int, design: Design) -> None:
-    check_items(n)
-    if not _tabulable(n, m):
-        check_listable(n, m, design)
-    if design.expected_rankings(n, m) > MAX_RANKINGS or (
-        isinstance(design, Rounds) and design.r > MAX_RANKINGS
-    ):
-        raise LimitError(f"a simulated study may have at most {MAX_RANKINGS:,} rankings, and as many rounds")
+def check_size(design: Design) -> None:
+    Limit.SIMULATED_ITEMS.check(design.n)
+    if not _tabulable(design.n, design.m):
+        _check_listable(design)
+    Limit.STUDY_SIZE.check(max(design.expected_rankings, Fraction(design.size)))
 
 
 def choose_sampler(law: Law, design: Design) -> Sampler:
     """The choice depends on the sizes alone, so a seed gives the same studies to every estimator."""
     n, m = law.n, law.m
-    check_size(n, m, design)
+    check_size(design)
     if not _tabulable(n, m):
         return OneByOne(law, design)
-    entries = float(design.expected_rankings(n, m)) * m / math.comb(n, m)
+    entries = float(design.expected_rankings) * m / math.comb(n, m)
     listing = entries * _PER_LISTED_ENTRY - m * _PER_SUBSET_MEMBER
     counting = math.factorial(m) * _PER_COUNTED_ORDER
-    if isinstance(design, Rounds) and (length := _block_length(n, m, design.r)):
-        blocks = math.ceil(design.r / length)
+    if isinstance(design, Rounds) and (length := _block_length(n, m, design.size)):
+        blocks = math.ceil(design.size / length)
         if blocks * _PER_BLOCK < min(listing, counting):
             return ByBlocks(law, design)
     return OneByOne(law, design) if listing < counting else ByCounts(law, design)

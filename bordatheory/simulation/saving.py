@@ -1,23 +1,28 @@
 """One simulated study, as a file that `rank` reads."""
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
+from bordatheory.numerics.randomness import bulk_stream
 from bordatheory.output.files import FilePath, check_writable, replacing
-from bordatheory.output.formats import as_csv
+from bordatheory.output.formats import csv_cell
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Unranked
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.samplers import OneByOne
 from bordatheory.simulation.scenarios import Scenario
 from bordatheory.simulation.subsets import Array, inverse, row_keys
-from bordatheory.simulation.trials import Stream, random_stream
+from bordatheory.simulation.trials import Stream
 from bordatheory.simulation.truth import item_names
+from bordatheory.work.progress import track
 
-MAX_SAVED_ENTRIES = 10_000_000
+_ENTRIES_AT_A_TIME = 100_000
 
 
 def check_savable(scenarios: Sequence[Scenario], path: FilePath) -> None:
@@ -29,24 +34,29 @@ def check_savable(scenarios: Sequence[Scenario], path: FilePath) -> None:
     n, m = scenarios[0].setting.n, scenarios[0].setting.m
     if suffix == ".soc" and m < n:
         raise InputError(f"cannot write {path}: .soc is for complete rankings, and m < n; use .soi or .csv")
-    if scenarios[0].design.expected_rankings(n, m) * m > MAX_SAVED_ENTRIES:
-        raise LimitError(f"a saved study may hold at most {MAX_SAVED_ENTRIES // m:,} rankings of {m} items")
+    Limit.SAVED_ENTRIES.check(scenarios[0].design.expected_rankings * m)
 
 
 def draw_study(scenario: Scenario, seed: int) -> Array:
     """A row for each ranking, best first, with items from 0. The rows come in random order."""
-    random = random_stream(seed, Stream.SAVED_STUDY)
+    random = bulk_stream(seed, Stream.SAVED_STUDY)
     study = OneByOne(law_of(scenario.model), scenario.design).draw(1, random)
     return random.permutation(np.take_along_axis(study.subsets, inverse(study.places), axis=1))
 
 
-def _csv_text(orders: Array, names: Sequence[str]) -> str:
-    titles = [f"rank{place}" for place in range(1, orders.shape[1] + 1)]
-    rows = (dict(zip(titles, map(names.__getitem__, order), strict=True)) for order in orders)
-    return as_csv([row | {"unranked": Unranked.UNSEEN} for row in rows])
+def _rows(orders: Array) -> Iterator[list[int]]:
+    starts = range(0, len(orders), step := 1 + _ENTRIES_AT_A_TIME // orders.shape[1])
+    for first in track(starts, "writing"):
+        yield from orders[first : first + step].tolist()
 
 
-def _preflib_text(orders: Array, names: Sequence[str], path: Path, title: str) -> str:
+def _write_csv(file: TextIO, orders: Array, names: Sequence[str]) -> None:
+    cells, writer = list(map(csv_cell, names)), csv.writer(file, lineterminator="\n")
+    writer.writerow([*(f"rank{place}" for place in range(1, orders.shape[1] + 1)), "unranked"])
+    writer.writerows([*map(cells.__getitem__, order), Unranked.UNSEEN] for order in _rows(orders))
+
+
+def _write_preflib(file: TextIO, orders: Array, names: Sequence[str], path: Path, title: str) -> None:
     _, firsts, counts = np.unique(row_keys(orders.T), return_index=True, return_counts=True)
     header = {
         "FILE NAME": path.name,
@@ -61,10 +71,10 @@ def _preflib_text(orders: Array, names: Sequence[str], path: Path, title: str) -
         "NUMBER UNIQUE ORDERS": len(firsts),
         **{f"ALTERNATIVE NAME {number}": name for number, name in enumerate(names, start=1)},
     }
-    lines = [f"# {key}: {' '.join(str(value).splitlines())}" for key, value in header.items()]
-    for index in np.argsort(-counts, kind="stable"):
-        lines.append(f"{counts[index]}: {','.join(map(str, (orders[firsts[index]] + 1).tolist()))}")
-    return "\n".join(lines) + "\n"
+    file.writelines(f"# {key}: {' '.join(str(value).splitlines())}\n" for key, value in header.items())
+    by_count = np.argsort(-counts, kind="stable")
+    rows = _rows(np.column_stack([counts[by_count], orders[firsts[by_count]] + 1]))
+    file.writelines(f"{count}: {','.join(map(str, order))}\n" for count, *order in rows)
 
 
 def _check_names(draft: Path, is_csv: bool, names: set[str]) -> None:
@@ -87,8 +97,11 @@ def save_study(scenario: Scenario, seed: int, path: FilePath) -> str:
     is_csv = target.suffix.lower() == ".csv"
     title = f"Simulated from {scenario.label}, seed {seed}"
     with replacing(target) as draft:
-        text = _csv_text(orders, names) if is_csv else _preflib_text(orders, names, target, title)
-        draft.write_text(text, encoding="utf-8", newline="")
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if is_csv:
+                _write_csv(file, orders, names)
+            else:
+                _write_preflib(file, orders, names, target, title)
         if not all(map(str.isdecimal, names)):
             _check_names(draft, is_csv, {names[item] for item in np.unique(orders)})
     if is_csv and (unseen := len(names) - len(np.unique(orders))):

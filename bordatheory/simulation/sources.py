@@ -4,15 +4,17 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from bordatheory.model.design import Design
 from bordatheory.model.ranking_models import PlackettLuce, RankingModel
 from bordatheory.model.scoring import Beta
+from bordatheory.numerics.randomness import Random
 from bordatheory.numerics.reading import Number
-from bordatheory.simulation.designs import Design
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.models import add_noise, plackett_luce_table, read_sigma
+from bordatheory.simulation.observing import draw_counts
 from bordatheory.simulation.samplers import batch_size, choose_sampler
 from bordatheory.simulation.studies import OrderCounts, Studies
-from bordatheory.simulation.subsets import Array, Random, all_places, occurrences
+from bordatheory.simulation.subsets import Array, all_places, occurrences
 from bordatheory.simulation.truth import true_order
 
 
@@ -48,4 +50,4 @@ class FreshNoise(Source):
         tables = add_noise(np.broadcast_to(self._table, (trials, *self._table.shape)), self._sigma, random)
         scores = (tables @ self._points).reshape(trials, -1)[:, occurrences(self._n, self._m, 1)].sum(axis=2)
         is_top = scores >= np.sort(scores, axis=1)[:, -self.k, None]
-        return OrderCounts(self._n, self._m, self._design.draw_counts(tables, trials, random)), is_top
+        return OrderCounts(self._n, self._m, draw_counts(self._design, tables, trials, random)), is_top

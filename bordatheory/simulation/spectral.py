@@ -5,11 +5,9 @@
 
 import numpy as np
 
-from bordatheory.errors import LimitError
+from bordatheory.numerics.randomness import Random
 from bordatheory.simulation.studies import Studies
-from bordatheory.simulation.subsets import Array, Random
-
-MAX_ITEMS = 2000
+from bordatheory.simulation.subsets import Array
 
 SWEEPS = 15
 THRESHOLD = 1e-4
@@ -23,11 +21,6 @@ _CONVERGED = 1e-10
 # Weights this close, relatively, count as tied: rounding must not order items that the data do not.
 _TIED = 1e-7
 _PAIRS_IN_BATCH = 1 << 20
-
-
-def check_items(n: int) -> None:
-    if n > MAX_ITEMS:
-        raise LimitError(f"spectral-mle may have at most {MAX_ITEMS:,} items")
 
 
 def rank_centrality(wins: Array) -> Array:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from bordatheory.numerics.randomness import Random
 from bordatheory.simulation.subsets import (
     Array,
-    Random,
     all_places,
     all_subsets,
     occurrences,

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bordatheory.numerics.randomness import Random
+
 Array = NDArray[Any]
-Random = np.random.Generator
 
 
 def rows_of(tuples: Iterable[Iterable[int]], width: int) -> Array:

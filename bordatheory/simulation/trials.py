@@ -1,39 +1,25 @@
 """Runs several estimators on the same simulated studies, and counts their errors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from functools import partial
 
 import numpy as np
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.limits import Limit
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Beta
+from bordatheory.numerics.intervals import binomial_interval, paired_interval
+from bordatheory.numerics.randomness import bulk_stream
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.simulation import counting
-from bordatheory.simulation.intervals import binomial_interval, paired_interval
 from bordatheory.simulation.sources import Source
 from bordatheory.simulation.spectral import spectral_mle
-from bordatheory.simulation.subsets import Array, Random, random_orders
+from bordatheory.simulation.subsets import Array, random_orders
 from bordatheory.work.parallel import parallel_map
 
-MAX_TRIALS = 10**9
-
-
-class Method(StrEnum):
-    BORDA = "borda"
-    NORMALISED = "normalised"
-    CENTRED = "centred"
-    SPECTRAL_MLE = "spectral-mle"
-
-
-_COUNTS = {
-    Method.BORDA: counting.borda,
-    Method.NORMALISED: counting.normalised,
-    Method.CENTRED: counting.centred,
-}
-
-COUNTING_METHODS = tuple(_COUNTS)
+COUNTING_METHODS = (Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED)
 
 
 class Stream(IntEnum):
@@ -45,52 +31,39 @@ class Stream(IntEnum):
     SAVED_STUDY = 3
 
 
-def random_stream(seed: int, *key: int) -> Random:
-    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
-
-
-def read_methods(methods: str | Iterable[str]) -> list[Method]:
-    names = [name.strip().lower() for name in (methods.split(",") if isinstance(methods, str) else methods)]
-    if names == ["all"]:
-        return list(Method)
-    for name in names or [""]:
-        if name not in tuple(Method):
-            raise InputError(f"unknown method {name!r}; choose from {', '.join(Method)}, or all")
-    return [Method(name) for name in dict.fromkeys(names)]
-
-
 def read_trials(trials: Number) -> int:
     count = read_integer(trials, "trials", minimum=1)
-    if count > MAX_TRIALS:
-        raise LimitError(f"there may be at most {MAX_TRIALS:,} trials")
+    Limit.TRIALS.check(count)
     return count
 
 
 @dataclass(frozen=True)
-class Estimator:
-    method: Method
+class Entrant:
+    """An estimator with the scores that it uses."""
+
+    estimator: Estimator
     beta: Beta
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErrorCounts:
     """How the estimators fared on the same trials."""
 
-    estimators: Sequence[Estimator]
+    entrants: Sequence[Entrant]
     trials: int
     together: Array
     """For two estimators, the number of trials on which both erred."""
 
-    def errors(self, estimator: Estimator) -> int:
-        index = self.estimators.index(estimator)
+    def errors(self, entrant: Entrant) -> int:
+        index = self.entrants.index(entrant)
         return int(self.together[index, index])
 
-    def interval(self, estimator: Estimator, confidence: Number) -> tuple[float, float]:
-        return binomial_interval(self.errors(estimator), self.trials, confidence)
+    def interval(self, entrant: Entrant, confidence: Number) -> tuple[float, float]:
+        return binomial_interval(self.errors(entrant), self.trials, confidence)
 
-    def excess(self, first: Estimator, second: Estimator, confidence: Number) -> tuple[float, float]:
+    def excess(self, first: Entrant, second: Entrant, confidence: Number) -> tuple[float, float]:
         """An interval for the first's error probability minus the second's."""
-        both = int(self.together[self.estimators.index(first), self.estimators.index(second)])
+        both = int(self.together[self.entrants.index(first), self.entrants.index(second)])
         return paired_interval(self.errors(first) - both, self.errors(second) - both, self.trials, confidence)
 
 
@@ -103,21 +76,23 @@ def misses(scores: Array, is_top: Array, k: int, shuffle: Array) -> Array:
 
 def _run_batch(
     source: Source,
-    estimators: Sequence[Estimator],
+    entrants: Sequence[Entrant],
     tolerance: int,
     trials: int,
     key: tuple[int, ...],
     batch: int,
 ) -> Array:
-    stream = partial(random_stream, *key, batch)
+    stream = partial(bulk_stream, *key, batch)
     studies, is_top = source.draw(min(source.batch, trials - batch * source.batch), stream(Stream.STUDIES))
     shuffle = random_orders(studies.trials, studies.n, stream(Stream.TIES))
-    erred = np.empty((len(estimators), studies.trials), np.int64)
-    for row, estimator in zip(erred, estimators, strict=True):
-        if estimator.method is Method.SPECTRAL_MLE:
+    erred = np.empty((len(entrants), studies.trials), np.int64)
+    for row, entrant in zip(erred, entrants, strict=True):
+        if entrant.estimator is Estimator.SPECTRAL_MLE:
             scores = spectral_mle(studies, source.k, stream(Stream.RINGS))
+        elif entrant.estimator is Estimator.NORMALISED:
+            scores = counting.normalised(studies, entrant.beta, source.k)
         else:
-            scores = _COUNTS[estimator.method](studies, estimator.beta, source.k)
+            scores = counting.summed(studies, entrant.beta, entrant.estimator.centre(entrant.beta))
         row[:] = misses(scores, is_top, source.k, shuffle) > tolerance
     together: Array = erred @ erred.T
     return together
@@ -125,17 +100,19 @@ def _run_batch(
 
 def run_trials(
     source: Source,
-    estimators: Sequence[Estimator],
+    entrants: Sequence[Entrant],
     trials: int,
     seed: int,
     *,
     tolerance: int = 0,
     jobs: int = 1,
     series: int = 0,
-) -> Tally:
+) -> ErrorCounts:
     """Each batch has its own random streams, so `jobs` changes nothing. Each `series` is independent."""
-    run_batch = partial(_run_batch, source, estimators, tolerance, trials, (seed, series))
-    together = np.zeros((len(estimators),) * 2, np.int64)
-    for counts in parallel_map(run_batch, range(-(-trials // source.batch)), jobs, "batches of trials"):
+    run_batch = partial(_run_batch, source, entrants, tolerance, trials, (seed, series))
+    together = np.zeros((len(entrants),) * 2, np.int64)
+    for counts in parallel_map(
+        run_batch, range(-(-trials // source.batch)), jobs, "batches of trials", portable=True
+    ):
         together += counts
-    return Tally(estimators, trials, together)
+    return ErrorCounts(entrants, trials, together)

@@ -11,6 +11,7 @@ from bordatheory.exact.plackett_luce import plackett_luce_scores
 from bordatheory.exact.symmetric import hard_scores
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
 from bordatheory.model.scoring import Beta
+from bordatheory.model.setting import read_tolerance
 from bordatheory.numerics.balls import ball, enclose, refine
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.simulation.models import CompleteRankings, NoisyPlackettLuce
@@ -36,9 +37,13 @@ def _scores(model: RankingModel, beta: Beta) -> Sequence[Fraction]:
 
 
 @lru_cache(maxsize=1)
-def _plackett_luce_scores(model: PlackettLuce, beta: Beta) -> Sequence[Fraction | Enclosure] | None:
+def _scores_of(
+    model: RankingModel, beta: Beta, items: tuple[int, ...]
+) -> Sequence[Fraction | Enclosure] | None:
+    if type(model) is not PlackettLuce:
+        return [_scores(model, beta)[item - 1] for item in items]
     try:
-        return plackett_luce_scores(model, beta)
+        return plackett_luce_scores(model, beta, items)
     except LimitError:
         return None
 
@@ -68,9 +73,8 @@ def true_order(model: RankingModel, beta: Beta, k: int) -> list[int]:
 
 
 def find_truth(model: RankingModel, beta: Beta, k: int, tolerance: int = 0) -> Truth:
-    if tolerance >= min(k, model.n - k):
-        raise ImpossibleError(f"the tolerance must be below min(k, n − k) = {min(k, model.n - k)}")
+    read_tolerance(model.n, k, tolerance)
     order = true_order(model, beta, k)
-    scores = _plackett_luce_scores(model, beta) if type(model) is PlackettLuce else _scores(model, beta)
-    gap = _difference(scores[order[k - tolerance - 1]], scores[order[k + tolerance]]) if scores else None
+    scores = _scores_of(model, beta, (order[k - tolerance - 1] + 1, order[k + tolerance] + 1))
+    gap = _difference(*scores) if scores else None
     return Truth(tuple(item + 1 for item in order[:k]), gap)

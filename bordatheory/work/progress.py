@@ -13,7 +13,15 @@ _showing = ContextVar("showing_progress", default=False)
 
 @contextmanager
 def showing_progress(show: bool = True) -> Iterator[None]:
-    """Inside this block, work that lasts over two seconds shows a bar."""
+    """Inside this block, work that lasts over two seconds shows a bar on standard error.
+
+    Args:
+        show: False turns the bars off again.
+
+    >>> import bordatheory as bt
+    >>> with bt.showing_progress():
+    ...     table = bt.bounds(n="10:20", m=2, k=3, alpha=4)
+    """
     token = _showing.set(show)
     try:
         yield

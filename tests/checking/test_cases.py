@@ -5,6 +5,7 @@ import pytest
 from bordatheory.checking.cases import case, examine
 from bordatheory.checking.claim import Claim, Correction, Verdict
 from bordatheory.claims.ledger import claim, verify
+from bordatheory.errors import InputError
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 
@@ -45,3 +46,10 @@ def test_a_users_own_claim_is_checked_and_its_text_stays_text():
     table = verify(squares)
     assert table[0].witness.inputs == {"n": 5}
     assert "$&lt;b&gt;$" in table.render("html")
+
+
+def test_a_case_reads_floats_as_written_and_refuses_what_is_no_comparison():
+    assert examine([case(0, "<=", 0.5), case(Fraction(1, 5), "==", 0.2)], "test").verdict is Verdict.HOLDS
+    for arguments in [(0, "=<", 1), (0, "<", None), (float("nan"), "<", 1)]:
+        with pytest.raises(InputError):
+            case(*arguments)

@@ -72,7 +72,7 @@ def test_a_statement_that_no_case_decides_does_not_pass(cli, arguments):
         ("n > 1 or n < 1", "in an assumption"),
         ("log(n, 2) > 0", "2 arguments"),
         ("n < 1e999999999", "out of range"),
-        ("-" * 500 + "n > 0", "levels deep"),
+        ("-" * 500 + "n > 0", "levels that a statement nests"),
     ],
 )
 def test_anything_off_the_whitelist_is_refused(cli, statement, cause):

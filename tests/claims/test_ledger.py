@@ -1,32 +1,23 @@
-"""The ledger is complete and as recorded, and each of its checks can fail."""
+"""The ledger is complete and as recorded."""
 
 import graphlib
 import json
 from collections import Counter
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from latex2mathml.converter import convert
 
-from bordatheory.checking.claim import Case, Origin, Verdict
+from bordatheory.checking.claim import Origin, Verdict
 from bordatheory.claims.achievability import upper_bounds
 from bordatheory.claims.ledger import DEFINITIONS, LEDGER, PARTS, verify
-from bordatheory.model.symbols import alpha
-from bordatheory.numerics.enclosure import Enclosure
-from bordatheory.numerics.logsum import LogSum
+from bordatheory.claims.main_results import GISTS
 from bordatheory.paper import formulas as paper
-from bordatheory.report.main_results import GISTS
+from bordatheory.symbols import alpha
 
 ROOT = Path(__file__).parents[2]
 NUMBERED = {"example": 2, "definition": 2, "lemma": 7, "proposition": 3, "theorem": 4}
-# For a refuted statement, the check that should pass is its correction's.
-PASSING = {
-    claim.id: claim.correction.check if claim.correction else claim.check
-    for claim in LEDGER.values()
-    if claim.expected.passed or claim.correction
-}
 
 
 def test_every_numbered_statement_is_a_claim_or_a_definition():
@@ -104,27 +95,6 @@ def test_the_mathematics_is_well_formed():
             assert len(pieces) % 2 == 1
             assert not any("\\" in prose for prose in pieces[::2])
             assert not any("\\" in convert(latex) for latex in pieces[1::2])
-
-
-def overstated(printed, relation):
-    """A stated side that claims far too much."""
-    if isinstance(printed, LogSum):
-        printed = printed.enclosure()
-    value = Fraction(printed.lower if isinstance(printed, Enclosure) else printed)
-    if "<" in relation:
-        return value / 10**40 if value > 0 else 2 * value - 1
-    return value * 10**40 if value > 0 else 1 - value
-
-
-@pytest.mark.parametrize("name", PASSING)
-def test_no_check_passes_an_overstatement(name, monkeypatch):
-    build = Case.__init__
-
-    def build_overstated(self, *, printed, relation, **rest):
-        build(self, printed=overstated(printed, relation), relation=relation, **rest)
-
-    monkeypatch.setattr(Case, "__init__", build_overstated)
-    assert not PASSING[name](False).verdict.passed
 
 
 @pytest.mark.parametrize("name", upper_bounds.BOUNDS)

@@ -8,8 +8,8 @@ from bordatheory.checking.claim import Verdict
 from bordatheory.claims import main_lemmas
 from bordatheory.claims.ledger import verify
 from bordatheory.model.ranking_models import PlackettLuce
-from bordatheory.model.symbols import delta
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import delta
 
 
 def replace_formula(monkeypatch, name, change):

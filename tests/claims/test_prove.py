@@ -20,7 +20,7 @@ from bordatheory.checking.statement import Statement, formulas_used
 from bordatheory.claims import prove
 from bordatheory.claims.ledger import LEDGER
 from bordatheory.errors import ProofError
-from bordatheory.model.symbols import alpha, k, m, n
+from bordatheory.symbols import alpha, k, m, n
 
 pytestmark = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
 

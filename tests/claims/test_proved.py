@@ -20,8 +20,8 @@ from bordatheory.checking.statement import Statement
 from bordatheory.checking.written import Written
 from bordatheory.claims.achievability import lower_bounds
 from bordatheory.claims.ledger import LEDGER, verify
-from bordatheory.model.symbols import k, m, n, p
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import k, m, n, p
 
 ROOT = Path(__file__).parents[2]
 TRUE_CASES = on_cases(lambda _: [case(1, "<=", 2)], "one case")

@@ -2,6 +2,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import pytest
+from flint import arb, ctx
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,7 @@ from bordatheory.exact.plackett_luce import certified_scores, exact_scores, plac
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, ProbabilityTable, TiltedInstance
 from bordatheory.model.scoring import FAMILIES
+from bordatheory.numerics import exponentials
 from bordatheory.numerics.logsum import LogSum
 
 rules = st.sampled_from(sorted(FAMILIES))
@@ -76,5 +78,16 @@ def test_hopeless_work_is_refused():
         associated_scores(HardInstance.member(30, 10, 3, 0.5))
     with pytest.raises(LimitError, match="fractions"):
         associated_scores(PlackettLuce([1.02**item for item in range(45)], 4))
-    with pytest.raises(LimitError, match="too long"):
+    with pytest.raises(LimitError, match="closer weights"):
         certified_scores(PlackettLuce(["1e-900", *range(1, 3000)], 50), "dowdall")
+
+
+@pytest.mark.parametrize("weights", [range(1, 2001), [3] * 700 + [10**6 + i for i in range(900)]])
+def test_many_weights_give_the_same_sums_by_blocks_as_one_by_one(weights):
+    with ctx.workprec(128):
+        by_blocks = exponentials.symmetric_sums(weights, 4)
+        assert by_blocks.func is exponentials._by_power_sums
+        for x in map(arb, (1e-12, 1e-6, 1e-3, 0.3, 20)):
+            for sum_, product in zip(by_blocks(x), exponentials._by_product(weights, 4, x), strict=True):
+                assert sum_.overlaps(product)
+                assert sum_.rad() < 1e-20

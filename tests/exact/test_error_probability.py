@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory.errors import InputError, LimitError, UndefinedError
-from bordatheory.exact import convolution
 from bordatheory.exact.error_probability import error_probability, true_top
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
 from bordatheory.model.setting import Setting
 
@@ -95,10 +95,10 @@ def test_large_instances_are_refused(n, m, r):
         error_probability(HardInstance.member(n, m, 1, "1/2"), Setting(n, m, 1, "1/2", r))
 
 
-def test_a_product_is_split_and_refused_by_its_size(monkeypatch):
+def test_a_product_is_split_and_refused_by_its_size(lowered):
     model, setting = PlackettLuce([4, 3, 2, 1], 4), Setting(4, 4, 2, r=2)
     whole = error_probability(model, setting)
-    monkeypatch.setattr(convolution, "MAX_STATES", 201)
+    lowered(Limit.EXACT_OUTCOMES, 201)
     with pytest.raises(LimitError, match="distinct outcomes"):
         error_probability(model, setting.with_changes(r=3))
     assert error_probability(model, setting) == whole

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import bordatheory as bt
 from bordatheory.errors import InputError
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, ProbabilityTable, TiltedInstance
 from bordatheory.model.scoring import FAMILIES, scoring_vector
@@ -52,7 +53,7 @@ def test_every_subset_has_a_distribution(model):
 @pytest.mark.parametrize(
     ("build", "cause"),
     [
-        (lambda: ProbabilityTable({(1, 2): 0.6, (2, 1): 0.5}), "sum to 11/10"),
+        (lambda: ProbabilityTable({(1, 2): 0.6, (2, 1): 0.5}), "sum to 1.1"),
         (lambda: ProbabilityTable({(1, 2): 1, (1, 3): 1}), r"subset \(2, 3\) sum to 0"),
         (lambda: ProbabilityTable({(1, 2): 1, (2, 2): 0}), "not a ranking"),
         (lambda: ProbabilityTable({(1, 2): 2, (2, 1): -1}), "negative"),
@@ -66,3 +67,33 @@ def test_every_subset_has_a_distribution(model):
 def test_a_bad_model_is_refused(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def constant(chance):
+    class Constant(bt.RankingModel):
+        def probability(self, _):
+            return chance
+
+    return Constant
+
+
+@pytest.mark.parametrize(
+    ("chance", "cause"), [(Fraction(2, 3), "sum to 4/3"), (-1, "negative"), (None, "number"), (0.6, "sum to")]
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        bt.associated_scores,
+        lambda model: bt.error_probability(model, bt.Setting(2, 2, 1), top={1}),
+        lambda model: bt.kl_divergence(bt.PlackettLuce([1, 1], 2), model),
+        lambda model: bt.bayes_error([model], [{1}]),
+        lambda model: bt.simulate(model, 1),
+    ],
+)
+def test_every_computation_refuses_a_model_that_is_no_law(use, chance, cause):
+    with pytest.raises(bt.InputError, match=cause):
+        use(constant(chance)(2, 2))
+
+
+def test_floats_that_only_rounding_keeps_from_a_law_are_one():
+    assert bt.associated_scores(constant(1 / 6)(3, 3)) == [Fraction(1, 2)] * 3

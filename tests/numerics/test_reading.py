@@ -17,7 +17,7 @@ def test_a_fifth_is_read_exactly(value):
     "value", ["nan", "inf", "1/0", "", "two", "1e999999999", "1e-9_999", "9" * 2000, True, None]
 )
 def test_what_is_no_number_is_refused_by_name(value):
-    with pytest.raises(InputError, match=r"^p "):
+    with pytest.raises(InputError, match=r"\bp\b"):
         read_number(value, "p")
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from bordatheory.errors import InputError
+from bordatheory.figures.canvas import new_figure, save_figure
 from bordatheory.numerics.enclosure import Enclosure, Side
-from bordatheory.output.figures import new_figure, save_figure
 from bordatheory.output.files import replacing
 from bordatheory.output.layout import Layout
 from bordatheory.output.mathematics import math_as_text

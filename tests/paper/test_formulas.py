@@ -11,8 +11,8 @@ import pytest
 import sympy
 from mpmath import log, sqrt
 
+from bordatheory import symbols
 from bordatheory.errors import InputError, UndefinedError
-from bordatheory.model import symbols
 from bordatheory.model.formula import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.setting import Setting

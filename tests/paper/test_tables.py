@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory.errors import InputError
+from bordatheory.figures.gaps import gap_figure
 from bordatheory.paper.bounds import bounds
-from bordatheory.paper.gap_figure import gap_figure
 from bordatheory.paper.gaps import gaps
 
 

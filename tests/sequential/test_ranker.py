@@ -1,12 +1,14 @@
 import json
 import pickle
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory import InputError, Ranker, rank_items
+from bordatheory.sequential.chain import chain
 from bordatheory.sequential.methods import METHODS
 
 
@@ -90,6 +92,7 @@ def test_a_run_saved_in_format_1_opens(tmp_path):
     [
         (lambda: Ranker([]), "no items"),
         (lambda: Ranker("aba"), "listed twice"),
+        (lambda: Ranker("ab", cycle_tests=-1), "cycle_tests"),
         (lambda: Ranker("ab", delta=1), "delta"),
         (lambda: Ranker("ab", method="quick"), "unknown method"),
         (lambda: Ranker("ab").tell("a", "z"), "not one of the items"),
@@ -109,3 +112,41 @@ def test_bad_input_names_its_cause(call, cause):
 )
 def test_the_guarantee_is_stated_with_its_condition(method, condition):
     assert rank_items("ab", lambda a, b: a < b, method=method).table.summary.endswith(condition)
+
+
+def in_batches(ranker, judge, trips=10**9):
+    for trip in range(trips):
+        if not (batch := ranker.ask_batch()):
+            return trip
+        for a, b in batch:
+            ranker.tell(*((a, b) if judge(a, b) else (b, a)))
+    return trips
+
+
+def test_200_items_take_few_round_trips_and_no_more_comparisons():
+    items = random.Random(7).sample(range(200), 200)
+    ranker = Ranker(items, cycle_tests=0)
+    assert in_batches(ranker, noisy(7)) <= 600
+    assert ranker.result().order == sorted(items, reverse=True)
+    assert ranker.comparisons <= 1.3 * rank_items(items, noisy(7), method=chain, cycle_tests=0).comparisons
+
+
+@pytest.mark.parametrize("trips", [1, 9, 40, 75])
+def test_a_saved_run_asks_for_what_it_would_have_asked(tmp_path, trips):
+    ranker = Ranker(range(15), seed=3)
+    in_batches(ranker, noisy(8), trips)
+    for _ in range(2):
+        ranker.save(tmp_path / "run.json")
+        copy = Ranker.load(tmp_path / "run.json")
+        assert sorted(map(sorted, copy.ask_batch())) == sorted(map(sorted, ranker.ask_batch())) != []
+        ranker = copy
+
+
+@pytest.mark.parametrize("name", ["ranker-1-ended", "ranker-1-halfway", "ranker-2"])
+def test_each_stored_run_opens_whole_and_goes_on(tmp_path, name):
+    path = Path(__file__).parents[1] / "stored" / f"{name}.json"
+    state, ranker = json.loads(path.read_bytes()), Ranker.load(path)
+    assert ranker.history == [(state["items"][a], state["items"][b]) for a, b in state["results"]]
+    assert ranker.result().decided == (ranker.ask() is None) == name.endswith("ended")
+    ranker.save(tmp_path / "again.json")
+    assert Ranker.load(tmp_path / "again.json").run(noisy(9)).order == list("fedcba")

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from bordatheory.figures.sorting import growth_figure
 from bordatheory.sequential.matrices import named
 from bordatheory.sequential.matrix_file import read_matrix
 from bordatheory.sequential.studies import growth, passive, table_one, untuned
@@ -75,7 +76,7 @@ def test_cost_approaches_the_reference_as_delta_falls():
     table = growth.growth(trials=3, method="chain")
     ratios = [row.per_reference for row in table if row.varied == "delta"]
     assert 1 < ratios[-1] < 1.3 < ratios[0]
-    assert len(growth.growth_figure(table).axes) == 2
+    assert len(growth_figure(table).axes) == 2
 
 
 def test_random_instances_have_one_right_order():

@@ -10,14 +10,15 @@ from bordatheory import Setting, formula, sharp_gaps
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Verdict
 from bordatheory.claims.sharp import lower, threshold, upper
+from bordatheory.model.estimator import SUMS
 from bordatheory.sharp.formulas import ALPHA_LIMIT
 from bordatheory.sharp.gaps import reference_gaps
-from bordatheory.sharp.lower import alpha_lower
+from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.lower.family import Family
 from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.gaussian import Gaussian
 from bordatheory.sharp.lower.two_point import TwoPoint
-from bordatheory.sharp.upper import alpha_upper
+from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.sharp.upper.search import METHODS
 
 
@@ -41,10 +42,10 @@ def small_settings(draw):
 
 
 @settings(max_examples=25)
-@given(small_settings(), st.sampled_from(["1e-30", "0.05", "0.4"]))
+@given(small_settings(), st.sampled_from(["1e-30", "0.05", "0.4"]).map(Fraction))
 def test_the_lower_bound_never_passes_an_upper_one(setting, error):
     below = alpha_lower(setting, error).value
-    assert all(below < alpha_upper(setting, error, count).value for count in ("centred", "plain"))
+    assert all(below < alpha_upper(setting, error, count).value for count in SUMS)
 
 
 def test_large_sizes():
@@ -98,7 +99,7 @@ def test_a_gap_that_ignores_the_known_items_is_refuted():
 @pytest.mark.parametrize("method", [Gaussian, Fano, TwoPoint])
 def test_a_lower_bound_that_underrates_the_sample_is_refuted(method):
     class Hopeful(method):
-        def __init__(self, family, sample, goal):
-            super().__init__(family, replace(sample, size=1), goal)
+        def __init__(self, family, design, goal):
+            super().__init__(family, design.resized(1), goal)
 
     assert refuted(lower.paired_cases(Hopeful, False))

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import bordatheory as bt
+from bordatheory.model.design import read_design
+from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.simulation import samplers, spectral
-from bordatheory.simulation.designs import RandomSubsets, Rounds
-from bordatheory.simulation.intervals import binomial_interval
 from bordatheory.simulation.laws import law_of
 
 PAPER = "simulate --weights 16:25 --m 4 --k 3 --r 50 --p 0.2 --format json"
@@ -47,22 +47,24 @@ def test_simulated_rates_cover_the_exact_ones(name, design):
 
 
 @pytest.mark.parametrize(
-    ("sampler", "design"),
+    ("sampler", "size"),
     [
-        (samplers.OneByOne, Rounds(Fraction(1, 2), 7)),
-        (samplers.OneByOne, Rounds(Fraction(1, 5), 2)),
-        (samplers.ByCounts, Rounds(Fraction(1, 2), 7)),
-        (samplers.ByBlocks, Rounds(Fraction(1, 2), 7)),
-        (samplers.OneByOne, RandomSubsets(9)),
-        (samplers.ByCounts, RandomSubsets(9)),
+        (samplers.OneByOne, {"p": "1/2", "r": 7}),
+        (samplers.OneByOne, {"p": "1/5", "r": 2}),
+        (samplers.ByCounts, {"p": "1/2", "r": 7}),
+        (samplers.ByBlocks, {"p": "1/2", "r": 7}),
+        (samplers.OneByOne, {"rankings": 9}),
+        (samplers.ByCounts, {"rankings": 9}),
     ],
 )
 @pytest.mark.parametrize("name", MODELS)
-def test_every_sampler_gives_the_expected_totals(name, sampler, design):
+def test_every_sampler_gives_the_expected_totals(name, sampler, size):
     model = MODELS[name]
+    setting = bt.Setting(model.n, model.m, 1, size.get("p", 1), size.get("r", 1))
+    design = read_design(setting, size.get("rankings"))
     points = tuple(range(model.m))[::-1]
     totals = sampler(law_of(model), design).draw(4000, np.random.default_rng(0)).totals(points)
-    shown = float(design.expected_rankings(model.n, model.m)) * model.m / model.n
+    shown = float(design.exposure)
     expected = np.array(bt.associated_scores(model), float) * shown * points[0]
     assert (abs(totals.mean(axis=0) - expected) <= 4.5 * totals.std(axis=0) / np.sqrt(4000)).all()
 
@@ -124,7 +126,7 @@ def test_a_saved_study_can_be_judged(cli, tmp_path, name):
         ("--weights 1,2,0 --m 2 --k 1", "positive"),
         ("--weights 1,2,3 --m 2 --k 1 --trials 0", "trials"),
         ("--weights 1,2,3 --m 2 --k 1 --method elo", "unknown method"),
-        ("--weights 1:100 --m 20 --k 1", "at most"),
+        ("--weights 1:100 --m 20 --k 1", "use fewer rounds"),
     ],
 )
 def test_bad_parameters_are_refused(cli, words, cause):
@@ -138,9 +140,9 @@ def test_the_figures_are_written_and_say_what_they_assume(cli, tmp_path):
     assert len(list(tmp_path.glob("fig-[47]-30-trials.*"))) == 6
 
 
-def test_fig_7_on_real_rankings(real_data):
-    table = bt.experiments(
-        7, trials=100, rankings=real_data / "breakfast-00035-00000002.soc", batches="20,2000"
-    )
+def test_fig_7_on_a_file_of_rankings(tmp_path):
+    study = tmp_path / "study.soc"
+    bt.simulate(bt.PlackettLuce("4:11", 8), 1, rankings=300, trials=1, save_rankings=study)
+    table = bt.experiments(7, trials=100, rankings=study, batches="20,2000")
     few, many = (row.error_rate for row in table if row.method == "centred")
     assert few > many

@@ -9,13 +9,13 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq
 
+from bordatheory import symbols
 from bordatheory.catalogue import FORMULAS
 from bordatheory.checking.claim import Quantity, SignedCase
 from bordatheory.checking.conjectures.syntax import Call, Comparison, Condition, Term
 from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.instances import fano_from, hard_pair
-from bordatheory.model import symbols
 from bordatheory.model.formula import Formula, Hypothesis, Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, enclose, refine, sharpen, sign, to_fmpq, to_fraction

@@ -150,9 +150,16 @@ def _search(statement: Sequence[Comparison], assumptions: Sequence[Condition], d
 
 
 def check(statement: str, assume: str | Iterable[str] = (), deep: bool = False) -> Table[ClaimRow]:
-    """Tries a statement such as `kl <= 2*r*p*h*delta**2/(1-delta**2)` wherever the assumptions hold.
+    """Searches for a counterexample to a statement of your own.
 
-    The left side is reported as `actual`, and the right side as `printed`.
+    Args:
+        statement: Such as `kl <= 2*r*p*h*delta**2/(1-delta**2)`. The left side is reported as `actual`.
+        assume: Hypotheses, such as `2*k <= n`.
+        deep: Whether to try more and larger cases.
+
+    >>> import bordatheory as bt
+    >>> bt.check("g <= h", assume="m == 2")[0].verdict.passed
+    True
     """
     hypotheses = (assume,) if isinstance(assume, str) else tuple(assume)
     parsed = parse_statement(statement, NAMES)

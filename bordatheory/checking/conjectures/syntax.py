@@ -6,11 +6,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bordatheory.errors import InputError, LimitError
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.numerics.reading import read_number
-
-MAX_CHARACTERS = 1000
-MAX_DEPTH = 100
 
 # A user's name for a function: sympy's name, and its least and greatest number of arguments.
 FUNCTIONS = {
@@ -76,16 +74,14 @@ def names_in(term: Term) -> set[str]:
 
 
 def parse_condition(text: str, names: Collection[str]) -> Condition:
-    if len(text) > MAX_CHARACTERS:
-        raise LimitError(f"a statement may have at most {MAX_CHARACTERS:,} characters")
+    Limit.STATEMENT.check(len(text))
     source = text.translate(_SPELLINGS).strip()
     try:
         tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError) as error:
         hint = "write == for equality and * for every product, as in 2*k <= n"
         raise InputError(f"cannot read {text!r} ({getattr(error, 'msg', error)}); {hint}") from None
-    if _depth(tree) > MAX_DEPTH:
-        raise LimitError(f"a statement may nest at most {MAX_DEPTH} levels deep")
+    Limit.NESTING.check(_depth(tree))
     return _Reader(source, names).condition(tree.body)
 
 

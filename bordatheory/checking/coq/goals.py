@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import sympy
 
+from bordatheory import symbols
 from bordatheory.checking.coq.printer import (
     applied,
     binders,
@@ -15,7 +16,6 @@ from bordatheory.checking.coq.printer import (
 )
 from bordatheory.checking.domain import domain
 from bordatheory.checking.statement import Statement, Subject, formulas_used
-from bordatheory.model import symbols
 from bordatheory.model.formula import Formula
 
 _HEADER = """\

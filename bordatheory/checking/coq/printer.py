@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import sympy
 
+from bordatheory import symbols
 from bordatheory.checking.statement import formulas_used
-from bordatheory.model import symbols
 from bordatheory.model.formula import Formula
 
 # Definitions.v holds these in its `setting`, so they are no arguments of a formula.
@@ -35,7 +35,7 @@ class _Level(IntEnum):
     OPEN = 200
 
 
-class Term(NamedTuple):
+class CoqTerm(NamedTuple):
     text: str
     level: _Level
 
@@ -43,8 +43,8 @@ class Term(NamedTuple):
         return self.text if self.level <= level else f"({self.text})"
 
 
-def _call(function: str, *arguments: Term) -> Term:
-    return Term(" ".join([function, *(argument.at(_Level.ATOM) for argument in arguments)]), _Level.CALL)
+def _call(function: str, *arguments: CoqTerm) -> CoqTerm:
+    return CoqTerm(" ".join([function, *(argument.at(_Level.ATOM) for argument in arguments)]), _Level.CALL)
 
 
 def parameters(expressions: Iterable[sympy.Basic]) -> list[sympy.Symbol]:
@@ -76,24 +76,24 @@ def _sorted(arguments: Iterable[sympy.Basic]) -> list[sympy.Basic]:
     return sorted(arguments, key=sympy.default_sort_key)
 
 
-def _symbol(symbol: sympy.Symbol) -> Term:
+def _symbol(symbol: sympy.Symbol) -> CoqTerm:
     formula = _formula(symbol)
     text = applied(formula) if formula else str(symbol)
-    return Term(text, _Level.CALL if " " in text else _Level.ATOM)
+    return CoqTerm(text, _Level.CALL if " " in text else _Level.ATOM)
 
 
-def _signed_sum(total: sympy.Expr, term: Callable[[sympy.Expr], Term]) -> Term:
+def _signed_sum(total: sympy.Expr, term: Callable[[sympy.Expr], CoqTerm]) -> CoqTerm:
     """The positive terms come first, so that a natural difference is cut off only if it is negative."""
     parts = sorted(_sorted(total.args), key=lambda part: bool(part.is_Number))
     negative, positive = sympy.sift(parts, lambda part: part.could_extract_minus_sign(), binary=True)
     added = " + ".join(term(part).at(_Level.PRODUCT) for part in positive) or "0"
-    return Term(" - ".join([added, *(term(-part).at(_Level.PRODUCT) for part in negative)]), _Level.SUM)
+    return CoqTerm(" - ".join([added, *(term(-part).at(_Level.PRODUCT) for part in negative)]), _Level.SUM)
 
 
-def natural(expression: sympy.Expr) -> Term:
+def natural(expression: sympy.Expr) -> CoqTerm:
     """A term in nat's scope. Coq cuts a difference off at 0, so use it only where `domain` rules that out."""
     if expression.is_Integer and expression >= 0:
-        return Term(str(expression), _Level.ATOM)
+        return CoqTerm(str(expression), _Level.ATOM)
     if isinstance(expression, sympy.Symbol):
         formula = _formula(expression)
         if is_natural(formula.printed if formula else expression):
@@ -101,13 +101,17 @@ def natural(expression: sympy.Expr) -> Term:
     elif expression.is_Add:
         return _signed_sum(expression, natural)
     elif expression.is_Mul and not any(factor.is_Add for factor in expression.args):
-        return Term(" * ".join(natural(f).at(_Level.POWER) for f in _sorted(expression.args)), _Level.PRODUCT)
+        return CoqTerm(
+            " * ".join(natural(f).at(_Level.POWER) for f in _sorted(expression.args)), _Level.PRODUCT
+        )
     elif isinstance(expression, sympy.binomial):
-        return Term("'C({}, {})".format(*(natural(a).at(_Level.SUM) for a in expression.args)), _Level.ATOM)
+        return CoqTerm(
+            "'C({}, {})".format(*(natural(a).at(_Level.SUM) for a in expression.args)), _Level.ATOM
+        )
     elif isinstance(expression, sympy.ff):
-        return Term(" ^_ ".join(natural(a).at(_Level.ATOM) for a in expression.args), _Level.POWER)
+        return CoqTerm(" ^_ ".join(natural(a).at(_Level.ATOM) for a in expression.args), _Level.POWER)
     elif isinstance(expression, sympy.factorial):
-        return Term(natural(expression.args[0]).at(_Level.ATOM) + "`!", _Level.CALL)
+        return CoqTerm(natural(expression.args[0]).at(_Level.ATOM) + "`!", _Level.CALL)
     elif isinstance(expression, sympy.Max) and is_natural(expression):
         # One argument is not negative, so cutting another off at 0 changes nothing.
         return reduce(lambda a, b: _call("maxn", a, b), map(natural, _sorted(expression.args)))
@@ -116,14 +120,14 @@ def natural(expression: sympy.Expr) -> Term:
     raise UnprintableError(f"{expression} is not a natural number")
 
 
-def _in_nat_scope(expression: sympy.Expr) -> Term:
-    return Term(natural(expression).at(_Level.ATOM) + "%N" * (not expression.is_Symbol), _Level.ATOM)
+def _in_nat_scope(expression: sympy.Expr) -> CoqTerm:
+    return CoqTerm(natural(expression).at(_Level.ATOM) + "%N" * (not expression.is_Symbol), _Level.ATOM)
 
 
-def real(expression: sympy.Expr) -> Term:
+def real(expression: sympy.Expr) -> CoqTerm:
     """A term in R's scope, where a natural number is coerced."""
     if expression.is_Integer and expression >= 0:
-        return Term(str(expression), _Level.ATOM)
+        return CoqTerm(str(expression), _Level.ATOM)
     if isinstance(expression, sympy.Symbol):
         return _symbol(expression)
     if isinstance(expression, sympy.Indexed) and expression.base == symbols.beta:
@@ -140,7 +144,9 @@ def real(expression: sympy.Expr) -> Term:
     if isinstance(expression, sympy.Sum):
         ((index, *limits),) = expression.limits
         places = _call("range", *map(_in_nat_scope, limits)).text
-        return Term(rf"\sum_({index} <- {places}) {real(expression.function).at(_Level.CALL)}", _Level.OPEN)
+        return CoqTerm(
+            rf"\sum_({index} <- {places}) {real(expression.function).at(_Level.CALL)}", _Level.OPEN
+        )
     if expression.is_Add:
         return _signed_sum(expression, real)
     if expression.is_Mul or expression.is_Pow or expression.is_Rational:
@@ -148,9 +154,9 @@ def real(expression: sympy.Expr) -> Term:
     raise UnprintableError(f"{expression} has no form in Coq")
 
 
-def _product(product: sympy.Expr) -> Term:
+def _product(product: sympy.Expr) -> CoqTerm:
     if product.could_extract_minus_sign():
-        return Term(f"- {real(-product).at(_Level.POWER)}", _Level.SUM)
+        return CoqTerm(f"- {real(-product).at(_Level.POWER)}", _Level.SUM)
     coefficient, rest = product.as_coeff_Mul(rational=True)
     above, below = ([str(part)] * (part != 1) for part in (coefficient.p, coefficient.q))
     for factor in _sorted(sympy.Mul.make_args(rest)) if rest != 1 else ():
@@ -160,17 +166,17 @@ def _product(product: sympy.Expr) -> Term:
             (above if exponent > 0 else below).append(text + f" ^ {abs(exponent.p)}" * (abs(exponent.p) > 1))
         else:
             above.append(f"{real(base).at(_Level.CALL)} ^^ {real(exponent).at(_Level.CALL)}")
-    return Term(" / ".join([" * ".join(above) or "1", *below]), _Level.PRODUCT)
+    return CoqTerm(" / ".join([" * ".join(above) or "1", *below]), _Level.PRODUCT)
 
 
-def _branches(piecewise: sympy.Piecewise, term: Callable[[sympy.Expr], Term]) -> Term:
+def _branches(piecewise: sympy.Piecewise, term: Callable[[sympy.Expr], CoqTerm]) -> CoqTerm:
     *earlier, (last, otherwise) = piecewise.args
     if otherwise is not sympy.true:
         raise UnprintableError(f"{piecewise} does not cover every case")
     tests = (
         f"if ({proposition(test, decided=True)})%R then {term(value).text} else " for value, test in earlier
     )
-    return Term("".join(tests) + term(last).text, _Level.OPEN)
+    return CoqTerm("".join(tests) + term(last).text, _Level.OPEN)
 
 
 def proposition(condition: sympy.Basic, decided: bool = False) -> str:

@@ -18,10 +18,10 @@ from bordatheory.errors import UndefinedError
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import alpha, gamma, n, p
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.gaps import PAPER_GAMMA, gap_row
+from bordatheory.symbols import alpha, gamma, n, p
 
 _RATES = ("1/5", "2/5", "1")
 _FIGURE_K = 3

@@ -13,8 +13,8 @@ from bordatheory.claims.small_models import Instance, noisy_order, sizes, small_
 from bordatheory.exact.literal import score_gap
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import alpha
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import alpha
 
 
 def printed_gap(scores: Iterable[Fraction], k: int, tolerance: int) -> Fraction:

@@ -19,13 +19,14 @@ from bordatheory.claims.achievability.construction import differing_pair, top_se
 from bordatheory.claims.achievability.lower_bounds import hardest
 from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
 from bordatheory.exact.symmetric import hard_divergence
+from bordatheory.limits import Limit
 from bordatheory.model.formula import Hypothesis, Point
 from bordatheory.model.ranking_models import HardInstance
-from bordatheory.model.setting import MAX_N_DIGITS, Setting
-from bordatheory.model.symbols import alpha, delta, n, nu1, nu2, tolerance
+from bordatheory.model.setting import Setting
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import packing, refinements
+from bordatheory.symbols import alpha, delta, n, nu1, nu2, tolerance
 
 _SHARES = (Fraction(1, 4), Fraction(1, 2), Fraction(9, 10))
 _LARGEST_DELTA = sqrt(2) / 7
@@ -94,7 +95,7 @@ def _eq_40_cases(deep: bool) -> Iterator[Case]:
     for allowed, first, second in product(range(1, 30 if deep else 4), _SHARES, _SHARES):
         values: dict[str, Fraction | int] = {"tolerance": allowed, "nu1": first, "nu2": second}
         solved = int(Point(None, **values).rational(packing.MIN_N))
-        found = least_integer(partial(_reaches_one_seventh, values), 2, 10**MAX_N_DIGITS, guess=solved)
+        found = least_integer(partial(_reaches_one_seventh, values), 2, Limit.ITEMS.most, guess=solved)
         yield case(found or 0, "==", solved, **values)
 
 

@@ -13,8 +13,8 @@ from bordatheory.claims.achievability.decomposition import PAIR, gap, scores_of,
 from bordatheory.claims.small_models import pairs
 from bordatheory.exact.pair_terms import Term, upper_tail
 from bordatheory.model.formula import Formula, Point
-from bordatheory.model.symbols import p, r
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import p, r
 
 tail = Symbol("tail", real=True)
 deviation, variances, largest = symbols("deviation variances largest", positive=True)

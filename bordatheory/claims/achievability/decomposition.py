@@ -13,11 +13,12 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Check, Claim
 from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs, shuffled, sizes, subsets
-from bordatheory.exact.pair_terms import points, upper_tail
+from bordatheory.exact.observations import points
+from bordatheory.exact.pair_terms import upper_tail
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import Ranking
-from bordatheory.model.symbols import beta, m, n, p, r
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import beta, m, n, p, r
 
 # One round: the ranking seen for each subset, which is empty where it was not observed.
 Round = dict[Ranking, Ranking]
@@ -47,7 +48,7 @@ def expected_points(pair: Pair, item: int, subset: Ranking, power: int = 1) -> F
     """Σ β_t^power·R(t), from eq 8."""
     chances, scores = pair.instance.model.distribution(subset), pair.instance.setting.beta
     return sum(
-        (chance * points(item, v, scores) ** power for v, chance in chances.items() if chance), Fraction(0)
+        (chance * points(v, item, scores) ** power for v, chance in chances.items() if chance), Fraction(0)
     )
 
 
@@ -60,7 +61,7 @@ def _sample_values(pair: Pair, sample: list[Round]) -> dict[str, Fraction | int]
     scores, (a, b) = pair.instance.setting.beta, (pair.a, pair.b)
 
     def total(item: int, among: list[Ranking]) -> Fraction:
-        return sum((points(item, seen[v], scores) for seen in sample for v in among), Fraction(0))
+        return sum((points(seen[v], item, scores) for seen in sample for v in among), Fraction(0))
 
     def mean(among: list[Ranking]) -> Fraction:
         return len(sample) * sum((pair.leads[v].mean for v in among), Fraction(0))

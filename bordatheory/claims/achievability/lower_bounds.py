@@ -17,12 +17,12 @@ from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import n
 from bordatheory.numerics.balls import certify, to_fmpq
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import packing, refinements
 from bordatheory.paper.bounds import bound_row
+from bordatheory.symbols import n
 
 _DIGITS = 4
 _HALF = Fraction(1, 2)

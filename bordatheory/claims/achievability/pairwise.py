@@ -19,9 +19,9 @@ from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import alpha, beta, k, m, n, p, r
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.gaps import PAPER_GAMMA
+from bordatheory.symbols import alpha, beta, k, m, n, p, r
 
 _ROOT = sqrt(1 - n / (2 * (n - 1)))
 _EQ_23_MIDDLE = k * (n - k) * n ** (-(alpha**2) / (2 * (1 + _ROOT)))

@@ -14,8 +14,8 @@ from bordatheory.checking.solver import Solver
 from bordatheory.checking.statement import Statement
 from bordatheory.claims.small_models import sizes
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import p
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import p
 
 # The two bounds are equal at none of these rates, where enclosures could not compare them.
 _RATES = tuple(Fraction(parts, 23) for parts in (6, 2, 7, 9, 11, 12, 17, 22))

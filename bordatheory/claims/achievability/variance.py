@@ -15,8 +15,8 @@ from bordatheory.checking.statement import Statement, Subject
 from bordatheory.claims.achievability.decomposition import PAIR, expected_points, gap, scores_of, tau_a, tau_b
 from bordatheory.claims.small_models import Pair, pairs
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import p
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import p
 
 rho = paper.rho
 

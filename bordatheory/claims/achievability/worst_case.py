@@ -23,7 +23,7 @@ _MAX_EXTREME_POINTS = 8
 
 
 @dataclass(frozen=True)
-class Candidate:
+class TrialModel:
     """Each subset has two rankings, and the first has the chance `parts`/32."""
 
     rounds: int
@@ -37,7 +37,7 @@ class Candidate:
         ]
         return Instance(design.with_changes(r=self.rounds), chances_of(weighted))
 
-    def neighbour(self, generator: random.Random) -> "Candidate":
+    def neighbour(self, generator: random.Random) -> "TrialModel":
         index = generator.randrange(len(self.mixtures))
         first, second, parts = self.mixtures[index]
         moved = min(max(parts + generator.choice((-8, -2, -1, 1, 2, 8)), 0), _PARTS)
@@ -48,13 +48,13 @@ class Candidate:
         )
 
 
-def _starts(design: Setting) -> Iterator[Candidate]:
+def _starts(design: Setting) -> Iterator[TrialModel]:
     """Models with no noise, which are the extreme points of all models, then one order at several noise levels."""
     groups = subsets(design.n, design.m)
     for rankings in islice(product(*map(permutations, groups)), _MAX_EXTREME_POINTS):
-        yield Candidate(1, tuple((v, v[::-1], _PARTS) for v in rankings))
+        yield TrialModel(1, tuple((v, v[::-1], _PARTS) for v in rankings))
     for parts in (18, 20, 24, 28, 31):
-        yield Candidate(1, tuple((v, v[::-1], parts) for v in groups))
+        yield TrialModel(1, tuple((v, v[::-1], parts) for v in groups))
 
 
 def against_bound(bound: Formula, instance: Instance, tolerance: int) -> Case | None:
@@ -84,10 +84,10 @@ class _Search:
     bound: Formula
     design: Setting
     tolerance: int
-    tried: dict[Candidate, Case | None] = field(default_factory=dict)
-    best: dict[Fraction, tuple[float, Candidate]] = field(default_factory=dict)
+    tried: dict[TrialModel, Case | None] = field(default_factory=dict)
+    best: dict[Fraction, tuple[float, TrialModel]] = field(default_factory=dict)
 
-    def attempt(self, candidate: Candidate) -> Case | None:
+    def attempt(self, candidate: TrialModel) -> Case | None:
         if candidate not in self.tried:
             self.tried[candidate] = against_bound(self.bound, candidate.instance(self.design), self.tolerance)
         if (tested := self.tried[candidate]) is not None:
@@ -96,7 +96,7 @@ class _Search:
                     self.best[level] = closeness(tested), candidate
         return tested
 
-    def attempt_just_below(self, level: Fraction, candidate: Candidate) -> None:
+    def attempt_just_below(self, level: Fraction, candidate: TrialModel) -> None:
         """With the fewest rounds that bring the bound below `level`. Its logarithm is linear in the rounds."""
         if (once := self.attempt(replace(candidate, rounds=1))) is None:
             return

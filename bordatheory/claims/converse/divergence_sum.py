@@ -21,13 +21,13 @@ from bordatheory.claims.converse.instances import (
 )
 from bordatheory.claims.converse.subset_kinds import UNIT
 from bordatheory.exact.literal import divergence
-from bordatheory.exact.samples import sample_law
+from bordatheory.exact.observations import sample_law
 from bordatheory.exact.symmetric import hard_divergence
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import k, m, n, r
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q
+from bordatheory.symbols import k, m, n, r
 
 # (n, m, r) whose joint law is small enough to list.
 _JOINT_SIZES = ((2, 2, 1), (2, 2, 2), (2, 2, 3), (3, 2, 1), (3, 3, 1), (3, 3, 2), (4, 4, 1))

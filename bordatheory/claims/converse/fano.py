@@ -22,9 +22,9 @@ from bordatheory.claims.converse.instances import (
 from bordatheory.exact.bayes import hard_family_bayes_error
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.model.symbols import alpha, delta, k, n, p, r
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import h
+from bordatheory.symbols import alpha, delta, k, n, p, r
 
 CHOSEN_DELTA = sqrt(2) / 7 * sqrt(log(n) / (r * p * h))
 LARGEST_DELTA = 2 * sqrt(2) / 7

@@ -11,9 +11,9 @@ from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdic
 from bordatheory.checking.evaluation import evaluator
 from bordatheory.claims.converse.instances import BOTH_ENGINES, scored_instances
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import beta, delta, k, m, n, t
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q, rho
+from bordatheory.symbols import beta, delta, k, m, n, t
 
 
 def _scores(first: sympy.Expr, last: sympy.Expr) -> sympy.Expr:

@@ -11,7 +11,7 @@ from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdic
 from bordatheory.checking.grid import scoring_vectors
 from bordatheory.claims.converse.instances import ENUMERATION
 from bordatheory.exact.literal import associated_scores
-from bordatheory.exact.samples import race_probability
+from bordatheory.exact.observations import race_probability
 from bordatheory.model.ranking_models import PlackettLuce, Ranking
 
 Weights = tuple[int, ...]

@@ -20,9 +20,9 @@ from bordatheory.claims.converse.instances import (
     symmetric_sizes,
 )
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import beta, k, m, n, p
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import g, h, q
+from bordatheory.symbols import beta, k, m, n, p
 
 SINGLE_G = n * (beta[1] - beta[m]) * ff(n - k - 1, m - 2) / factorial(m)
 SINGLE_H = (n + k * (m - 2)) * ff(n - k - 1, m - 2) / factorial(m)

@@ -12,7 +12,7 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.checking.grid import scoring_vectors
 from bordatheory.claims.converse.instances import HALF
-from bordatheory.exact import samples
+from bordatheory.exact import observations
 from bordatheory.exact.literal import associated_scores
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import PlackettLuce, ProbabilityTable, Ranking, RankingModel
@@ -63,21 +63,21 @@ class _Scored:
     inputs: dict[str, Any]
 
     def subsets(self) -> list[Ranking]:
-        return samples.subsets_holding(self.model, self.item)
+        return observations.subsets_holding(self.model, self.item)
 
-    def law(self, subset: Ranking) -> samples.ScoreLaw:
-        return samples.score_law(self.model, self.item, subset, self.beta, self.p)
+    def law(self, subset: Ranking) -> observations.ScoreLaw:
+        return observations.score_law(self.model, self.item, subset, self.beta, self.p)
 
     def masses(self, subset: Ranking) -> list[tuple[Fraction, Fraction]]:
         """β_t with p·R(t), for each place."""
-        chances = samples.place_chances(self.model, self.item, subset)
+        chances = observations.place_chances(self.model, self.item, subset)
         return [(score, self.p * chance) for score, chance in zip(self.beta, chances, strict=True)]
 
     def printed_mean(self, subset: Ranking) -> Fraction:
         return sum((score * mass for score, mass in self.masses(subset)), Fraction(0))
 
     def expected_total(self, r: int) -> Fraction:
-        return samples.mean(samples.total_law(self.model, self.item, self.beta, self.p, r))
+        return observations.mean(observations.total_law(self.model, self.item, self.beta, self.p, r))
 
     def rho(self) -> Fraction:
         return Point(n=self.model.n, m=self.model.m).rational(paper.RHO)
@@ -107,7 +107,7 @@ def _example_1_cases(_: bool) -> Iterator[Case]:
 
 
 def _example_2_cases(_: bool) -> Iterator[Case]:
-    totals = samples.cumulative_scores(EXAMPLE_RANKINGS, 4, scoring_vector("1,1/2,0", 3))
+    totals = observations.cumulative_scores(EXAMPLE_RANKINGS, 4, scoring_vector("1,1/2,0", 3))
     for item, (total, printed) in enumerate(zip(totals, EXAMPLE_SCORES, strict=True), start=1):
         yield case(total, "==", printed, item=item)
     for place, item in enumerate(EXAMPLE_ORDER, start=1):
@@ -146,7 +146,7 @@ def _merged_law_cases(deep: bool) -> Iterator[Case]:
 def _mean_cases(deep: bool) -> Iterator[Case]:
     for scored in _scored_items(deep):
         for subset in scored.subsets():
-            actual = samples.mean(scored.law(subset))
+            actual = observations.mean(scored.law(subset))
             yield case(actual, "==", scored.printed_mean(subset), **scored.inputs, subset=subset)
 
 

@@ -11,7 +11,7 @@ from bordatheory.checking.claim import Case, Check, Claim
 from bordatheory.checking.evaluation import evaluator
 from bordatheory.model.formula import Point
 from bordatheory.model.scoring import scoring_vector
-from bordatheory.model.symbols import m, t
+from bordatheory.symbols import m, t
 
 i = sympy.Symbol("i", integer=True, positive=True)
 

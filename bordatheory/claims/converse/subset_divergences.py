@@ -22,7 +22,7 @@ from bordatheory.claims.converse.subset_kinds import (
     Selection,
     subset_cases,
 )
-from bordatheory.model.symbols import delta, m, p
+from bordatheory.symbols import delta, m, p
 
 _share, _square = PERTURBED / factorial(m), OMEGA * p * delta**2
 _opposed = p * (DOWN * (log(DOWN) - log(UP)) + UP * (log(UP) - log(DOWN)))

@@ -11,9 +11,9 @@ from bordatheory.checking.claim import Case
 from bordatheory.checking.evaluation import log_evaluator
 from bordatheory.claims.converse.instances import HardPair, divergences_by_subset
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import delta, m, p
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q
+from bordatheory.symbols import delta, m, p
 
 UP, DOWN = 1 + delta, 1 - delta
 MU = p * (UP * log(UP) + DOWN * log(DOWN))

@@ -17,7 +17,7 @@ from bordatheory.claims import subjects
 from bordatheory.claims.converse.instances import ENUMERATION
 from bordatheory.claims.converse.plackett_luce import Weights, factors, weight_vectors, whole_rankings
 from bordatheory.exact.literal import associated_scores, place_probabilities, scores_from_places
-from bordatheory.exact.samples import points
+from bordatheory.exact.observations import points
 from bordatheory.model.ranking_models import PlackettLuce, Ranking
 from bordatheory.model.scoring import Beta, scoring_vector
 

@@ -14,14 +14,15 @@ from bordatheory.claims.sharp.models import COIN_PARTS, members, paired_model, s
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores, score_gap
+from bordatheory.model.design import read_design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, enclose
-from bordatheory.sharp.lower.converse import Goal, Sample
+from bordatheory.sharp.lower.bayes_bound import BayesBound
+from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.family import Family, Strengths
 from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.gaussian import Gaussian
 from bordatheory.sharp.lower.hidden import Hidden
-from bordatheory.sharp.lower.method import Method
 from bordatheory.sharp.lower.paired import widest
 from bordatheory.sharp.lower.two_point import TwoPoint
 from bordatheory.sharp.lower.unseen import Unseen
@@ -69,10 +70,11 @@ def gap_cases(deep: bool, family_type: type[Family] = Family) -> Iterator[Case]:
 
 
 def _certified(
-    method: type[Method], setting: Setting, family: Family, goal: Goal
+    method: type[BayesBound], family: Family, goal: Goal
 ) -> tuple[Strengths, dict[str, object]] | None:
+    setting = goal.setting
     with ctx.workprec(START_BITS):
-        paired = widest(method(family, Sample(setting, setting.r, in_rounds=True), goal))
+        paired = widest(method(family, read_design(setting), goal))
         evidence = paired and paired.evidence
     if not evidence:
         return None
@@ -81,11 +83,11 @@ def _certified(
     return Strengths(arb(evidence["spread"]), arb(evidence["offset"])), inputs
 
 
-def paired_cases(method: type[Method], deep: bool) -> Iterator[Case]:
+def paired_cases(method: type[BayesBound], deep: bool) -> Iterator[Case]:
     for (setting, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
         if method is TwoPoint and top + rest > 2:
             continue
-        if found := _certified(method, setting, Family(setting, top, rest), Goal(error, tolerance)):
+        if found := _certified(method, Family(setting, top, rest), Goal(setting, error, tolerance)):
             strengths, inputs = found
             family = list(members(setting, top, rest))
             models = [paired_model(setting, *member, strengths.top, strengths.rest) for member in family]
@@ -93,12 +95,12 @@ def paired_cases(method: type[Method], deep: bool) -> Iterator[Case]:
             yield case(exact, ">=", error, **inputs)
 
 
-def hidden_cases(deep: bool, method: type[Method] = Hidden) -> Iterator[Case]:
+def hidden_cases(deep: bool, method: type[BayesBound] = Hidden) -> Iterator[Case]:
     """Of four items, one leads and one more hides among the other three; and the mirror image."""
     for rounds, leaders, error in product(range(1, 3 + deep), (1, 3), (Fraction(1, 10), Fraction(1, 1000))):
         setting = Setting(4, 2, 2, 1, rounds)
         visible = setting.with_changes(k=leaders)
-        if found := _certified(method, setting, Family(visible, leaders, 4 - leaders), Goal(error, 1)):
+        if found := _certified(method, Family(visible, leaders, 4 - leaders), Goal(setting, error, 1)):
             strengths, inputs = found
             family = [
                 (paired_model(visible, candidates, chosen, strengths.top, strengths.rest), true)
@@ -114,7 +116,7 @@ def unseen_cases(deep: bool, converse: type[Unseen] = Unseen) -> Iterator[Case]:
     for (study, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
         setting = study.with_changes(r=min(study.r, 2))
         with ctx.workprec(START_BITS):
-            unseen = converse(Sample(setting, setting.r, in_rounds=True), Goal(error, tolerance), top, rest)
+            unseen = converse(read_design(setting), Goal(setting, error, tolerance), top, rest)
             evidence, gap = unseen.evidence, Fraction(enclose(unseen.gap).lower)
         if evidence:
             tops = [chosen for _, chosen in members(setting, top, rest)]

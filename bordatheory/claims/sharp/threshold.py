@@ -11,8 +11,8 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, certify
 from bordatheory.sharp.formulas import ALPHA_LIMIT
 from bordatheory.sharp.gaps import REFERENCE_ERROR, reference_gaps
-from bordatheory.sharp.lower import alpha_lower
-from bordatheory.sharp.upper import alpha_upper
+from bordatheory.sharp.lower.bounds import alpha_lower
+from bordatheory.sharp.upper.guarantees import alpha_upper
 
 PAGE = "docs/threshold.md"
 _DIGITS = 100

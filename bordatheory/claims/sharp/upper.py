@@ -18,14 +18,17 @@ from bordatheory.claims.sharp.written import written_claim
 from bordatheory.claims.small_models import Instance, noisy_order, small_instances, small_models
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.exact.literal import place_probabilities
+from bordatheory.model.design import read_design
+from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, certify, enclose
+from bordatheory.sharp.certified import CERTIFICATE_NAMES
 from bordatheory.sharp.upper.arithmetic import BALLS
 from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT
-from bordatheory.sharp.upper.method import Method
+from bordatheory.sharp.upper.error_bound import ErrorBound
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
 from bordatheory.sharp.upper.places import LEVELS, largest_gap, variance_profile
-from bordatheory.sharp.upper.problem import Count, Design, Problem
+from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.search import prove
 from bordatheory.sharp.upper.tail import log_tail
 
@@ -95,15 +98,17 @@ def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Cas
 def budget_cases(deep: bool, share: Fraction = Fraction(1)) -> Iterator[Case]:
     for instance in small_instances(deep):
         setting = instance.setting
-        for count in Count if setting.p == 1 and setting.k == 1 else ():
-            scores = Problem(setting, count, Design.ROUNDS, 0).scores
+        for count in SUMS if setting.p == 1 and setting.k == 1 else ():
+            scores = Problem(setting, read_design(setting), 0, count).scores
             rows = place_probabilities(instance.model)
             squares = [sum(s * s * chance for s, chance in zip(scores, row, strict=True)) for row in rows]
             levels = [level for size, level in variance_profile(setting.n, scores) for _ in range(size)]
             totals = zip(accumulate(sorted(squares, reverse=True)), accumulate(levels), strict=True)
             for items, (spent, budget) in enumerate(totals, start=1):
                 allowed = share * Fraction(budget, LEVELS)
-                yield case(spent, "<=", allowed, **instance.inputs, count=count, items=items)
+                yield case(
+                    spent, "<=", allowed, **instance.inputs, count=CERTIFICATE_NAMES[count], items=items
+                )
 
 
 def _largest_gap_cases(deep: bool) -> Iterator[Case]:
@@ -115,14 +120,14 @@ def _largest_gap_cases(deep: bool) -> Iterator[Case]:
 
 
 @cache
-def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, int, Fraction]]:
+def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, Fraction]]:
     """Every method is tried on the same instances: one order with little to much noise, and random models."""
     found = []
     for setting, rankings, tolerance in _STUDIES + _STUDIES_DEEP * deep:
-        n, m, design = setting.n, setting.m, Design.RANKINGS if rankings else Design.ROUNDS
+        n, m, design = setting.n, setting.m, read_design(setting, rankings)
         models = [noisy_order(n, m, Fraction(parts, 20)) for parts in (11, 12, 19)] + small_models(n, m, deep)
-        for chances, count in product(models, Count):
-            instance, problem = Instance(setting, chances), Problem(setting, count, design, tolerance)
+        for chances, count in product(models, SUMS):
+            instance, problem = Instance(setting, chances), Problem(setting, design, tolerance, count)
             if instance.gap(tolerance) and problem == problem.equivalents[0]:
                 error = error_probability(
                     instance.model,
@@ -132,25 +137,28 @@ def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, int, Fraction]]:
                     rankings=rankings,
                     top=instance.order[: setting.k],
                 )
-                found.append((instance, problem, rankings or setting.r, error))
+                found.append((instance, problem, error))
     return found
 
 
-def error_cases(method: Method, deep: bool) -> Iterator[Case]:
-    for instance, problem, size, error in _exact_errors(deep):
+def error_cases(method: ErrorBound, deep: bool) -> Iterator[Case]:
+    for instance, problem, error in _exact_errors(deep):
         with ctx.workprec(START_BITS):
-            gap, exposure = ball(instance.gap(problem.tolerance)), ball(problem.exposure * size)
-            proof = prove(problem, gap, exposure, (method,))
+            proof = prove(problem, ball(instance.gap(problem.tolerance)), (method,))
             bound = enclose(proof.log_bound.exp()) if proof else None
         if bound is not None:
-            study = {problem.design.value: size, "count": problem.count, "tolerance": problem.tolerance}
+            study = {
+                problem.design.unit: problem.design.size,
+                "count": CERTIFICATE_NAMES[problem.count],
+                "tolerance": problem.tolerance,
+            }
             yield case(error, "<=", bound, **instance.inputs, **study)
 
 
 _ours = partial(written_claim, PAGE)
 
 
-def _bound(method: Method, number: int, how: str, *given: str, rests_on: tuple[str, ...] = ()) -> Claim:
+def _bound(method: ErrorBound, number: int, how: str, *given: str, rests_on: tuple[str, ...] = ()) -> Claim:
     return _ours(
         method.name,
         f"Theorem {number}",

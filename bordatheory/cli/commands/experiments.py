@@ -6,6 +6,7 @@ import typer
 
 from bordatheory.cli import options
 from bordatheory.errors import InputError
+from bordatheory.output.files import check_folder
 
 
 def command(
@@ -19,8 +20,8 @@ def command(
     k: Annotated[str, options.number("k", "Size of the top set.")] = "3",
     rankings: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help="Fig 7: complete rankings, such as the sushi data; else made-up ones."
+        options.input_file(
+            "rankings", "Fig 7: complete rankings, such as the sushi data; else made-up ones."
         ),
     ] = None,
     layout: Annotated[
@@ -44,18 +45,15 @@ def command(
     output: options.Output = None,
 ) -> None:
     """Rebuild the paper's Figs 4 to 7, with the centred count added."""
-    from bordatheory.output.figures import save_figure
+    from bordatheory.figures.experiments import plot_experiment, save_experiments
     from bordatheory.simulation.experiments import FIGURES, experiments, read_figures
-    from bordatheory.simulation.plots import plot_experiment, save_experiments
 
     numbers = read_figures(",".join(figures) if figures else FIGURES)
     if plot and len(numbers) > 1:
         raise InputError("--plot draws one figure: name it, as in `experiments 5`, or use --out DIR")
-    if rankings and output and rankings.resolve() == output.resolve():
-        raise InputError("--rankings and --output must name different files")
     folder = out or (None if plot else Path("figures"))
-    if folder and not next(path for path in (folder, *folder.absolute().parents) if path.exists()).is_dir():
-        raise InputError(f"cannot write into {folder}: it is not a folder")
+    if folder:
+        check_folder(folder)
     table = experiments(
         numbers,
         full=full,
@@ -70,7 +68,7 @@ def command(
     )
     options.emit(table, format, output)
     if plot:
-        save_figure(plot_experiment(table), plot)
+        options.draw(plot_experiment(table), plot)
     if folder:
         for stem in save_experiments(table, folder, rankings.stem if rankings else ""):
             print(f"Wrote {stem}.png, .pdf and .csv", file=sys.stderr)

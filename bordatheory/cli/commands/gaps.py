@@ -55,9 +55,7 @@ def command(
     chosen["beta"] = None if beta == "linear" else beta
     table = _tabulate(sharp, reference, {name: value for name, value in chosen.items() if value is not None})
     if plot:
-        from bordatheory.output.figures import save_figure
-        from bordatheory.paper.gap_figure import gap_figure
-        from bordatheory.sharp.ratio_figure import ratio_figure
+        from bordatheory.figures.gaps import gap_figure, ratio_figure
 
-        save_figure(ratio_figure(table) if sharp else gap_figure(table), plot)
+        options.draw(ratio_figure(table) if sharp else gap_figure(table), plot)
     options.emit(table, format, output)

@@ -31,12 +31,11 @@ def command(
     Give two of --gap, --error and a budget (--rankings or --r) to get the third. List several --m to
     compare them.
     """
-    from bordatheory.sharp.planning import plan
+    from bordatheory.sharp.planning.table import plan
 
     table = plan(n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance)
     options.emit(table, format, output)
     if plot:
-        from bordatheory.output.figures import save_figure
-        from bordatheory.sharp.planning.figure import plan_figure
+        from bordatheory.figures.plans import plan_figure
 
-        save_figure(plan_figure(table), plot)
+        options.draw(plan_figure(table), plot)

@@ -1,17 +1,13 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bordatheory.cli import options
-from bordatheory.errors import InputError
 
 
 def command(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Rankings as CSV, TSV, .xlsx, JSON Lines or PrefLib.")
-    ],
+    file: Annotated[Path, options.input_file(None, "Rankings as CSV, TSV, .xlsx, JSON Lines or PrefLib.")],
     k: Annotated[str, options.number("k", "Size of the top set.")],
     confidence: Annotated[str, options.number("confidence", "Chance that all intervals hold.")] = "0.95",
     beta: options.Beta = "linear",
@@ -66,11 +62,8 @@ def command(
     output: options.Output = None,
 ) -> None:
     """Say whether the top k of your rankings is certain."""
-    from bordatheory.rankings.verdict import rank
+    from bordatheory.confidence.verdict import rank
 
-    for target in (output, plot):
-        if target and target.is_file() and file.is_file() and target.samefile(file):
-            raise InputError(f"cannot write {target}: it is the file of rankings")
     verdict = rank(
         file,
         k,
@@ -91,8 +84,6 @@ def command(
     )
     options.emit(verdict, format, output)
     if plot:
-        from bordatheory.output.figures import save_figure
-        from bordatheory.rankings.figure import rank_figure
+        from bordatheory.figures.ranks import rank_figure
 
-        if note := save_figure(rank_figure(verdict), plot):
-            print(note, file=sys.stderr)
+        options.draw(rank_figure(verdict), plot)

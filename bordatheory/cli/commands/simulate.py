@@ -34,12 +34,6 @@ def _choose_model(m: str, **given: Any) -> "ModelChoice":
     return (choices.weighted_model if kind == "weights" else choices.file_model)(main, m, **present)
 
 
-def _refuse_overwriting(*paths: Path | None) -> None:
-    files = [path.resolve() for path in paths if path]
-    if len(set(files)) < len(files):
-        raise InputError("--file, --save-rankings and --output must name different files")
-
-
 def command(
     m: options.Sizes,
     k: options.Tops,
@@ -57,7 +51,7 @@ def command(
     theta: Annotated[str | None, options.number("theta", "The tilted family's θ, in place of --gap.")] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--file", metavar="FILE", help="Model: complete rankings, to cut subsets from."),
+        options.input_file("file", "Model: complete rankings, to cut subsets from."),
     ] = None,
     layout: Annotated[
         str | None, typer.Option(metavar="NAME", help="The file's layout, as for rank, if it is unclear.")
@@ -90,7 +84,7 @@ def command(
     confidence: Annotated[str, options.number("confidence", "The level of each interval.")] = "0.95",
     jobs: options.Jobs = 1,
     save_rankings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write one simulated study: .csv, .soi or .soc.")
+        Path | None, options.output_file("save-rankings", "Write one simulated study: .csv, .soi or .soc.")
     ] = None,
     format: options.OutputFormat = options.Format.TABLE,
     output: options.Output = None,
@@ -99,7 +93,6 @@ def command(
     from bordatheory.simulation.error_rates import simulate
     from bordatheory.simulation.sample_size import sample_size
 
-    _refuse_overwriting(file, save_rankings, output)
     if error is not None and (r or rankings or save_rankings):
         raise InputError("--error finds the study's size, so it takes no --r, --rankings or --save-rankings")
     model = _choose_model(

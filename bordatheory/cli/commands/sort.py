@@ -34,7 +34,7 @@ _STUDIES = (
 
 
 def command(
-    matrix: Annotated[str | None, typer.Option("--matrix", metavar="NAME|FILE", help=_MATRIX)] = None,
+    matrix: Annotated[str | None, options.input_file("matrix", _MATRIX, "NAME|FILE")] = None,
     delta: Annotated[
         str | None, options.values("delta", "Allowed error probability; 0.05 by default.")
     ] = None,
@@ -90,6 +90,6 @@ def command(
     table = functions[study](**given, seed=seed, jobs=jobs)
     options.emit(table, format, output)
     if plot:
-        from bordatheory.output.figures import save_figure
+        from bordatheory.figures.sorting import growth_figure
 
-        save_figure(growth.growth_figure(table), plot)
+        options.draw(growth_figure(table), plot)

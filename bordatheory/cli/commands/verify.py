@@ -36,9 +36,8 @@ def command(
     table = verify(*ids or (), deep=deep, jobs=jobs)
     options.emit(table, format, output)
     if plot:
-        from bordatheory.checking.graph import dependency_figure
-        from bordatheory.output.figures import save_figure
+        from bordatheory.figures.ledger import dependency_figure
 
         others = supports_of([LEDGER[table[0].id]]) if len(table) == 1 else []
-        save_figure(dependency_figure([*table, *(verify(*others, jobs=jobs) if others else ())]), plot)
+        options.draw(dependency_figure([*table, *(verify(*others, jobs=jobs) if others else ())]), plot)
     raise typer.Exit(0 if table.as_recorded else 1)

@@ -6,7 +6,7 @@ from itertools import permutations
 from bordatheory.reading import pointers, titles
 from bordatheory.reading.columns import name_columns, quoted
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.layouts.shown import (
     doubt_of_items,
     is_verdict,
@@ -58,6 +58,6 @@ def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.ITEM: items, Role.BEST: [best], Role.WORST: [worst]}
 
 
-LAYOUT = Layout(
+LAYOUT = FileLayout(
     "best-worst", _propose, _roles, "the columns of the items, then of the best and the worst", True
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from bordatheory.reading import listing, titles, words
 from bordatheory.reading.columns import quoted
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.reading import Role, Roles
 
 _COUNT_IN_FRONT = re.compile(r"\d+\s*[:*×]")
@@ -50,4 +50,4 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.ORDER: columns} if len(columns) == 1 else None
 
 
-LAYOUT = Layout("cell", _propose, _roles, "the one column that lists each ranking")
+LAYOUT = FileLayout("cell", _propose, _roles, "the one column that lists each ranking")

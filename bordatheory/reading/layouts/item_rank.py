@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bordatheory.reading import titles
 from bordatheory.reading.columns import is_numeric, quoted
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.layouts.shown import item_sets
 from bordatheory.reading.reading import Role, Roles
 from bordatheory.reading.sides import families
@@ -34,4 +34,6 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.ITEM: columns[:half], Role.RANK: columns[half:]} if half > 1 and not odd else None
 
 
-LAYOUT = Layout("item-rank", _propose, _roles, "the columns of the items, then as many of their ranks", True)
+LAYOUT = FileLayout(
+    "item-rank", _propose, _roles, "the columns of the items, then as many of their ranks", True
+)

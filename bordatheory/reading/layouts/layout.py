@@ -16,7 +16,7 @@ class Proposal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     name: str
     propose: Callable[[Grid], Iterable[Proposal]]
     roles: Callable[[Grid, Sequence[int]], Roles | None]

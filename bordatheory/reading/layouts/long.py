@@ -13,7 +13,7 @@ from bordatheory.reading.columns import (
 )
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.keys import keys_and_items
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.patterns import MOST, fit
 from bordatheory.reading.rankings import Integers
 from bordatheory.reading.reading import Role, Roles
@@ -63,4 +63,4 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     )
 
 
-LAYOUT = Layout("long", _propose, _roles, "the columns of the ranking, the item and the rank")
+LAYOUT = FileLayout("long", _propose, _roles, "the columns of the ranking, the item and the rank")

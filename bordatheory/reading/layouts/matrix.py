@@ -15,7 +15,7 @@ from bordatheory.reading.columns import (
     sharing_values,
 )
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.patterns import MOST, fit, fit_of_rows
 from bordatheory.reading.reading import Role, Roles
 from bordatheory.reading.sides import families
@@ -115,4 +115,4 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.RANK: columns} if columns[1:] else None
 
 
-LAYOUT = Layout("matrix", _propose, _roles, "two or more columns of ranks, one for each item")
+LAYOUT = FileLayout("matrix", _propose, _roles, "two or more columns of ranks, one for each item")

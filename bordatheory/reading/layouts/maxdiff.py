@@ -8,7 +8,7 @@ from bordatheory.reading import titles, words
 from bordatheory.reading.columns import quoted
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.layouts.keys import keys_and_items
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.patterns import MOST
 from bordatheory.reading.rankings import Integers
 from bordatheory.reading.reading import Role, Roles
@@ -64,4 +64,4 @@ def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.KEY: key, Role.ITEM: [item], Role.MARK: columns[-count:]}
 
 
-LAYOUT = Layout("maxdiff", _propose, _roles, "the columns of the ranking, the item and the mark", True)
+LAYOUT = FileLayout("maxdiff", _propose, _roles, "the columns of the ranking, the item and the mark", True)

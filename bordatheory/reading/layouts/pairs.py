@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bordatheory.reading import pointers, titles, words
 from bordatheory.reading.columns import is_numeric, quoted, sharing_values
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.layouts.shown import (
     doubt_of_items,
     is_verdict,
@@ -95,6 +95,6 @@ def _roles(grid: Grid, columns: Sequence[int]) -> Roles | None:
     }
 
 
-LAYOUT = Layout(
+LAYOUT = FileLayout(
     "pairs", _propose, _roles, "two columns of items and the winner's; or the winner and the loser", True
 )

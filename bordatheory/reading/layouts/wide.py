@@ -14,7 +14,7 @@ from bordatheory.reading.columns import (
     sharing_values,
 )
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.reading import Role, Roles
 from bordatheory.reading.sides import Sides, families
 
@@ -113,4 +113,4 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.ITEM: columns} if columns[1:] else None
 
 
-LAYOUT = Layout("wide", _propose, _roles, "two or more columns of places, best first")
+LAYOUT = FileLayout("wide", _propose, _roles, "two or more columns of places, best first")

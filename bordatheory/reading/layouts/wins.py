@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bordatheory.reading import titles, words
 from bordatheory.reading.columns import quoted
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.layouts.layout import Layout, Proposal
+from bordatheory.reading.layouts.layout import FileLayout, Proposal
 from bordatheory.reading.layouts.shown import item_sets, opposite_columns
 from bordatheory.reading.reading import Role, Roles
 from bordatheory.reading.sides import families
@@ -41,4 +41,4 @@ def _roles(_: Grid, columns: Sequence[int]) -> Roles | None:
     return {Role.ITEM: columns[:2], Role.WINS: columns[2:4], Role.TIES: columns[4:]} if columns[3:] else None
 
 
-LAYOUT = Layout("wins", _propose, _roles, "two columns of items, the wins of each, and any ties", True)
+LAYOUT = FileLayout("wins", _propose, _roles, "two columns of items, the wins of each, and any ties", True)

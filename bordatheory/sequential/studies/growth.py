@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
@@ -12,9 +12,6 @@ from bordatheory.sequential.matrices import uniform
 from bordatheory.sequential.methods import read_methods
 from bordatheory.sequential.studies.summaries import MIN_TRIALS, whole_interval
 from bordatheory.sequential.trials import Cell, SortRow, measure
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 CHANCE = Fraction(7, 10)
 SIZES = (4, 8, 16, 32, 64, 128, 256)
@@ -40,7 +37,7 @@ class GrowthRow(Row):
     undecided: int
 
 
-def _bound(size: int, delta: Fraction) -> float:
+def cost_bound(size: int, delta: Fraction) -> float:
     return size * math.log(size / delta)
 
 
@@ -55,7 +52,7 @@ def _row(varied: str, cell: SortRow) -> GrowthRow:
         mean=mean,
         low=low,
         high=high,
-        per_bound=round(cell.mean_comparisons / _bound(cell.size, cell.delta), 1),
+        per_bound=round(cell.mean_comparisons / cost_bound(cell.size, cell.delta), 1),
         per_reference=round(cell.mean_comparisons / float(cell.reference), 2),
         errors=cell.errors,
         undecided=cell.undecided,
@@ -76,10 +73,12 @@ def growth(
         inputs=["method", "size", "delta"], columns=["mean", "low", "high", "per_bound", "per_reference"]
     )
     title = f"Growth in K and in log(1/δ), with 95% intervals ({runs:,} trials, seed {seed})"
-    return Table(rows, title, layout, _summary(rows, methods), facts={"seed": seed, "trials": runs})
+    return Table(
+        rows, title, layout, _summary(rows, methods), facts={**STREAM_FACTS, "seed": seed, "trials": runs}
+    )
 
 
-def _series(rows: Iterable[GrowthRow], varied: str, method: str) -> list[GrowthRow]:
+def series(rows: Iterable[GrowthRow], varied: str, method: str) -> list[GrowthRow]:
     return [row for row in rows if (row.varied, row.method) == (varied, method)]
 
 
@@ -89,39 +88,10 @@ def _summary(rows: Sequence[GrowthRow], methods: Sequence[str]) -> str:
         "The last two columns divide the mean by K·log(K/δ) and by H·log(1/δ)."
     ]
     for name in methods:
-        sizes, deltas = _series(rows, "K", name), _series(rows, "delta", name)
+        sizes, deltas = series(rows, "K", name), series(rows, "delta", name)
         middle, last = sizes[len(sizes) // 2], sizes[-1]
         lines.append(
             f"{name}: {middle.per_bound:g} times K·log(K/δ) at K = {middle.size} and {last.per_bound:g} at "
             f"K = {last.size}; {deltas[-1].per_reference:g} times H·log(1/δ) at δ = {float(deltas[-1].delta):g}."
         )
     return "\n".join(lines)
-
-
-def growth_figure(table: Table[GrowthRow]) -> "Figure":
-    from bordatheory.output.figures import MARKERS, new_figure
-
-    figure, (in_size, in_delta) = new_figure(columns=2)
-    for name, marker in zip(dict.fromkeys(row.method for row in table), MARKERS, strict=False):
-        for panel, varied in ((in_size, "K"), (in_delta, "delta")):
-            rows = _series(table, varied, name)
-            scales = [_bound(row.size, row.delta) if varied == "K" else 1 for row in rows]
-            panel.errorbar(
-                [row.size if varied == "K" else -math.log(row.delta) for row in rows],
-                [row.mean / scale for row, scale in zip(rows, scales, strict=True)],
-                [(row.high - row.mean) / scale for row, scale in zip(rows, scales, strict=True)],
-                marker=marker,
-                markersize=4,
-                label=name,
-            )
-    ideal = [(-math.log(row.delta), row.mean / row.per_reference) for row in rows]
-    in_delta.plot(*zip(*ideal, strict=True), "k--", linewidth=1, label=r"$H\,\log(1/\delta)$")
-    in_size.set_xscale("log", base=2)
-    in_size.set_xticks(SIZES, map(str, SIZES))
-    in_size.set(xlabel="items $K$", ylabel=r"comparisons / $K\,\log(K/\delta)$", ylim=(0, None))
-    in_size.set_title(rf"$\delta = {float(FIXED_DELTA)}$")
-    in_delta.set(
-        xlabel=r"$\log(1/\delta)$", ylabel="comparisons", ylim=(0, None), title=f"$K = {FIXED_SIZE}$"
-    )
-    in_delta.legend(frameon=False, fontsize="small")
-    return figure

@@ -9,7 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from bordatheory.model.formula import Point
+from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.randomness import STREAM_FACTS, binomials, random_stream
 from bordatheory.numerics.reading import Number, Numbers, read_integer
 from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import listed
@@ -21,11 +23,10 @@ from bordatheory.sequential.methods import DEFAULT_METHOD
 from bordatheory.sequential.published import TABLE_1, UPPER_TRIANGLES
 from bordatheory.sequential.studies.summaries import MIN_TRIALS, whole_interval
 from bordatheory.sequential.trials import Cell, SortRow, measure, read_deltas
-from bordatheory.simulation.intervals import binomial_interval
 from bordatheory.work.progress import track
 
-MAX_ROUNDS = 10**15
-MAX_DRAWS = 20_000_000
+_MAX_ROUNDS = 10**15
+_MAX_DRAWS = 20_000_000
 
 _SAMPLES_PER_TRIAL = 50
 _LEAST_EXPECTED_ERRORS = 10
@@ -66,15 +67,15 @@ def guaranteed_rounds(scores: Sequence[Fraction], delta: Fraction) -> int | None
         points = (Point(n=len(scores), m=2, k=k, alpha=gap / unit) for k, gap in enumerate(gaps, start=1))
         return sum(Fraction(float(point.real(THEOREM_1))) for point in points) <= delta
 
-    return least_integer(suffices, 1, MAX_ROUNDS, math.ceil(min(gaps) ** -2)) if all(gaps) else None
+    return least_integer(suffices, 1, _MAX_ROUNDS, math.ceil(min(gaps) ** -2)) if all(gaps) else None
 
 
 def borda_errors(matrix: WinMatrix, order: Sequence[int], rounds: int, samples: int, seed: int) -> int:
     """In how many samples the totals do not fall strictly along `order`."""
-    rng = np.random.default_rng([seed, rounds])
+    rng = random_stream(seed, rounds)
     totals = np.zeros((len(matrix), samples), dtype=np.int64)
     for a, row in enumerate(matrix.floats[:-1]):
-        wins = rng.binomial(rounds, np.array(row[a + 1 :])[:, None], (len(row) - a - 1, samples))
+        wins = binomials(rng)(rounds, np.array(row[a + 1 :])[:, None], (len(row) - a - 1, samples))
         totals[a] += wins.sum(axis=0)
         totals[a + 1 :] += rounds - wins
     return int((np.diff(totals[list(order)], axis=0) >= 0).any(axis=0).sum())
@@ -102,7 +103,7 @@ def _row(matrix: WinMatrix, run: SortRow) -> PassiveRow:
     scores, pairs = borda_scores(matrix), math.comb(len(matrix), 2)
     by_score = sorted(matrix.order, key=lambda item: -scores[item])
     guaranteed = guaranteed_rounds(scores, run.delta)
-    samples = min(_SAMPLES_PER_TRIAL * run.trials, MAX_DRAWS // pairs)
+    samples = min(_SAMPLES_PER_TRIAL * run.trials, _MAX_DRAWS // pairs)
     passive = low = high = None
     if guaranteed and samples * run.delta >= _LEAST_EXPECTED_ERRORS:
         errors = cache(lambda rounds: borda_errors(matrix, by_score, rounds, samples, run.seed))
@@ -148,7 +149,7 @@ def passive_savings(
         ],
     )
     title = f"Adaptive against passive comparisons, with 95% intervals ({runs:,} trials, seed {seed})"
-    return Table(rows, title, layout, _summary(rows), facts={"seed": seed, "trials": runs})
+    return Table(rows, title, layout, _summary(rows), facts={**STREAM_FACTS, "seed": seed, "trials": runs})
 
 
 def _summary(rows: Sequence[PassiveRow]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
@@ -64,7 +65,13 @@ def table_one(
         columns=["printed", "measured", "low", "high", "ratio", "errors", "trials"],
     )
     title = f"Table 1 of the second paper, printed and measured with 95% intervals (seed {seed})"
-    return Table(rows, title, layout, _summary(means, rows), facts={"seed": seed, "geometric_means": means})
+    return Table(
+        rows,
+        title,
+        layout,
+        _summary(means, rows),
+        facts={**STREAM_FACTS, "seed": seed, "geometric_means": means},
+    )
 
 
 def _column(method: str) -> str:

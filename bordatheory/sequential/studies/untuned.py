@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import accumulate
 from statistics import NormalDist
 
+from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
@@ -94,5 +95,5 @@ def untuned(trials: Number = 20, seed: int = 0, jobs: int = 1) -> Table[UntunedR
         f"{_printed_ratio():.3f}. {sum(row.errors for row in rows)} of {runs * len(rows):,} runs were wrong."
     )
     title = f"The default method on random instances, with 95% intervals ({runs:,} trials, seed {seed})"
-    facts = {"seed": seed, "trials": runs, "geometric_mean": overall}
+    facts = {**STREAM_FACTS, "seed": seed, "trials": runs, "geometric_mean": overall}
     return Table(rows, title, Layout(inputs=["delta", "matrix"]), summary, facts=facts)

@@ -1,14 +1,13 @@
-"""What every lower bound speaks of: a sample, a goal, and a gap at which no estimator meets that goal."""
+"""What every lower bound speaks of: a design, a goal, and a gap at which no estimator meets that goal."""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from flint import arb, ctx
 
+from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, log_binomial
 
@@ -17,32 +16,10 @@ MARGIN = 1e-7
 
 
 @dataclass(frozen=True)
-class Sample:
-    """`size` rounds of every subset at the setting's rate, or `size` rankings of uniformly random subsets."""
-
-    setting: Setting
-    size: int
-    in_rounds: bool
-
-    @cached_property
-    def per_item(self) -> Fraction:
-        """The exposure: how many rankings hold a given item, on average."""
-        n, m = self.setting.n, self.setting.m
-        return self.size * (self.setting.p * math.comb(n - 1, m - 1) if self.in_rounds else Fraction(m, n))
-
-    @cached_property
-    def exposure(self) -> arb:
-        return ball(self.per_item)
-
-    @cached_property
-    def rate(self) -> arb:
-        return ball(self.setting.p)
-
-
-@dataclass(frozen=True)
 class Goal:
     """Every estimator is to miss more than `tolerance` top items with a probability above `error`."""
 
+    setting: Setting
     error: Fraction
     tolerance: int
     strict: bool = True
@@ -63,10 +40,10 @@ class Goal:
 
 
 class Converse(ABC):
-    """A family of models with a gap of at least `gap`, on which `sample` is too small for the goal."""
+    """A family of models with a gap of at least `gap`, on which `design` is too small for the goal."""
 
     name: str
-    sample: Sample
+    design: Design
 
     @property
     @abstractmethod
@@ -79,7 +56,7 @@ class Converse(ABC):
         """The method's part of a certificate, or None if the error cannot be certified."""
 
     @abstractmethod
-    def resized(self, sample: Sample) -> "Converse | None":
+    def resized(self, design: Design) -> "Converse | None":
         """The same construction, with the widest gap that another sample allows."""
 
 

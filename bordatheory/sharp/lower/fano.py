@@ -5,8 +5,8 @@ from functools import cached_property
 from flint import arb
 
 from bordatheory.numerics.balls import ball
+from bordatheory.sharp.lower.bayes_bound import SlackBound
 from bordatheory.sharp.lower.family import Strengths
-from bordatheory.sharp.lower.method import SlackMethod
 
 # Below this the quadratic bound on a coin's divergence is taken, which does not cancel.
 _SMALL = 2.0**-20
@@ -20,7 +20,7 @@ def coin_divergence(reference: arb, shift: arb) -> arb:
     return shift * actual.tanh() - (actual.cosh() / reference.cosh()).log()
 
 
-class Fano(SlackMethod):
+class Fano(SlackBound):
     name = "paired-fano"
 
     def slack(self, strengths: Strengths) -> arb:
@@ -37,7 +37,7 @@ class Fano(SlackMethod):
             reference, shift = level.stake * mean, level.stake * step
             total += level.single * top * coin_divergence(reference, rest * shift)
             total += level.single * rest * coin_divergence(reference, -top * shift)
-        return self.sample.exposure * total
+        return self.exposure * total
 
     @cached_property
     def _needed(self) -> arb:

@@ -5,18 +5,19 @@ from typing import Any
 
 from flint import arb
 
+from bordatheory.model.design import Design, Rounds
 from bordatheory.model.formula import Point
 from bordatheory.numerics.balls import ball
 from bordatheory.paper import formulas as paper
-from bordatheory.sharp.lower.converse import Converse, Goal, Sample
+from bordatheory.sharp.lower.converse import Converse, Goal
 
 
 class Theorem2(Converse):
     name = "theorem-2"
 
-    def __init__(self, sample: Sample, goal: Goal) -> None:
-        self.sample, self._goal = sample, goal
-        self._point = Point(sample.setting, r=sample.size, alpha=1)
+    def __init__(self, design: Design, goal: Goal) -> None:
+        self.design, self._goal = design, goal
+        self._point = Point(goal.setting, p=design.inputs["p"] or 1, r=design.size, alpha=1)
 
     @cached_property
     def gap(self) -> arb:
@@ -26,7 +27,7 @@ class Theorem2(Converse):
 
     @cached_property
     def evidence(self) -> dict[str, Any] | None:
-        if not (self.sample.in_rounds and self.sample.size) or self._goal.tolerance:
+        if not (isinstance(self.design, Rounds) and self.design.size) or self._goal.tolerance:
             return None
         level = self._point.rational(paper.THEOREM_2)
         if self._goal.error > level or (self._goal.error == level and self._goal.strict):
@@ -34,5 +35,5 @@ class Theorem2(Converse):
         met = all(self._point.satisfies(hypothesis, paper.THEOREM_2) for hypothesis in paper.CONVERSE_SETTING)
         return {} if met else None
 
-    def resized(self, sample: Sample) -> "Theorem2":
-        return Theorem2(sample, self._goal)
+    def resized(self, design: Design) -> "Theorem2":
+        return Theorem2(design, self._goal)

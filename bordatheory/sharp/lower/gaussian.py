@@ -11,10 +11,11 @@ from typing import Any
 from flint import arb
 from scipy.optimize import minimize_scalar
 
+from bordatheory.model.design import Rounds
 from bordatheory.numerics.balls import ball
+from bordatheory.sharp.lower.bayes_bound import BayesBound
 from bordatheory.sharp.lower.converse import MARGIN, short
 from bordatheory.sharp.lower.family import Strengths
-from bordatheory.sharp.lower.method import Method
 from bordatheory.sharp.lower.normal import POINTS, Floats, OrderStatistic, Selection
 
 MAX_TOLERANCE = 100
@@ -41,12 +42,12 @@ class _Budget:
     log_target: float
 
 
-class Gaussian(Method):
+class Gaussian(BayesBound):
     name = "paired-gaussian"
 
     def cumulant(self, tilt: arb) -> arb:
         """Λ: the largest eigenvalue of the summed log-moment matrices of the information, per unit of exposure."""
-        family, rate = self.family, self.sample.rate
+        family, rate = self.family, ball(self.design.p) if isinstance(self.design, Rounds) else None
         tilts = [tilt * level.stake**2 for level in family.levels]
         singles = [_exit_excess(scaled) for scaled in tilts]
         pairs = [arb(0), *accumulate(_exit_excess(2 * scaled) for scaled in tilts)]
@@ -54,7 +55,7 @@ class Gaussian(Method):
         for j, chance, common in self._company:
             along = singles[j // 2] / j if j % 2 and j // 2 < len(singles) else arb(0)
             across = along + pairs[min(j // 2, len(singles))] / max(j - 1, 1)
-            if self.sample.in_rounds:
+            if rate is not None:
                 along, across = (rate * along).log1p() / rate, (rate * across).log1p() / rate
             total += chance * (common * along + (1 - common) * across)
         return total
@@ -66,11 +67,11 @@ class Gaussian(Method):
 
     def overflow(self, time: arb, tilt: arb) -> arb:
         """At least the chance that the coins' information passes `time` in some direction."""
-        return self.family.candidates * (self.sample.exposure * self.cumulant(tilt) - tilt * time).exp()
+        return self.family.candidates * (self.exposure * self.cumulant(tilt) - tilt * time).exp()
 
     @cached_property
     def _budget(self) -> _Budget:
-        exposure, square = self.sample.exposure, self.family.levels[0].stake ** 2
+        exposure, square = self.exposure, self.family.levels[0].stake ** 2
         error, log_error = ball(self.needed_error), self.goal.log_error
         # Giving up this share of the error balances a smaller shift against a longer time.
         share = ((3 - 2 * log_error) / (3 * exposure.sqrt())).min(0.5).max(1e-6)

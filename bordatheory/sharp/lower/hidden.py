@@ -18,7 +18,7 @@ class Hidden(Gaussian):
 
     @cached_property
     def _among_rest(self) -> bool:
-        return self.family.k < self.sample.setting.k
+        return self.family.k < self.goal.setting.k
 
     @cached_property
     def needed_error(self) -> Fraction:

@@ -7,14 +7,15 @@ from typing import Any
 from flint import arb
 from scipy.optimize import brentq
 
-from bordatheory.sharp.lower.converse import Converse, Sample, short
+from bordatheory.model.design import Design
+from bordatheory.sharp.lower.bayes_bound import BayesBound, SlackBound
+from bordatheory.sharp.lower.converse import Converse, short
 from bordatheory.sharp.lower.family import Strengths
-from bordatheory.sharp.lower.method import Method, SlackMethod
 
 
 class Paired(Converse):
-    def __init__(self, method: Method, spread: arb, offset: arb) -> None:
-        self.name, self.sample, self._method = method.name, method.sample, method
+    def __init__(self, method: BayesBound, spread: arb, offset: arb) -> None:
+        self.name, self.design, self._method = method.name, method.design, method
         self._decimals = {"spread": short(spread), "offset": short(offset)}
         self._strengths = Strengths(*map(arb, self._decimals.values()))
 
@@ -27,15 +28,15 @@ class Paired(Converse):
         family, extra = self._method.family, self._method.certify(self._strengths)
         return None if extra is None else {"top": family.top, "rest": family.rest, **self._decimals, **extra}
 
-    def resized(self, sample: Sample) -> "Paired | None":
-        return widest(type(self._method)(self._method.family, sample, self._method.goal))
+    def resized(self, design: Design) -> "Paired | None":
+        return widest(type(self._method)(self._method.family, design, self._method.goal))
 
 
-def widest(method: Method) -> Paired | None:
+def widest(method: BayesBound) -> Paired | None:
     return max(_tried(method), key=lambda paired: paired.gap, default=None)
 
 
-def _tried(method: Method) -> Iterator[Paired]:
+def _tried(method: BayesBound) -> Iterator[Paired]:
     spread = method.spread(lambda _: arb(0))
     if spread is None:
         return
@@ -43,7 +44,7 @@ def _tried(method: Method) -> Iterator[Paired]:
     offset = _balancing_offset(method, spread)
     if offset == 0:
         return
-    if not isinstance(method, SlackMethod):
+    if not isinstance(method, SlackBound):
         yield Paired(method, spread, offset)
         return
     # These bounds depend on the offset, so find the spread again. The nearer strength stays where it is.
@@ -53,7 +54,7 @@ def _tried(method: Method) -> Iterator[Paired]:
         yield Paired(method, wider, fixed + slope * wider)
 
 
-def _balancing_offset(method: Method, spread: arb) -> arb:
+def _balancing_offset(method: BayesBound, spread: arb) -> arb:
     """The offset nearest to 0 that keeps the known items from narrowing the candidates' gap."""
     family = method.family
     at_zero = family.margins(Strengths(spread, arb(0)))

@@ -6,21 +6,22 @@ from itertools import product
 
 from flint import arb
 
+from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting, count_digits
-from bordatheory.sharp.lower.converse import Converse, Goal, Sample
+from bordatheory.sharp.lower.bayes_bound import BayesBound
+from bordatheory.sharp.lower.converse import Converse, Goal
 from bordatheory.sharp.lower.family import Family
 from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.from_paper import Theorem2
 from bordatheory.sharp.lower.gaussian import MAX_TOLERANCE, Gaussian
 from bordatheory.sharp.lower.hidden import Hidden
-from bordatheory.sharp.lower.method import Method
 from bordatheory.sharp.lower.paired import Paired, widest
 from bordatheory.sharp.lower.two_point import TwoPoint
 from bordatheory.sharp.lower.unseen import Unseen
 
 # Past these, the known items' exact scores cost too much, and every item is a candidate.
-MAX_M_WITH_KNOWN = 100
-MAX_DIGITS_WITH_KNOWN = 2000
+_MAX_M_WITH_KNOWN = 100
+_MAX_DIGITS_WITH_KNOWN = 2000
 
 # On larger samples, Fano's inequality is tried only where the normal comparison has nothing.
 _SMALL_SAMPLE = 10**5
@@ -44,20 +45,20 @@ class _Families:
         self.family = cache(lambda counts: Family(setting, *counts))
         self.least, self.most = least, (setting.k, setting.n - setting.k)
         self.with_known = (
-            setting.m <= MAX_M_WITH_KNOWN and count_digits(setting.n, setting.m) <= MAX_DIGITS_WITH_KNOWN
+            setting.m <= _MAX_M_WITH_KNOWN and count_digits(setting.n, setting.m) <= _MAX_DIGITS_WITH_KNOWN
         )
         self._sparse = 1 + setting.n // (2 * setting.m)
 
     def clipped(self, top: int, rest: int) -> Counts:
         return min(max(top, self.least[0]), self.most[0]), min(max(rest, self.least[1]), self.most[1])
 
-    def climb(self, kind: type[Method], sample: Sample, goal: Goal) -> Converse | None:
+    def climb(self, kind: type[BayesBound], design: Design, goal: Goal) -> Converse | None:
         """A pattern search over the numbers of candidates."""
         tried: dict[Counts, Paired | None] = {}
 
         def gap(counts: Counts) -> arb:
             if counts not in tried:
-                tried[counts] = widest(kind(self.family(counts), sample, goal))
+                tried[counts] = widest(kind(self.family(counts), design, goal))
             paired = tried[counts]
             return paired.gap if paired else arb(0)
 
@@ -85,8 +86,8 @@ class _Families:
 class Search:
     """Keeps the families of one setting, since they serve every method and sample size."""
 
-    def __init__(self, setting: Setting, goal: Goal) -> None:
-        self.goal, tolerance = goal, goal.tolerance
+    def __init__(self, goal: Goal) -> None:
+        self.goal, setting, tolerance = goal, goal.setting, goal.tolerance
         self._families = _Families(setting, (tolerance + 1, tolerance + 1))
         crowd = tolerance * (tolerance + 1) + 1
         hiding = [
@@ -96,17 +97,17 @@ class Search:
         ]
         self._hiding = [families for families in hiding if families.clipped(0, 0) == families.least]
 
-    def finalists(self, sample: Sample) -> list[Converse]:
+    def finalists(self, design: Design) -> list[Converse]:
         """For each method that applies, its certified converse with the widest gap."""
         families, goal = self._families, self.goal
-        normal = families.climb(Gaussian, sample, goal) if goal.tolerance <= MAX_TOLERANCE else None
-        found = [normal, *(hiding.climb(Hidden, sample, goal) for hiding in self._hiding)]
-        if not normal or sample.per_item < _SMALL_SAMPLE:
-            found.append(families.climb(Fano, sample, goal))
+        normal = families.climb(Gaussian, design, goal) if goal.tolerance <= MAX_TOLERANCE else None
+        found = [normal, *(hiding.climb(Hidden, design, goal) for hiding in self._hiding)]
+        if not normal or design.exposure < _SMALL_SAMPLE:
+            found.append(families.climb(Fano, design, goal))
         if families.with_known and not goal.tolerance:
-            found.append(_best_certified([widest(TwoPoint(families.family((1, 1)), sample, goal))]))
-        found.append(_best_certified(Unseen(sample, goal, *counts) for counts in self._unseen_counts()))
-        found.append(_best_certified([Theorem2(sample, goal)]))
+            found.append(_best_certified([widest(TwoPoint(families.family((1, 1)), design, goal))]))
+        found.append(_best_certified(Unseen(design, goal, *counts) for counts in self._unseen_counts()))
+        found.append(_best_certified([Theorem2(design, goal)]))
         return [converse for converse in found if converse]
 
     def _unseen_counts(self) -> list[Counts]:

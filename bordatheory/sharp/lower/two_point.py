@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from flint import arb
 
+from bordatheory.model.design import Rounds
 from bordatheory.numerics.balls import ball
+from bordatheory.sharp.lower.bayes_bound import SlackBound
 from bordatheory.sharp.lower.family import Strengths
-from bordatheory.sharp.lower.method import SlackMethod
 
 
 def _coin(middle: arb, half: arb) -> tuple[arb, arb]:
@@ -19,7 +20,7 @@ def _coin(middle: arb, half: arb) -> tuple[arb, arb]:
     return odds * odds / (root * (1 + root)), square / root
 
 
-class TwoPoint(SlackMethod):
+class TwoPoint(SlackBound):
     name = "paired-two-point"
 
     def slack(self, strengths: Strengths) -> arb:
@@ -28,17 +29,18 @@ class TwoPoint(SlackMethod):
     def log_error(self, strengths: Strengths) -> arb:
         """The logarithm of a lower bound on the Bayes error."""
         n, m, stake = self.family.n, self.family.m, self.family.levels[0].stake
-        swing, sample = stake * strengths.spread, self.sample
+        swing = stake * strengths.spread
         # The rankings that hold just one of the two, and both, per ranking that holds a given item.
         kinds = [
             (ball(Fraction(2 * (n - m), n - 1)), *_coin(abs(stake * strengths.offset), swing / 2)),
             (ball(Fraction(m - 1, n - 1)), *_coin(arb(0), swing)),
         ]
-        chance = sample.rate
-        if not sample.in_rounds:
+        if isinstance(self.design, Rounds):
+            chance = ball(self.design.p)
+        else:
             loss, square = (sum((kind[0] * kind[part] for kind in kinds), arb(0)) for part in (1, 2))
             kinds, chance = [(arb(1), loss, square)], ball(Fraction(m, n))
         log_affinity = sum((share * (-chance * loss).log1p() for share, loss, _ in kinds), arb(0)) / chance
         variance = sum((share * square / (1 - chance * loss) for share, loss, square in kinds), arb(0))
-        spread = (sample.exposure * variance).upper().sqrt()
-        return sample.exposure * log_affinity - spread / 2 - arb.const_log2()
+        spread = (self.exposure * variance).upper().sqrt()
+        return self.exposure * log_affinity - spread / 2 - arb.const_log2()

@@ -10,9 +10,10 @@ from typing import Any
 
 from flint import arb
 
+from bordatheory.model.design import Design, Rounds
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import ball
-from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, Sample, short
+from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short
 
 
 @lru_cache(maxsize=16)
@@ -34,35 +35,35 @@ class Unseen(Converse):
 
     name = "sorted-unseen"
 
-    def __init__(self, sample: Sample, goal: Goal, top: int, rest: int) -> None:
-        self.sample, self._goal, self._top, self._rest = sample, goal, top, rest
-        n, m = sample.setting.n, sample.setting.m
+    def __init__(self, design: Design, goal: Goal, top: int, rest: int) -> None:
+        self.design, self._goal, self._top, self._rest = design, goal, top, rest
+        n, m = design.n, design.m
         rankings = math.perm(n, m)
         touching = arb(rankings - math.perm(n - top - rest, m)) / rankings
         # Each trial shows a candidate in a sorted ranking with the probability `_chance` × weight.
-        self._chance = sample.rate if sample.in_rounds else touching
-        self._trials = sample.exposure * touching * n / (m * self._chance)
+        self._chance = ball(design.p) if isinstance(design, Rounds) else touching
+        self._trials = ball(design.expected_rankings) * touching / self._chance
         self._allowance = (-goal.log_guess(top, rest).expm1() / ball(goal.error)).max(1).log()
 
     @cached_property
     def _weight(self) -> str:
         if not self._allowance > 0:
             return "0"
-        if not self.sample.size:
+        if not self.design.size:
             return "1"
         weight = -(-self._allowance / self._trials).expm1() / self._chance * (1 - MARGIN)
         return short(weight) if weight < 1 - MARGIN / 2 else "1"
 
     @cached_property
     def gap(self) -> arb:
-        setting = self.sample.setting
+        setting = self._goal.setting
         return (arb(self._weight) * widest_gap(setting.n, setting.k, setting.beta)).lower()
 
     @cached_property
     def evidence(self) -> dict[str, Any] | None:
-        log_unseen = self._trials * (-self._chance * arb(self._weight)).log1p() if self.sample.size else 0
+        log_unseen = self._trials * (-self._chance * arb(self._weight)).log1p() if self.design.size else 0
         certain = self._allowance + log_unseen > 0
         return {"top": self._top, "rest": self._rest, "weight": self._weight} if certain else None
 
-    def resized(self, sample: Sample) -> "Unseen":
-        return Unseen(sample, self._goal, self._top, self._rest)
+    def resized(self, design: Design) -> "Unseen":
+        return Unseen(design, self._goal, self._top, self._rest)

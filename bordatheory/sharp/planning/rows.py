@@ -2,17 +2,23 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import comb
 from typing import Any
 
+from bordatheory.model.design import Design, Rounds, read_design
+from bordatheory.model.estimator import Estimator
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.table import Row
+from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.findings import findings
-from bordatheory.sharp.lower import necessary_gap, necessary_rankings, necessary_rounds
-from bordatheory.sharp.upper import error_upper, sufficient_gap, sufficient_rankings, sufficient_rounds
+from bordatheory.sharp.lower.bounds import necessary_gap, necessary_size
 from bordatheory.sharp.upper.from_paper import paper_error, paper_gap, paper_rounds
-from bordatheory.sharp.upper.guarantees import check_gaps_exist
+from bordatheory.sharp.upper.guarantees import (
+    check_gaps_exist,
+    error_upper,
+    sufficient_gap,
+    sufficient_size,
+)
 
 
 class PlanRow(Row):
@@ -68,73 +74,65 @@ class ErrorPlanRow(_BudgetRow):
     error_paper: Enclosure | None
 
 
-def _inputs(setting: Setting, tolerance: int, in_rounds: bool) -> dict[str, Any]:
+def _inputs(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
     shared = {key: setting.inputs[key] for key in ("n", "m", "k", "beta")}
-    return {**shared, "tolerance": tolerance, "p": setting.p if in_rounds else None}
+    return {**shared, "tolerance": tolerance, "p": design.inputs["p"]}
 
 
-def size_row(
-    setting: Setting, tolerance: int, in_rounds: bool, gap: Fraction, error: Fraction
-) -> RankingsRow:
-    question = (setting, gap, error, tolerance)
-    found = {
-        "rankings": sufficient_rankings(*question),
-        "rankings_necessary": necessary_rankings(*question),
-        "rankings_plain": sufficient_rankings(*question, "plain"),
+def _sizes(
+    setting: Setting, design: Design, gap: Fraction, error: Fraction, tolerance: int
+) -> dict[str, Certified[int]]:
+    question = (setting, design, gap, error, tolerance)
+    return {
+        design.unit: sufficient_size(*question),
+        f"{design.unit}_necessary": necessary_size(*question),
+        f"{design.unit}_plain": sufficient_size(*question, Estimator.BORDA),
     }
+
+
+def size_row(setting: Setting, design: Design, tolerance: int, gap: Fraction, error: Fraction) -> RankingsRow:
+    found = _sizes(setting, read_design(setting, rankings=1), gap, error, tolerance)
     rankings = found["rankings"].value
-    shared = {
-        **_inputs(setting, tolerance, in_rounds),
-        **{"gap": gap, "error": error, "items_ranked": rankings and rankings * setting.m},
-    }
-    if not in_rounds:
+    shared: dict[str, Any] = _inputs(setting, design, tolerance) | {"gap": gap, "error": error}
+    shared["items_ranked"] = rankings and rankings * setting.m
+    if not isinstance(design, Rounds):
         return RankingsRow(**shared, **findings(found))
-    found |= {
-        "rounds": sufficient_rounds(*question),
-        "rounds_necessary": necessary_rounds(*question),
-        "rounds_plain": sufficient_rounds(*question, "plain"),
-    }
+    found |= _sizes(setting, design, gap, error, tolerance)
     rounds = found["rounds"].value
     return RoundsRow(
         **shared,
         **findings(found),
-        rounds_paper=paper_rounds(*question),
-        expected_rankings=None if rounds is None else rounds * setting.p * comb(setting.n, setting.m),
+        rounds_paper=paper_rounds(setting, gap, error, tolerance),
+        expected_rankings=None if rounds is None else design.resized(rounds).expected_rankings,
     )
 
 
-def _budget(setting: Setting, tolerance: int, rankings: int | None) -> dict[str, Any]:
-    size = {"rankings": rankings, "rounds": None if rankings else setting.r}
-    return {**_inputs(setting, tolerance, rankings is None), **size}
+def _budget(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
+    return {**_inputs(setting, design, tolerance), "rankings": None, "rounds": None, design.unit: design.size}
 
 
-def gap_plan_row(
-    setting: Setting, tolerance: int, error: Fraction, rankings: int | None = None
-) -> GapPlanRow:
+def gap_plan_row(setting: Setting, design: Design, tolerance: int, error: Fraction) -> GapPlanRow:
     check_gaps_exist(setting)
+    question = (setting, design, error, tolerance)
     found = {
-        "gap": sufficient_gap(setting, error, tolerance, "centred", rankings),
-        "gap_necessary": necessary_gap(setting, error, tolerance, rankings),
-        "gap_plain": sufficient_gap(setting, error, tolerance, "plain", rankings),
+        "gap": sufficient_gap(*question),
+        "gap_necessary": necessary_gap(*question),
+        "gap_plain": sufficient_gap(*question, Estimator.BORDA),
     }
     return GapPlanRow(
-        **_budget(setting, tolerance, rankings),
+        **_budget(setting, design, tolerance),
         **findings(found),
         error=error,
-        gap_paper=None if rankings else paper_gap(setting, error, tolerance),
+        gap_paper=paper_gap(setting, error, tolerance) if isinstance(design, Rounds) else None,
     )
 
 
-def error_plan_row(
-    setting: Setting, tolerance: int, gap: Fraction, rankings: int | None = None
-) -> ErrorPlanRow:
-    found = {
-        "error": error_upper(setting, gap, tolerance, "centred", rankings),
-        "error_plain": error_upper(setting, gap, tolerance, "plain", rankings),
-    }
+def error_plan_row(setting: Setting, design: Design, tolerance: int, gap: Fraction) -> ErrorPlanRow:
+    question = (setting, design, gap, tolerance)
+    found = {"error": error_upper(*question), "error_plain": error_upper(*question, Estimator.BORDA)}
     return ErrorPlanRow(
-        **_budget(setting, tolerance, rankings),
+        **_budget(setting, design, tolerance),
         **findings(found),
         gap=gap,
-        error_paper=None if rankings else paper_error(setting, gap, tolerance),
+        error_paper=paper_error(setting, gap, tolerance) if isinstance(design, Rounds) else None,
     )

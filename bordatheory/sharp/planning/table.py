@@ -6,17 +6,26 @@ from functools import partial
 from typing import Any
 
 from bordatheory.errors import ImpossibleError, InputError
+from bordatheory.model.design import read_design
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import Setting
 from bordatheory.model.sweep import sweep
-from bordatheory.numerics.reading import Number, Numbers, read_integer, read_level, read_numbers
+from bordatheory.numerics.reading import (
+    Number,
+    Numbers,
+    read_integer,
+    read_level,
+    read_numbers,
+    read_positive,
+)
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.sharp.findings import check_cost
 from bordatheory.sharp.planning.rows import PlanRow, error_plan_row, gap_plan_row, size_row
-from bordatheory.sharp.planning.words import summary
+from bordatheory.sharp.planning.wording import summary
 
 _READERS: dict[str, Callable[[Fraction, str], int | Fraction]] = {
+    "gap": read_positive,
     "error": read_level,
     "rankings": partial(read_integer, minimum=1),
 }
@@ -37,28 +46,43 @@ def plan(
 ) -> Table[PlanRow]:
     """Give two of the gap, the error and the study's size, and get the third, certified.
 
-    The size is a number of `rankings` of uniformly random subsets or, as in the paper, `r` rounds in which
-    each subset's ranking is seen with probability `p`. With a `tolerance`, an answer is wrong only if it
-    misses more than that many of the top k.
+    Lists and ranges give a row for each combination.
+
+    Args:
+        n, m, k: The number of items, the items in one ranking, and the size of the top set.
+        gap: The lead of the k-th best item over the next, in average points.
+        error: The chance of a wrong answer.
+        rankings: The size, in rankings of random subsets.
+        r: The size, in the paper's rounds.
+        p: Plans in rounds, each ranking being observed with this probability.
+        beta: A scoring rule by name, or the points of each place.
+        tolerance: How many of the top k may be missed.
+
+    >>> import bordatheory as bt
+    >>> row = bt.plan(n=20, m=4, k=3, gap=0.05, error=0.05)[0]
+    >>> row.rankings_necessary < row.rankings < 11_000
+    True
     """
     if rankings is not None and (r is not None or p is not None):
         raise InputError(
             "rankings is for a study of random subsets, and r and p for one in rounds: give one kind"
         )
-    in_rounds = r is not None or p is not None
-    unknown = _unknown(gap, error, rankings if r is None else r, in_rounds)
+    size = "rankings" if r is None and p is None else "rounds"
+    unknown = _unknown(gap, error, rankings if r is None else r, size)
     given = {"n": n, "m": m, "k": k, "p": p, "r": r, "gap": gap, "error": error, "rankings": rankings}
     axes = {name: _read_axis(values, name) for name, values in given.items() if values is not None}
+    if unknown == "rankings":
+        axes["rankings"] = [Fraction(1)]  # Names the design, whose size is to be found.
     solvers: dict[str, Callable[..., PlanRow]] = {"gap": gap_plan_row, "error": error_plan_row}
-    solve = solvers.get(unknown, partial(size_row, in_rounds=in_rounds))
+    solve = solvers.get(unknown, size_row)
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     rows, notes = _answers(partial(solve, tolerance=allowed), beta, axes)
-    layout = _layout(unknown, in_rounds, allowed, compares_m=len({row.m for row in rows}) > 1)
+    layout = _layout(unknown, size, allowed, compares_m=len({row.m for row in rows}) > 1)
     return Table(rows, "Study plan", layout, summary(rows, unknown), notes, {"solved_for": unknown})
 
 
-def _unknown(gap: object, error: object, size: object, in_rounds: bool) -> str:
-    values = {"gap": gap, "error": error, "rounds" if in_rounds else "rankings": size}
+def _unknown(gap: object, error: object, budget: object, size: str) -> str:
+    values = {"gap": gap, "error": error, size: budget}
     missing = [name for name, value in values.items() if value is None]
     if len(missing) != 1:
         raise InputError(
@@ -71,8 +95,6 @@ def _read_axis(values: Numbers, name: str) -> list[Fraction]:
     """Checks every value before any row is worked out."""
     numbers = read_numbers(values, name)
     for number in numbers:
-        if name == "gap" and number <= 0:
-            raise InputError(f"gap must be positive, not {number}")
         if name in _READERS:
             _READERS[name](number, name)
     return numbers
@@ -83,11 +105,9 @@ def _answers(
 ) -> tuple[list[PlanRow], list[str]]:
     """A gap or a tolerance may be impossible in some settings only, and those are skipped too."""
 
-    def answer(setting: Setting, **given: Any) -> PlanRow | ImpossibleError:
-        if "rankings" in given:
-            given["rankings"] = int(given["rankings"])
+    def answer(setting: Setting, rankings: Fraction | None = None, **given: Any) -> PlanRow | ImpossibleError:
         try:
-            return solve(setting, **given)
+            return solve(setting, read_design(setting, rankings), **given)
         except ImpossibleError as refusal:
             return refusal
 
@@ -101,10 +121,9 @@ def _answers(
     return rows, notes
 
 
-def _layout(unknown: str, in_rounds: bool, tolerance: int, compares_m: bool) -> Layout:
-    size = "rounds" if in_rounds else "rankings"
+def _layout(unknown: str, size: str, tolerance: int, compares_m: bool) -> Layout:
     columns = [unknown, *([] if unknown == "error" else [f"{unknown}_necessary"]), f"{unknown}_plain"]
-    if in_rounds:
+    if size == "rounds":
         columns.append(f"{unknown}_paper")
     if unknown == "rounds":
         columns += ["expected_rankings", "rankings"]

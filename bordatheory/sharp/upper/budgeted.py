@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from bordatheory.model.estimator import Estimator
 from bordatheory.sharp.upper.arithmetic import FLOATS, Arithmetic, Real
-from bordatheory.sharp.upper.method import Method, Parameters, Scale, least_point
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, least_point
 from bordatheory.sharp.upper.places import LEVELS
-from bordatheory.sharp.upper.problem import Count, Design, Problem
+from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.tail import bernstein_score, log_tail
 
 _LEAST_SHARE = 1e-3
@@ -55,13 +56,11 @@ def _split_search(problem: Problem, scale: Scale) -> Parameters:
 def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
     """The log of a bound on a pair's tail, for each upper limit on the sum of its two variances."""
     total, shared = 2 * _grid(using)[1:], using.number(problem.shared)
-    if problem.count is Count.PLAIN:
+    if problem.count is Estimator.BORDA:
         size, variance, third = 1, total, total
     else:
         size, variance = 2, total + using.smaller(total, 2 * shared)
-        third = variance + (
-            using.smaller(variance, 4 * shared) if problem.design is Design.ROUNDS else variance
-        )
+        third = variance + (using.smaller(variance, 4 * shared) if problem.rate else variance)
     z = bernstein_score(scale.lead, variance, size * scale.step)
     return log_tail(z, scale.lead, size * scale.step, third * scale.step, using)
 
@@ -90,5 +89,5 @@ def _pairs_search(problem: Problem, scale: Scale) -> Parameters:
     return {"slope": math.exp(log_slope)}
 
 
-BUDGETED_SPLIT = Method("budgeted-split", _split_bound, _split_search)
-BUDGETED_PAIRS = Method("budgeted-pairs", _pairs_bound, _pairs_search)
+BUDGETED_SPLIT = ErrorBound("budgeted-split", _split_bound, _split_search)
+BUDGETED_PAIRS = ErrorBound("budgeted-pairs", _pairs_bound, _pairs_search)

@@ -6,10 +6,10 @@ from flint import arb, ctx
 
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import START_BITS, ball, certify, sharpen
+from bordatheory.numerics.balls import START_BITS, ball, certify, integer_above, sharpen
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.paper import formulas as paper
-from bordatheory.sharp.upper.rounding import ceiling, error_from_log
+from bordatheory.sharp.upper.rounding import error_from_log
 
 
 def _alpha(setting: Setting, error: Fraction, tolerance: int) -> arb:
@@ -24,10 +24,6 @@ def gap_per_alpha(setting: Setting) -> arb:
     return ball(Point(setting, alpha=1).raw(paper.THRESHOLD))
 
 
-def paper_alpha(setting: Setting, error: Fraction, tolerance: int = 0) -> Enclosure:
-    return certify(lambda: _alpha(setting, error, tolerance), Side.UP)
-
-
 def paper_gap(setting: Setting, error: Fraction, tolerance: int = 0) -> Enclosure:
     return certify(lambda: _alpha(setting, error, tolerance) * gap_per_alpha(setting), Side.UP)
 
@@ -35,7 +31,7 @@ def paper_gap(setting: Setting, error: Fraction, tolerance: int = 0) -> Enclosur
 def paper_rounds(setting: Setting, gap: Fraction, error: Fraction, tolerance: int = 0) -> int:
     once = setting.with_changes(r=1)
     with ctx.workprec(START_BITS):
-        return ceiling((ball(paper_gap(once, error, tolerance)) / ball(gap)) ** 2)
+        return integer_above((ball(paper_gap(once, error, tolerance)) / ball(gap)) ** 2)
 
 
 def paper_error(setting: Setting, gap: Fraction, tolerance: int = 0) -> Enclosure:

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from bordatheory.sharp.upper.arithmetic import FLOATS, Arithmetic, Real
-from bordatheory.sharp.upper.method import Method, Parameters, Scale, least_point
-from bordatheory.sharp.upper.problem import Design, Problem, Term
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, least_point
+from bordatheory.sharp.upper.problem import Problem, RankingKind
 from bordatheory.sharp.upper.tail import bernstein_score, log_tail
 
 # With a larger exposure, floats cannot tune the exact exponent, and Bernstein's is as good.
@@ -16,12 +16,7 @@ _LEAST_RATE = 1e-6
 _MAX_TILT = 10.0
 
 
-def _rate(problem: Problem) -> Fraction:
-    """The chance of seeing one subset's ranking. Among rankings of random subsets it is taken as 0."""
-    return problem.setting.p if problem.design is Design.ROUNDS else Fraction(0)
-
-
-def _variance(term: Term, rate: Fraction) -> Fraction:
+def _variance(term: RankingKind, rate: Fraction) -> Fraction:
     """The largest variance of a term, per unit of exposure."""
     low, high = term.low, term.high
     if not rate:
@@ -32,14 +27,13 @@ def _variance(term: Term, rate: Fraction) -> Fraction:
 
 def _union(problem: Problem, scale: Scale, z: Real, using: Arithmetic) -> Real:
     size = max(term.size for term in problem.terms)
-    apart = problem.design is Design.ROUNDS
-    third = sum(term.weight * term.size**2 * (term.size if apart else size) for term in problem.terms)
+    third = sum(term.weight * term.size**2 * (term.size if problem.rate else size) for term in problem.terms)
     tail = log_tail(z, scale.lead, using.number(size) * scale.step, using.number(third) * scale.step, using)
     return tail + np.log(using.array(problem.sides)).sum()
 
 
 def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: Arithmetic) -> Real:
-    variance = sum(term.weight * _variance(term, _rate(problem)) for term in problem.terms)
+    variance = sum(term.weight * _variance(term, problem.rate) for term in problem.terms)
     width = 2 * max(term.size for term in problem.terms)
     z = bernstein_score(scale.lead, using.number(variance), using.number(width) * scale.step)
     return _union(problem, scale, z, using)
@@ -62,13 +56,13 @@ class _Chords:
 
     def exponent(self, problem: Problem, gap: Real, price: Real) -> Real:
         """The log of Chernoff's bound, per unit of exposure."""
-        if problem.design is Design.ROUNDS:
-            rate = self._using.number(problem.setting.p)
+        if problem.rate:
+            rate = self._using.number(problem.rate)
             height = self.worst_height(price, rate)
             worst = np.log1p(rate * height) / rate - price * self.mean(height)
             return (self.weight * worst).sum() - price * gap
         worst = self._using.larger(*(height - price * self.mean(height) for height in (self.start, self.end)))
-        shown = self._using.number(problem.exposure)
+        shown = self._using.number(problem.design.resized(1).exposure)
         return np.log1p(shown * ((self.weight * worst).sum() - price * gap)) / shown
 
     def best_price(self, gap: float, rate: float) -> float:
@@ -80,7 +74,7 @@ class _Chords:
         return 1 / float(np.interp(-gap, totals, knots))
 
 
-def _columns(terms: list[Term], using: Arithmetic) -> list[Real]:
+def _columns(terms: list[RankingKind], using: Arithmetic) -> list[Real]:
     return [
         using.array(column) for column in zip(*((w, low, high - low) for w, low, high in terms), strict=True)
     ]
@@ -97,7 +91,7 @@ def _chernoff_search(problem: Problem, scale: Scale) -> Parameters | None:
     gap, columns = scale.lead * scale.step, _columns(problem.terms, FLOATS)
     if scale.step < _LEAST_STEP or not gap:
         return None
-    rate = max(float(_rate(problem)), _LEAST_RATE)
+    rate = max(float(problem.rate), _LEAST_RATE)
 
     def tuned(log_tilt: float) -> tuple[float, float]:
         chords = _Chords(columns, math.exp(log_tilt), FLOATS)
@@ -109,5 +103,5 @@ def _chernoff_search(problem: Problem, scale: Scale) -> Parameters | None:
     return {"lambda": math.exp(log_tilt), "nu": tuned(log_tilt)[1]}
 
 
-BERNSTEIN_PAIRS = Method("bernstein-pairs", _bernstein_bound, lambda *_: {})
-CHERNOFF_PAIRS = Method("chernoff-pairs", _chernoff_bound, _chernoff_search)
+BERNSTEIN_PAIRS = ErrorBound("bernstein-pairs", _bernstein_bound, lambda *_: {})
+CHERNOFF_PAIRS = ErrorBound("chernoff-pairs", _chernoff_bound, _chernoff_search)

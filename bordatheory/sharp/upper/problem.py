@@ -1,29 +1,17 @@
 """What an upper bound is about: a count, a design and a tolerance, on a scale where scores lie in [−1, 1]."""
 
-import math
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from bordatheory.errors import ImpossibleError, InputError
-from bordatheory.model.setting import Setting
-from bordatheory.numerics.reading import Number, read_integer
+from bordatheory.model.design import Design, Rounds
+from bordatheory.model.estimator import SUMS, Estimator
+from bordatheory.model.setting import Setting, read_tolerance
 from bordatheory.sharp.upper.places import largest_gap, level_counts, variance_profile
 
 
-class Count(StrEnum):
-    CENTRED = "centred"
-    PLAIN = "plain"
-
-
-class Design(StrEnum):
-    ROUNDS = "rounds"
-    RANKINGS = "rankings"
-
-
-class Term(NamedTuple):
+class RankingKind(NamedTuple):
     """A kind of ranking that bears on W_b − W_a: its number per unit of exposure, and what it can add."""
 
     weight: Fraction
@@ -37,22 +25,22 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """The size of the study is no part of it, so `setting.r` is ignored."""
-
     setting: Setting
-    count: Count
     design: Design
     tolerance: int
+    count: Estimator
 
-    @cached_property
-    def exposure(self) -> Fraction:
-        """How often an item is expected to be shown, per round or per ranking."""
-        n, m = self.setting.n, self.setting.m
-        return self.setting.p * math.comb(n - 1, m - 1) if self.design is Design.ROUNDS else Fraction(m, n)
+    def __post_init__(self) -> None:
+        read_tolerance(self.setting.n, self.setting.k, self.tolerance)
+
+    @property
+    def rate(self) -> Fraction:
+        """The chance of seeing one subset's ranking. Among rankings of random subsets it is taken as 0."""
+        return self.design.p if isinstance(self.design, Rounds) else Fraction(0)
 
     @property
     def centre(self) -> Fraction:
-        return (1 + self.setting.beta[-1]) / 2 if self.count is Count.CENTRED else Fraction(0)
+        return self.count.centre(self.setting.beta)
 
     @property
     def unit(self) -> Fraction:
@@ -69,10 +57,10 @@ class Problem:
         return Fraction(self.setting.m - 1, self.setting.n - 1)
 
     @cached_property
-    def terms(self) -> list[Term]:
+    def terms(self) -> list[RankingKind]:
         first, last = self.scores[0], self.scores[-1]
-        alone = [Term(1 - self.shared, last, first), Term(1 - self.shared, -first, -last)]
-        return [Term(self.shared, last - first, first - last), *(alone if self.shared < 1 else [])]
+        alone = [RankingKind(1 - self.shared, last, first), RankingKind(1 - self.shared, -first, -last)]
+        return [RankingKind(self.shared, last - first, first - last), *(alone if self.shared < 1 else [])]
 
     @cached_property
     def sides(self) -> tuple[int, int]:
@@ -93,23 +81,6 @@ class Problem:
     @cached_property
     def equivalents(self) -> list["Problem"]:
         """This problem, and that of the other count where both always select the same items."""
-        setting = self.setting
-        if setting.m == setting.n or (self.design is Design.ROUNDS and setting.p == 1):
-            return [replace(self, count=count) for count in Count]
+        if self.shared == 1 or self.rate == 1:
+            return [replace(self, count=count) for count in SUMS]
         return [self]
-
-
-def read_tolerance(setting: Setting, tolerance: Number) -> int:
-    allowed = read_integer(tolerance, "tolerance", minimum=0)
-    most = min(setting.k, setting.n - setting.k)
-    if allowed >= most:
-        raise ImpossibleError(
-            f"tolerance must be below min(k, n − k) = {most}, since any {setting.k} items miss no more than that"
-        )
-    return allowed
-
-
-def read_problem(setting: Setting, count: str, design: Design, tolerance: Number) -> Problem:
-    if count not in list(Count):
-        raise InputError(f"count must be {' or '.join(Count)}, not {count!r}")
-    return Problem(setting, Count(count), design, read_tolerance(setting, tolerance))

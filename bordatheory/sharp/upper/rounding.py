@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from flint import arb
 
+from bordatheory.limits import Limit
 from bordatheory.numerics.balls import ball, enclose
 from bordatheory.numerics.enclosure import FULL_DIGITS, Side, round_to_digits
-from bordatheory.numerics.reading import MAX_DIGITS
 
 # A bound on the error is never reported below this, so that it can be read back as input.
-LEAST_ERROR = Fraction(1, 10 ** (MAX_DIGITS - 1))
+LEAST_ERROR = Fraction(1, 10 ** (Limit.EXPONENT.most - 1))
 
 _CLEARANCE = 1 + Fraction(1, 10**20)
 
@@ -22,8 +22,3 @@ def rounded_up(value: arb) -> Decimal:
 
 def error_from_log(log_bound: arb) -> Decimal:
     return rounded_up(log_bound.upper().max(ball(LEAST_ERROR).log()).exp())
-
-
-def ceiling(value: arb) -> int:
-    mantissa, exponent = map(int, value.upper().man_exp())
-    return mantissa << exponent if exponent >= 0 else -(-mantissa >> -exponent)

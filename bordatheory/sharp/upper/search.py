@@ -10,9 +10,10 @@ import numpy as np
 from flint import arb
 
 from bordatheory.numerics.balls import ball
+from bordatheory.sharp.certified import CERTIFICATE_NAMES
 from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS
 from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT
-from bordatheory.sharp.upper.method import Method, Parameters, Scale
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
 from bordatheory.sharp.upper.problem import Problem
 
@@ -29,12 +30,12 @@ _ROOT_TOLERANCE = 1e-10
 
 class _Attempt(NamedTuple):
     log_bound: float
-    method: Method
+    method: ErrorBound
     problem: Problem
     parameters: Parameters
 
 
-class Proof(NamedTuple):
+class LogBound(NamedTuple):
     log_bound: arb
     """Includes the room."""
     method: str
@@ -42,7 +43,7 @@ class Proof(NamedTuple):
     """What a certificate needs beside its claim."""
 
 
-def _attempt(method: Method, problem: Problem, scale: Scale) -> _Attempt | None:
+def _attempt(method: ErrorBound, problem: Problem, scale: Scale) -> _Attempt | None:
     """Floats may overflow in an extreme setting. The method then sits out, which costs no soundness."""
     with np.errstate(all="ignore"):
         parameters = method.search(problem, scale)
@@ -57,7 +58,7 @@ def _scale(problem: Problem, gap: arb, exposure: arb) -> Scale:
     return Scale(gap * root / ball(problem.unit), 1 / root)
 
 
-def _attempts(problem: Problem, gap: arb, exposure: arb, methods: tuple[Method, ...]) -> list[_Attempt]:
+def _attempts(problem: Problem, gap: arb, exposure: arb, methods: tuple[ErrorBound, ...]) -> list[_Attempt]:
     """Best first."""
     found = []
     for same in problem.equivalents:
@@ -69,15 +70,16 @@ def _attempts(problem: Problem, gap: arb, exposure: arb, methods: tuple[Method, 
     return sorted(filter(None, found), key=lambda attempt: attempt.log_bound)
 
 
-def prove(problem: Problem, gap: arb, exposure: arb, methods: tuple[Method, ...] = METHODS) -> Proof | None:
-    """The best bound on the error at this gap and exposure."""
+def prove(problem: Problem, gap: arb, methods: tuple[ErrorBound, ...] = METHODS) -> LogBound | None:
+    """The best bound on the error at this gap."""
+    exposure = ball(problem.design.exposure)
     for _, method, analysed, parameters in _attempts(problem, gap, exposure, methods):
         texts = {name: repr(float(value)) for name, value in parameters.items()}
         exact = {name: ball(Fraction(text)) for name, text in texts.items()}
         with np.errstate(all="ignore"):
             log_bound = method.log_bound(analysed, _scale(analysed, gap, exposure), exact, BALLS) + ROOM
         if log_bound.is_finite():
-            return Proof(log_bound, method.name, {"analysed": analysed.count.value, **texts})
+            return LogBound(log_bound, method.name, {"analysed": CERTIFICATE_NAMES[analysed.count], **texts})
     return None
 
 

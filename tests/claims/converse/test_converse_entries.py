@@ -11,10 +11,10 @@ from bordatheory.claims.converse import CLAIMS
 from bordatheory.claims.converse.instances import literal_sizes, symmetric_sizes
 from bordatheory.claims.converse.subset_divergences import EQ_90
 from bordatheory.model.formula import Point
-from bordatheory.model.symbols import delta
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import delta
 
 BY_ID = {claim.id: claim for claim in CLAIMS}
 HALF = Fraction(1, 2)

@@ -17,11 +17,12 @@ from bordatheory.claims.converse import (
     scoring_rules,
     weight_order,
 )
-from bordatheory.exact import samples
+from bordatheory.exact import observations
+from bordatheory.model import ranking_models
 from bordatheory.model.formula import Hypothesis
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
-from bordatheory.model.symbols import m, n, t
 from bordatheory.paper import formulas as paper
+from bordatheory.symbols import m, n, t
 
 # For a refuted statement, the check that should pass is its correction's.
 PASSING = {
@@ -73,7 +74,7 @@ WRONG = {
     ),
     "every ranking is observed": (
         altered(
-            samples, "observation_law", lambda right, model, subset, _: right(model, subset, Fraction(1))
+            observations, "observation_law", lambda right, model, subset, _: right(model, subset, Fraction(1))
         ),
         "eq-9 eq-13 eq-14 eq-15",
     ),
@@ -141,6 +142,7 @@ def uncached(monkeypatch):
 
 @pytest.mark.parametrize(("spoil", "names"), WRONG.values(), ids=WRONG)
 def test_a_wrong_model_or_statement_is_refuted(uncached, spoil, names):
+    uncached.setattr(ranking_models, "_read_law", dict)  # It would refuse some of these models first.
     spoil(uncached)
     verdicts = {name: PASSING[name](False).verdict for name in names.split()}
     assert verdicts == dict.fromkeys(verdicts, Verdict.REFUTED)

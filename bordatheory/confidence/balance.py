@@ -1,0 +1,179 @@
+"""Whether who was shown with whom can support a verdict. These checks can only withhold conclusions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse.csgraph import connected_components
+
+from bordatheory.confidence.tally import gathering
+from bordatheory.errors import InputError
+from bordatheory.output.phrases import counted, listed
+from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked
+
+TEST_LEVEL = 0.001
+_MAX_DISTORTION = 0.4
+
+_CHI_SQUARE_NEEDS = 5
+_TWO_READINGS = """A missing item can mean two things, which can name different winners. Say which:
+  --unranked unseen  it was not shown, as when each judge is given a few of the items;
+  --unranked last    it was on offer and ranks below the rest, as on a ballot that is cut short."""
+
+
+@dataclass(frozen=True)
+class Balance:
+    obstacles: Sequence[str] = ()
+    """Reasons why no conclusion can be drawn."""
+    uneven_opponents: bool = False
+    groups: Sequence[Sequence[str]] = ()
+    """Where the items fall into groups that were never compared."""
+
+
+def _is_extreme(counts: Integers | Reals, trials: int, level: float) -> bool:
+    """Whether one of these sums of `trials` terms in [0, 1] is far from their mean, by Chernoff's bound."""
+    shares, mean = np.clip([counts.min() / trials, counts.max() / trials], 0, 1), counts.mean() / trials
+    divergence = special.rel_entr(shares, mean) + special.rel_entr(1 - shares, 1 - mean)
+    return bool(trials * divergence.max() > np.log(2 * counts.size / level))
+
+
+class _Exposure(NamedTuple):
+    """Sums of `trials` independent terms, each between 0 and 1."""
+
+    shown: Integers | Reals
+    trials: int
+    spread: float
+    """The sum over the trials of the squared deviations among the items."""
+
+
+def _exposure(rankings: Rankings) -> _Exposure:
+    n, lengths = len(rankings.names), rankings.lengths
+    weights = np.repeat(rankings.counts.astype(float), lengths) if rankings.counts.max() > 1 else None
+    shown = np.bincount(rankings.items, weights, minlength=n)
+    return _Exposure(shown, len(rankings), float((rankings.counts * (lengths * (1 - lengths / n))).sum()))
+
+
+def _is_uneven(exposure: _Exposure) -> bool:
+    """Half of the level looks for one item far out, and half for many that are a little out."""
+    shown, trials, spread = exposure
+    if _is_extreme(shown, trials, TEST_LEVEL / 2):
+        return True
+    if min(shown.mean(), trials - shown.mean()) < _CHI_SQUARE_NEEDS or spread < 1e-9:
+        return False
+    statistic = (len(shown) - 1) * np.square(shown - shown.mean()).sum() / spread
+    return bool(special.chdtrc(len(shown) - 1, statistic) < TEST_LEVEL / 2)
+
+
+def _range(counts: Integers | Reals) -> str:
+    return f"{counts.min():,.0f} to {counts.max():,.0f}"
+
+
+def is_complete(rankings: Rankings) -> bool:
+    return bool(rankings.lengths.min() == len(rankings.names))
+
+
+def without_single_items(rankings: Rankings) -> Rankings:
+    """An item that was shown alone was compared with nothing."""
+    rankings = rankings.without(rankings.lengths == 1, "with only one item")
+    if not len(rankings):
+        raise InputError("no ranking has two items. If missing items rank last, pass --unranked last.")
+    return rankings
+
+
+def _suggestion(rankings: Rankings) -> str:
+    lengths = rankings.lengths
+    if np.ptp(lengths) or lengths.max() == 1:
+        commonest = np.bincount(lengths, rankings.counts)
+        return (
+            f"the rankings list {_range(lengths)} of the {len(rankings.names):,} items ({commonest.max():,.0f} of "
+            f"the {len(rankings):,} list {commonest.argmax():,}), which suggests ballots cut short: last"
+        )
+    listings = f"each ranking lists {lengths[0]:,} of the {len(rankings.names):,} items, and items are listed"
+    if _is_uneven(exposure := _exposure(rankings)):
+        return f"{listings} {_range(exposure.shown)} times. That is too uneven for random subsets, and suggests last"
+    return f"{listings} about equally often. That suggests unseen, but ballots cut at one length can look the same"
+
+
+def meaning_of_missing(rankings: Rankings, named: Unranked | None) -> Unranked:
+    """The user's word, or else the source's. Nothing in the rankings themselves can settle it."""
+    if is_complete(rankings):
+        return named or Unranked.UNSEEN
+    if named is Unranked.LAST and rankings.lists_what_was_shown:
+        raise InputError(
+            "--unranked last does not fit this layout: each row lists the items that were shown, so a missing "
+            "item was not. Leave the option out."
+        )
+    meaning = named or rankings.unranked
+    if meaning is None:
+        raise InputError(f"{_suggestion(rankings)}.\n{_TWO_READINGS}")
+    return meaning
+
+
+def _groups(names: Sequence[str], meetings: Integers | Reals, shown: Integers) -> list[list[str]]:
+    labels = connected_components(meetings > 0, directed=False)[1]
+    groups: dict[int, list[str]] = {}
+    for item in np.flatnonzero(shown).tolist():
+        groups.setdefault(labels[item], []).append(names[item])
+    return list(groups.values()) if len(groups) > 1 else []
+
+
+def _opponents(meetings: Integers | Reals, trials: int, longest: int) -> tuple[bool, float]:
+    """Whether pairs met unevenly, and by how much: the largest relative error of the Laplacian's spectrum.
+
+    Where all pairs meet equally often, its n − 1 largest eigenvalues are equal. Leagues that hardly meet give
+    a small one, and two sides that only play each other give a large one.
+    """
+    spectrum = np.linalg.eigvalsh(np.diag(meetings.sum(axis=1)) - meetings)[1:] / longest
+    pairs = meetings[np.triu(np.ones(meetings.shape, dtype=bool), 1)]
+    uneven = any(_is_extreme(counts, trials, TEST_LEVEL / 2) for counts in (pairs, spectrum))
+    return uneven, float(np.abs(spectrum / spectrum.mean() - 1).max())
+
+
+def _views(rankings: Rankings, meetings: Integers) -> list[tuple[_Exposure, Integers | Reals]]:
+    """Who was shown and who met: by ranking and, where there are units, with each unit weighing 1."""
+    if rankings.units is None:
+        return [(_exposure(rankings), meetings)]
+    n, (units, sizes) = len(rankings.names), rankings.units_and_sizes()
+    listings = sparse.csr_array(
+        (np.ones(len(rankings.items)), rankings.items.astype(np.int32), rankings.starts),
+        shape=(len(units), n),
+    )
+
+    def met(weights: Integers | Reals) -> Reals:
+        table: Reals = (listings.T @ (listings * weights[:, None])).toarray()
+        np.fill_diagonal(table, 0)
+        return table
+
+    weights = rankings.counts / sizes[units]
+    shares = gathering(units) @ (listings * weights[:, None])
+    spread = float(np.square(shares.data).sum() - np.square(shares.sum(axis=1)).sum() / n)
+    by_unit = _Exposure(shares.sum(axis=0), len(sizes), spread), met(weights)
+    # Where each unit keeps to one subset, its further rankings are no further draws of a subset.
+    return (
+        [by_unit] if np.allclose(shares.data, 1) else [(_exposure(rankings), met(rankings.counts)), by_unit]
+    )
+
+
+def assess(rankings: Rankings, shown: Integers, meetings: Integers) -> Balance:
+    """For rankings whose missing items were not shown."""
+    if is_complete(rankings):
+        return Balance()
+    views = _views(rankings, meetings)
+    obstacles, groups = [], _groups(rankings.names, views[0][1], shown)
+    unseen = [rankings.names[item] for item in np.flatnonzero(shown == 0)]
+    if unseen:
+        obstacles.append(f"{listed(unseen)} {'were' if unseen[1:] else 'was'} never shown")
+    if groups:
+        members = listed([f"({listed(group)})" for group in groups])
+        obstacles.append(f"{counted(len(groups), 'group')} of items were never compared: {members}")
+    if not obstacles and _is_uneven(views[0][0]):
+        obstacles.append(f"items were shown {_range(shown)} times, which is too uneven for random subsets")
+    if not obstacles and views[1:] and _is_uneven(views[1][0]):
+        obstacles.append("some items were shown to far more units than others")
+    if obstacles:
+        return Balance(obstacles, groups=groups)
+    found = [_opponents(met, exposure.trials, int(rankings.lengths.max())) for exposure, met in views]
+    if any(uneven and distortion > _MAX_DISTORTION for uneven, distortion in found):
+        return Balance(["items met very different opponents, so their scores cannot be compared"])
+    return Balance(uneven_opponents=any(uneven for uneven, _ in found))

@@ -1,0 +1,98 @@
+"""One look for every figure, and files whose bytes depend on the content alone."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
+
+from bordatheory.errors import InputError
+from bordatheory.output.files import FilePath, check_writable, replacing
+
+# Okabe and Ito's palette, which stays distinct under colour blindness.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARKERS = "osD^v<>P"
+
+_LEGEND_ROWS = 13
+_MISSING_GLYPH = "Glyph "
+_UNDATED: dict[str, dict[str, None]] = {
+    ".pdf": {"CreationDate": None},
+    ".png": {},
+    ".svg": {"Date": None},
+}
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.8, 3.4)
+) -> tuple[Figure, list[Axes]]:
+    """A figure and its panels, row by row. `size` is one panel's, in inches."""
+    figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    panels = [figure.add_subplot(rows, columns, index + 1) for index in range(rows * columns)]
+    for panel in panels:
+        panel.set_prop_cycle(color=COLOURS)
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(alpha=0.25)
+    return figure, panels
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Six colours and eight markers tell 24 lines apart, and leave black for a reference."""
+    return {"color": COLOURS[index % 6], "marker": MARKERS[index % len(MARKERS)], "markersize": 3.5}
+
+
+def add_legend(panel: Axes) -> None:
+    """To the right of the panel, in as many columns as its height needs. The figure widens to make room."""
+    columns = -(-len(panel.get_legend_handles_labels()[1]) // _LEGEND_ROWS)
+    if columns:
+        legend = panel.legend(
+            loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small", ncols=columns
+        )
+        figure = panel.get_figure(root=True)
+        assert figure is not None
+        widths = [
+            other.get_window_extent().width
+            for each in figure.axes
+            if (other := each.get_legend()) and other is not legend
+        ]
+        extra = max(0, legend.get_window_extent().width - max(widths, default=0))
+        figure.set_figwidth(figure.get_figwidth() + extra / figure.dpi)
+
+
+def label_plainly(axis: Axis) -> None:
+    """On a logarithmic axis, 60 and 200 in place of powers of ten."""
+    axis.set_major_formatter(LogFormatter())
+    axis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
+
+
+def check_figure_path(path: FilePath) -> Path:
+    target = check_writable(path)
+    if target.suffix.lower() not in _UNDATED:
+        raise InputError(f"cannot write {path}: a figure's name must end in {', '.join(_UNDATED)}")
+    return target
+
+
+def save_figure(figure: Figure, path: FilePath) -> str | None:
+    """Writes a figure, and gives a note if the font lacks some of its characters.
+
+    Args:
+        figure: A matplotlib figure.
+        path: Ends in .pdf, .png or .svg.
+
+    >>> import bordatheory as bt
+    >>> bt.save_figure(bt.gap_figure(bt.gaps(n="7:12", m=2, k=3)), "gap.pdf")
+    """
+    suffix = check_figure_path(path).suffix.lower()
+    style = matplotlib.rc_context({"svg.hashsalt": "bordatheory", "pdf.fonttype": 42})
+    with style, replacing(path) as draft, warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _MISSING_GLYPH)
+        figure.savefig(draft, format=suffix[1:], dpi=150, metadata=_UNDATED[suffix])
+    others = [found for found in caught if not str(found.message).startswith(_MISSING_GLYPH)]
+    for found in others:
+        warnings.warn(found.message, stacklevel=2)
+    if len(others) == len(caught):
+        return None
+    return f"The font lacks some characters, which {path} shows as boxes. The table has the full names."

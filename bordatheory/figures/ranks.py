@@ -1,0 +1,54 @@
+"""The rank intervals of a verdict, as a picture."""
+
+import textwrap
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from bordatheory.confidence.rows import RankRow, Status
+from bordatheory.confidence.wording import percent
+from bordatheory.figures.canvas import COLOURS, new_figure
+from bordatheory.output.cells import printable
+from bordatheory.output.table import Table
+
+_MAX_ITEMS_DRAWN = 100
+
+_STYLES = {Status.IN: (COLOURS[0], "o"), Status.UNDECIDED: (COLOURS[4], "D"), Status.OUT: (COLOURS[7], "s")}
+_NAME_LENGTH = 48
+
+
+def _label(name: str) -> str:
+    name = " ".join(printable(name).split())
+    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
+
+
+def rank_figure(verdict: Table[RankRow]) -> Figure:
+    """Draws a bar for each item's rank interval. Of over 100 items, it shows those nearest to place k.
+
+    Args:
+        verdict: The table from `rank`.
+
+    >>> import bordatheory as bt
+    >>> bt.rank_figure(bt.rank([["tea", "milk"]] * 12, k=1)).axes[0].get_xlabel()
+    'rank'
+    """
+    n, k = len(verdict), verdict.k
+    first = max(0, min(k - _MAX_ITEMS_DRAWN // 2, n - _MAX_ITEMS_DRAWN))
+    drawn = dict(enumerate(verdict.rows[first : first + _MAX_ITEMS_DRAWN], start=first + 1))
+    labels = [_label(row.item) for row in drawn.values()]
+    figure, (axes,) = new_figure(size=(5.2 + 0.07 * max(map(len, labels)), 1.7 + 0.22 * len(drawn)))
+    for status, (colour, marker) in _STYLES.items():
+        places = [place for place, row in drawn.items() if row.status is status]
+        if places:
+            lows, highs = [drawn[p].rank_low for p in places], [drawn[p].rank_high for p in places]
+            axes.hlines(places, lows, highs, color=colour, linewidth=4, alpha=0.55, capstyle="round")
+            axes.plot(places, places, marker, color=colour, markersize=6, label=status.value)
+    axes.axvline(k + 0.5, color="black", linestyle="--", linewidth=1, label=f"edge of the top {k:,}")
+    axes.set_yticks(list(drawn), labels, parse_math=False, fontsize=9)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlim=(0.5, n + 0.5), ylim=(max(drawn) + 0.7, first + 0.3), xlabel="rank")
+    part = f", for places {first + 1:,} to {max(drawn):,} of {n:,}" if len(drawn) < n else ""
+    title = f"Rank intervals that hold together at {percent(verdict.confidence)} confidence{part}"
+    figure.suptitle(textwrap.fill(title, 60), fontsize=11)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    return figure

@@ -1,0 +1,89 @@
+"""Every size past which work is refused. A test holds docs/limits.md to this list."""
+
+import math
+from decimal import ROUND_CEILING, Context, Decimal
+from enum import Enum
+from fractions import Fraction
+
+from bordatheory.errors import LimitError
+
+_WRITTEN_OUT = 10**7
+
+
+def _amount(value: int) -> str:
+    """With commas, unless it is long, or large and round."""
+    if value < _WRITTEN_OUT or (value < 10**15 and value % _WRITTEN_OUT):
+        return f"{value:,}"
+    return f"{Context(6, ROUND_CEILING).normalize(Decimal(value)):e}".replace("+", "")
+
+
+class Limit(Enum):
+    CHARACTERS = "A number", "the characters of a number", 1000
+    EXPONENT = "A number", "the size of a number's exponent", 1000
+    ITEMS = "A setting", "n", 10**300
+    PLACES = "A setting", "m", 10_000
+    COUNT_DIGITS = "A setting", "m·log10(n)", 100_000
+    ALPHA = "A setting", "alpha", 10**6
+    SWEEP = "A sweep", "the values of a list or the rows of a sweep", 250_000
+    SWEEP_DIGITS = "A sweep", "the sum of m·log10(n) over a sweep", 5 * 10**7
+    CERTIFIED_ROWS = "`gaps --sharp`, `plan`", "the rows, with one more for each 100 of a row's m", 2000
+
+    FACTORS = "A formula", "the factors of a factorial", 100_000
+    EXPONENT_BITS = "A formula", "the bits of an exponent", 8000
+    RESULT_EXPONENT = "A formula", "the size of a result's decimal exponent", 4 * 10**17
+    STATEMENT = "`check`", "the characters of a statement", 1000
+    NESTING = "`check`", "the levels that a statement nests", 100
+
+    ENUMERATED = "Literal enumeration", "the rankings to enumerate", 4_000_000
+    ENUMERATED_BITS = "Literal enumeration", "the bits of all the fractions to add", 10**12
+    JOINT_SAMPLES = "Literal enumeration", "the samples of a joint law", 100_000
+    SCORED_PLACES = "Plackett-Luce scores", "m, unless beta is linear or quadratic", 100
+    QUADRATURE = "Plackett-Luce scores", "the steps of the quadrature", 10**10
+    EXACT_ITEMS = "An exact error", "the items of an exact error probability", 12
+    EXACT_ORDERS = "An exact error", "the possible rankings of an exact error probability", 50_000
+    EXACT_OUTCOMES = "An exact error", "the distinct outcomes of a convolution", 10**6
+    EXACT_STEPS = "An exact error", "the steps of a convolution", 4 * 10**8
+
+    FILE_BYTES = "`rank`", "the bytes of a file", 10**9
+    CELLS = "`rank`", "the cells of a table", 2 * 10**8
+    RANKED_ITEMS = "`rank`", "the items of a file", 2000
+    RANKINGS = "`rank`", "the rankings of a file", 10**9  # Keeps every sum in betting.py exact in a double.
+    PAIR_WORK = "`rank`", "the sum of the squared lengths of the rows or units", 2 * 10**9
+    UNIT_SIZES = "`rank`", "the different sizes of unit", 5000
+
+    SIMULATED_ITEMS = "`simulate`", "the items of a simulation", 10**6
+    SPECTRAL_ITEMS = "`simulate`", "the items of spectral-mle", 2000
+    TRIALS = "`simulate`", "the trials", 10**9
+    SCENARIOS = "`simulate`", "the combinations of a simulation", 2000
+    STUDY_SIZE = "`simulate`", "the rankings or rounds of a simulated study", 10**11
+    LISTED_ENTRIES = "`simulate`", "the ranked items of a study that is drawn ranking by ranking", 3 * 10**7
+    SAVED_ENTRIES = "`simulate`", "the ranked items of a saved study", 10**7
+    NOISE = "`simulate`", "the noise σ", 10**6
+    VOTERS = "`simulate`", "the complete rankings of a model", 10**15
+
+    MATRIX_ITEMS = "`sort`", "the rows of a win matrix", 500
+    RUNS = "`sort`", "the trials of all rows", 10**7
+    BUDGET = "`sort`", "the budget", 10**12
+    INVERSE_LEVEL = "`sort`, `Ranker`", "1/delta", 10**50
+    RANKER_ITEMS = "`Ranker`", "the items of a Ranker", 2000
+
+    PANELS = "A figure", "the rows of panels, one for each choice of p, r and k", 6
+    LINES = "A figure", "the values of m in a figure", 24
+    CURVES = "A figure", "the settings in the figure of a plan", 8
+    PLOTTED = "A figure", "a number in the figure of a plan", 10**300
+    JOBS = "`--jobs`", "the workers", 1024
+
+    def __init__(self, where: str, what: str, most: int) -> None:
+        self.where, self.what, self.most = where, what, most
+
+    @property
+    def text(self) -> str:
+        return _amount(self.most)
+
+    def check(self, amount: float | Fraction, advice: str = "") -> None:
+        """`amount` may be what is reached so far, and not the whole."""
+        if amount > self.most:
+            raise LimitError(
+                f"the limit on {self.what} is {self.text}, and this reaches {_amount(math.ceil(amount))}"
+                + f"; {advice}" * bool(advice)
+            )
