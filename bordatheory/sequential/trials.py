@@ -65,7 +65,7 @@ def play(
     try:
         a, b, count = next(asking)
         while (used := used + count) <= budget:
-            a, b, count = answer(draw(count, chances[a][b]))
+            a, b, count = answer(draw(count, chance) if (chance := chances[a][b]) else 0)
     except StopIteration as finished:
         return finished.value, used
     return None, budget

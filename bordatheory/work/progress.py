@@ -1,5 +1,6 @@
 """Progress bars on standard error. The library is silent unless its caller asks for them."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,7 +9,9 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 _QUIET_SECONDS = 2
-_showing = ContextVar("showing_progress", default=False)
+# Once the whole work has lasted that long, each step that is not instant shows its bar.
+_INSTANT_SECONDS = 0.5
+_started = ContextVar[float | None]("showing_progress", default=None)
 
 
 @contextmanager
@@ -22,16 +25,17 @@ def showing_progress(show: bool = True) -> Iterator[None]:
     >>> with bt.showing_progress():
     ...     table = bt.bounds(n="10:20", m=2, k=3, alpha=4)
     """
-    token = _showing.set(show)
+    token = _started.set(time.monotonic() if show else None)
     try:
         yield
     finally:
-        _showing.reset(token)
+        _started.reset(token)
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    if not _showing.get():
+    if (started := _started.get()) is None:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, desc=label, total=total, delay=_QUIET_SECONDS, mininterval=1, leave=False)
+    delay = max(started + _QUIET_SECONDS - time.monotonic(), _INSTANT_SECONDS)
+    return tqdm(items, desc=label, total=total, delay=delay, mininterval=_INSTANT_SECONDS, leave=False)
