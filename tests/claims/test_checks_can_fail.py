@@ -161,7 +161,7 @@ WRONG = {
 @pytest.fixture
 def uncached(monkeypatch):
     """Keeps what a wrong definition computes out of the caches, and the right values out of its checks."""
-    claims = [module for module in modules() if module.__name__.startswith("bordatheory.claims")]
+    claims = [module for module in modules() if module.__name__.split(".")[1] in ("claims", "checking")]
     cached = [value for module in claims for value in vars(module).values() if hasattr(value, "cache_clear")]
     for each in cached:
         each.cache_clear()

@@ -122,7 +122,7 @@ def test_the_input_is_never_overwritten_and_limits_are_kept(cli, tmp_path):
     path = tmp_path / "f.soi"
     path.write_text("# NUMBER ALTERNATIVES: 2001\n1: 1,2\n")
     assert cli("rank --k 1", path, "--output", path).refused("would be overwritten")
-    assert cli("rank --k 1", path).refused("the limit is 2,000")
+    assert cli("rank --k 1", path).refused("items of a file is 2,000")
 
 
 def test_control_characters_and_missing_glyphs(cli, saved, tmp_path):
