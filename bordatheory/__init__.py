@@ -4,7 +4,7 @@ import lazy_loader
 
 # Each name is imported when it is first used, so that the program starts quickly.
 _EXPORTS = {
-    "catalogue": ["formula", "formulas"],
+    "catalogue": ["Formula", "formula", "formulas"],
     "checking.cases": ["case"],
     "checking.claim": ["Claim", "Verdict"],
     "checking.conjectures.search": ["check"],

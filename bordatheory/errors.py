@@ -33,6 +33,10 @@ class UndecidedError(InputError):
     """Two reals could not be told apart at the precision available."""
 
 
+class NoFormError(InputError):
+    """No closed form was found, or none in time."""
+
+
 class ProofError(Exception):
     """The Coq development does not prove what it should. This is a result, not bad input: the exit status is 1.
 

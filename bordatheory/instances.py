@@ -13,8 +13,7 @@ from bordatheory.model.ranking_models import HardInstance, PlackettLuce, read_de
 from bordatheory.model.scoring import Scoring, scoring_label
 from bordatheory.model.setting import SETTING_KEYS, Setting, SettingRow
 from bordatheory.model.sweep import sweep
-from bordatheory.numerics.balls import certify
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.operations import Value
 from bordatheory.numerics.reading import Number, Numbers, read_choice, read_numbers
 from bordatheory.output.layout import Layout

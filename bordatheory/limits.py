@@ -20,6 +20,7 @@ def _amount(value: int) -> str:
 class Limit(Enum):
     CHARACTERS = "A number", "the characters of a number", 1000
     EXPONENT = "A number", "the size of a number's exponent", 1000
+    DIGITS = "A number", "the digits that are shown", 5000
     ITEMS = "A setting", "n", 10**300
     PLACES = "A setting", "m", 10_000
     COUNT_DIGITS = "A setting", "m·log10(n)", 100_000
@@ -31,6 +32,8 @@ class Limit(Enum):
     FACTORS = "A formula", "the factors of a factorial", 100_000
     EXPONENT_BITS = "A formula", "the bits of an exponent", 8000
     RESULT_EXPONENT = "A formula", "the size of a result's decimal exponent", 4 * 10**17
+    WRITTEN_DIGITS = "A closed form", "the digits of a power that is written out", 4000
+    WRITTEN_FACTORS = "A closed form", "the factors of a count that is written out", 1000
     STATEMENT = "`check`", "the characters of a statement", 1000
     NESTING = "`check`", "the levels that a statement nests", 100
 

@@ -4,7 +4,7 @@ import sympy
 
 n, m, k, r, t = sympy.symbols("n m k r t", integer=True, positive=True)
 p, alpha, error, nu1, nu2 = sympy.symbols("p alpha error nu1 nu2", positive=True)
-delta, gamma = sympy.symbols("delta gamma", nonnegative=True)
+delta, gamma, theta = sympy.symbols("delta gamma theta", nonnegative=True)
 tolerance = sympy.Symbol("tolerance", integer=True, nonnegative=True)
 beta = sympy.IndexedBase("beta", real=True)
 

@@ -8,8 +8,8 @@ from flint import arb, ctx
 
 from bordatheory.checking.claim import Case, Check, Finding, Quantity, SignedCase, Verdict
 from bordatheory.errors import InputError, UndecidedError
-from bordatheory.numerics.balls import START_BITS, ball, enclose, refine, sign
-from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.balls import START_BITS, ball, refine, sign
+from bordatheory.numerics.enclosure import Enclosure, enclose
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.numerics.operations import ACCEPTED_SIGNS
 from bordatheory.numerics.reading import Number, read_number
@@ -41,10 +41,6 @@ def case(actual: Quantity | Number, relation: str, printed: Quantity | Number, /
     return Case(inputs=inputs, relation=relation, **sides)
 
 
-def _ball(quantity: Quantity) -> arb:
-    return quantity.ball() if isinstance(quantity, LogSum) else ball(quantity)
-
-
 def _enclosure(quantity: Quantity) -> Enclosure:
     if isinstance(quantity, LogSum):
         return quantity.enclosure()
@@ -63,7 +59,7 @@ def compare(left: Quantity, right: Quantity) -> int | None:
     if not isinstance(left, LogSum) and not isinstance(right, LogSum):
         return compare(left, right)
     try:
-        return refine(lambda: sign(_ball(left) - _ball(right)))
+        return refine(lambda: sign(ball(left) - ball(right)))
     except UndecidedError:
         return None
 
@@ -74,7 +70,7 @@ def _ratio(tested: Case) -> Fraction | arb | None:
     )
     if isinstance(smaller, int | Fraction) and isinstance(larger, int | Fraction):
         return Fraction(smaller) / larger if larger > 0 else None
-    return _ball(smaller) / _ball(larger) if _ball(larger) > 0 else None
+    return ball(smaller) / ball(larger) if ball(larger) > 0 else None
 
 
 def examine(cases: Iterable[Case], method: str) -> Finding:

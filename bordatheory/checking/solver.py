@@ -8,15 +8,13 @@ from typing import Any, ClassVar
 import sympy
 from sympy import And, Eq, Implies
 
+from bordatheory.algebra.branches import written_term_by_term
+from bordatheory.algebra.domain import domain
+from bordatheory.algebra.facts import SETTING
+from bordatheory.algebra.provers import COUNTS, entails, follows, is_identity
 from bordatheory.checking.claim import Claim, ProofKind
-from bordatheory.checking.domain import domain
-from bordatheory.checking.provers import COUNTS, entails, follows, is_identity
 from bordatheory.checking.statement import Statement, formulas_used
-from bordatheory.model.formula import written_term_by_term
-from bordatheory.symbols import beta, k, m, n, p
-
-# What every setting has, beyond the symbols' signs. Integers are relaxed to reals, so k < n has its margin.
-_SETTING = (m >= 2, m <= n, k + 1 <= n, p <= 1, Eq(beta[1], 1), beta[m] >= 0, beta[m] <= 1)
+from bordatheory.symbols import k, m, n
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class _Problem:
         self, statement: Statement, known: Sequence[sympy.Basic], logarithms: Sequence[tuple[Any, Any]]
     ) -> None:
         self._logarithms = logarithms
-        conditions = [*_SETTING, *statement.assuming]
+        conditions = [*SETTING, *statement.assuming]
         self._fixed = _fixed_values(conditions)
         self._elementary: dict[sympy.Symbol, sympy.Expr] = {}
         self._counts: dict[sympy.Symbol, sympy.Expr] = {}
@@ -81,7 +79,7 @@ class _Problem:
 
     def _plain(self, expression: sympy.Basic) -> sympy.Basic:
         expression = expression.xreplace(self._elementary)
-        expression = expression.replace(lambda part: isinstance(part, sympy.Sum), written_term_by_term)
+        expression = written_term_by_term(expression)
         return reduce(lambda whole, values: whole.xreplace(values), self._fixed, expression)
 
     def is_well_posed(self) -> bool:

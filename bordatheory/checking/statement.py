@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import sympy
-from sympy.printing.precedence import PRECEDENCE
 
 from bordatheory import catalogue
-from bordatheory.model.formula import Formula, Hypothesis, PaperPrinter
+from bordatheory.algebra.printing import PaperPrinter
+from bordatheory.model.formula import Formula, Hypothesis
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -95,31 +95,6 @@ class _Printer(PaperPrinter):
             for value, condition in expression.args
         )
         return "[" + r",\text{ else } ".join(branches) + "]"
-
-    def _print_Mul(self, product: sympy.Mul) -> str:
-        """sympy splits a root into its factors and sorts a power of n among them; the paper does neither."""
-        roots = [f for f in product.args if f.is_Pow and f.free_symbols and abs(f.exp) == sympy.S.Half]
-        last = [
-            f for f in product.args if isinstance(f, sympy.Piecewise) or (f.is_Pow and not f.exp.is_number)
-        ]
-        roots *= len(roots) > 1
-        if not roots and not last:
-            return str(super()._print_Mul(product))
-        rest = sympy.Mul(*(factor for factor in product.args if factor not in roots + last))
-        radicand = sympy.Mul(*(root.base ** (2 * root.exp) for root in roots))
-        parts = [self.parenthesize(rest, PRECEDENCE["Mul"], strict=True)] * (rest != 1)
-        parts += [rf"\sqrt{{{self._print(radicand)}}}"] * bool(roots)
-        return " ".join([*parts, *map(self._print, last)])
-
-    def _print_binomial(self, expression: sympy.binomial, exp: str | None = None) -> str:
-        return r"\binom{{{}}}{{{}}}".format(*map(self._print, expression.args)) + (
-            f"^{{{exp}}}" if exp else ""
-        )
-
-    def _print_log(self, expression: sympy.log, exp: str | None = None) -> str:
-        (argument,) = expression.args
-        text = rf"\log {self._print(argument)}" if argument.is_Atom else rf"\log({self._print(argument)})"
-        return text if exp is None else f"({text})^{{{exp}}}"
 
     def _print_Implies(self, expression: sympy.Implies) -> str:
         return r"\text{{if }} {} \text{{ then }} {}".format(*map(self._print, expression.args))

@@ -19,8 +19,8 @@ from bordatheory.confidence.rows import RankRow
 from bordatheory.confidence.tally import tally
 from bordatheory.confidence.verdict import rank
 from bordatheory.model.scoring import scoring_vector
-from bordatheory.numerics.balls import ball, certify
-from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import Enclosure, certify
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.randomness import random_stream
 from bordatheory.reading.entry import read_rankings

@@ -11,8 +11,8 @@ from bordatheory.checking.claim import Case, Claim, Origin, Verdict
 from bordatheory.checking.written import Written
 from bordatheory.claims.simulated import SEED, outward, rate_case, simulated, trials_for
 from bordatheory.model.formula import Formula
-from bordatheory.numerics.balls import ball, certify
-from bordatheory.numerics.enclosure import round_to_digits
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import certify, round_to_digits
 from bordatheory.numerics.randomness import binomials, random_stream
 from bordatheory.sequential import formulas
 from bordatheory.sequential.boundary import boundary

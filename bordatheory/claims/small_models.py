@@ -14,8 +14,8 @@ from bordatheory.exact.pair_terms import Term, one_round
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.ranking_models import ProbabilityTable, Ranking
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import certify, to_fmpq
-from bordatheory.numerics.enclosure import Side, round_to_digits
+from bordatheory.numerics.balls import to_fmpq
+from bordatheory.numerics.enclosure import Side, certify, round_to_digits
 from bordatheory.paper import formulas as paper
 
 # A model as plain data: each ranking that can occur, with its probability.

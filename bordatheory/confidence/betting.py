@@ -14,8 +14,8 @@ from scipy import sparse
 
 from bordatheory.confidence.tally import Tally, gathering
 from bordatheory.limits import Limit
-from bordatheory.numerics.balls import ball, certify
-from bordatheory.numerics.enclosure import Side
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import Side, certify
 from bordatheory.reading.rankings import Flags, Integers, Rankings, Reals, factorise
 from bordatheory.work.progress import track
 

@@ -16,8 +16,8 @@ from flint import arb, arb_poly, ctx, fmpq
 from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import Scoring, scoring_vector
-from bordatheory.numerics.balls import SHARP_BITS, enclose, to_fmpq, to_fraction
-from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.balls import SHARP_BITS, to_fmpq, to_fraction
+from bordatheory.numerics.enclosure import Enclosure, enclose
 from bordatheory.numerics.exponentials import symmetric_sums
 from bordatheory.work.progress import track
 

@@ -13,6 +13,7 @@ from bordatheory.errors import InputError
 from bordatheory.figures.canvas import COLOURS, MARKERS, new_figure, save_figure
 from bordatheory.output.files import FilePath, write_text
 from bordatheory.output.formats import as_csv
+from bordatheory.output.layout import by_key
 from bordatheory.simulation.error_rates import RATE_KEYS
 from bordatheory.simulation.experiments import EXCESS_KEYS, FULL_TRIALS, QUICK_TRIALS, SYNTHETIC
 
@@ -127,7 +128,7 @@ def save_experiments(rows: Rows, folder: FilePath, data_name: str = "") -> list[
         form = {QUICK_TRIALS: "quick", FULL_TRIALS: "full"}.get(trials, f"{trials}-trials")
         words = [data_name * (number == 7), form, f"k{k}" * (k != SYNTHETIC.k), f"seed{seed}" * (seed != 0)]
         stems.append(Path(folder, "-".join([f"fig-{number}", *filter(None, words)])))
-        write_text(f"{stems[-1]}.csv", as_csv(own))
+        write_text(f"{stems[-1]}.csv", as_csv(by_key(own)))
         for suffix in (".png", ".pdf"):
             save_figure(plot_experiment(own), f"{stems[-1]}{suffix}")
     return stems

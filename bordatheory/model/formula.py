@@ -3,22 +3,26 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq
-from sympy.printing.latex import LatexPrinter
 
 from bordatheory import symbols
+from bordatheory.algebra.domain import domain
+from bordatheory.algebra.expressions import condition_to_sympy, term_domain, to_sympy
+from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
+from bordatheory.algebra.syntax import names_in, parse_condition, parse_term
 from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.scoring import Scoring, scoring_label, scoring_vector
-from bordatheory.model.setting import Setting, check_sizes
-from bordatheory.numerics.balls import certify, enclose, refine, sharpen, to_fmpq, to_fraction
+from bordatheory.model.setting import Setting, check_rate, check_sizes
+from bordatheory.numerics.balls import refine, sharpen, to_fmpq, to_fraction
 from bordatheory.numerics.compiler import Compiled, compile_expression
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.enclosure import Enclosure, Side, certify, enclose
 from bordatheory.numerics.operations import Value
-from bordatheory.numerics.reading import read_integer, read_number
+from bordatheory.numerics.reading import Number, read_choice, read_integer, read_number
+from bordatheory.output.latex import escape_latex
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +35,82 @@ class Hypothesis:
         return compile_expression(self.condition)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Formula:
-    """`printed` is written as in its source, with the symbols of other formulas that it `uses`.
+YOURS = "yours"
+# The formulas that a user's text may name. Each module of formulas adds its own, and `catalogue` imports them all.
+_NAMED: dict[str, "Formula"] = {}
+_PARAMETERS = {
+    name: value for name, value in vars(symbols).items() if isinstance(value, sympy.Symbol) and name != "t"
+}
 
-    `expression` is the same with those written out, in the parameters alone.
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Formula:
+    """A named expression with its hypotheses. Call it for a certified value, or ask it for a closed form.
+
+    Args:
+        name: Its key in a table.
+        printed: Text as in `check`, which is parsed and never run, or a sympy expression. It may name other formulas.
+        hypotheses: Conditions without which it has no value, as text or sympy relations.
+        safe: `up` for an upper bound, `down` for a lower one, or `nearest`.
+        notation: The LaTeX that stands for it.
+        source: Where it is from.
+        meaning: What it is, in words.
+        uses: The formulas whose names it holds; by default those of the catalogue.
+        fixed: The values that `specialise` has put in.
+        context: What every setting has, after those values.
+
+    >>> import bordatheory as bt
+    >>> mine = bt.Formula("mine", "rho/h", hypotheses="2*k <= n", safe="up")
+    >>> mine(n=10, m=2, k=3), mine.subs(m=2)
+    (Fraction(9, 5), 2*(n - 1)/n)
     """
 
     name: str
+    printed: sympy.Expr
+    hypotheses: tuple[Hypothesis, ...]
+    safe: Side
     notation: str
-    """The LaTeX that stands for it in other formulas."""
     source: str
     meaning: str
-    printed: sympy.Expr
-    uses: tuple["Formula", ...] = ()
-    hypotheses: tuple[Hypothesis, ...] = ()
-    safe: Side = Side.NEAREST
+    uses: tuple["Formula", ...]
+    fixed: Mapping[str, Any]
+    context: tuple[sympy.Basic, ...] | None
+
+    def __init__(
+        self,
+        name: str,
+        printed: Any,
+        hypotheses: Any = (),
+        safe: Side | str = Side.NEAREST,
+        *,
+        notation: str | None = None,
+        source: str = YOURS,
+        meaning: str = "",
+        uses: Iterable["Formula"] | None = None,
+        fixed: Mapping[str, Any] | None = None,
+        context: tuple[sympy.Basic, ...] | None = None,
+    ) -> None:
+        known = _NAMED if uses is None else {used.name: used for used in uses}
+        expression, needed = _read_expression(printed, known)
+        conditions, _ = read_hypotheses(hypotheses, known)
+        if uses is None or isinstance(printed, str):
+            uses = _used([expression, *(h.condition for h in conditions)], known)
+        vars(self).update(
+            name=name,
+            printed=expression,
+            hypotheses=(*conditions, *needed),
+            safe=safe
+            if isinstance(safe, Side)
+            else Side[read_choice(safe, ("up", "down", "nearest"), "side").upper()],
+            notation=rf"\mbox{{{escape_latex(name)}}}" if notation is None else notation,
+            source=source,
+            meaning=meaning,
+            uses=tuple(uses),
+            fixed=fixed or {},
+            context=context,
+        )
+        if name in _PARAMETERS or name in self.parts:
+            raise InputError(f"a formula cannot be called {name}, since that name has another meaning in it")
 
     @cached_property
     def symbol(self) -> sympy.Symbol:
@@ -82,39 +146,66 @@ class Formula:
         latex: str = PaperPrinter(names).doprint(self.printed)
         return latex
 
-    def subs(self, **values: Any) -> sympy.Expr:
-        """The expression with some parameters set, by name. A `beta` needs `m`."""
-        scoring = values.pop("beta", None)
-        exact = {
-            self._parameter(name): value if isinstance(value, sympy.Basic) else read_number(value, name)
-            for name, value in values.items()
-        }
-        expression = self.expression.subs(exact, simultaneous=True)
-        expression = expression.replace(lambda e: isinstance(e, sympy.Sum), written_term_by_term)
-        if scoring is None:
-            return expression
-        if "m" not in values:
-            raise InputError("beta can be substituted only together with m")
-        vector = scoring_vector(scoring, read_integer(values["m"], "m"))
-        return _with_scores(expression, vector)
+    def specialise(self, assume: Any = (), **values: Any) -> "Formula":
+        """The closed form with some parameters set, to numbers or expressions, and the hypotheses that remain.
+
+        `beta` takes a rule or a vector. Where `assume` does not settle a choice, the result is a Piecewise.
+        """
+        from bordatheory.model import closed_forms
+
+        return closed_forms.specialise(self, values, assume)
+
+    def subs(self, assume: Any = (), **values: Any) -> sympy.Expr:
+        """The same closed form as a sympy expression, with no regard to the hypotheses."""
+        from bordatheory.model import closed_forms
+
+        return closed_forms.substituted(self, values, assume)
+
+    def limit(self, parameter: str, at: Any = None) -> "Formula":
+        """With the others held fixed. By default a whole number, α and γ tend to ∞, and the rest to 0."""
+        from bordatheory.model import closed_forms
+
+        return closed_forms.limit(self, str(parameter), at)
+
+    def series(self, parameter: str, at: Any = None, order: Number | None = None) -> "Formula":
+        """About the same point as `limit`, up to a rest of the given order."""
+        from bordatheory.model import closed_forms
+
+        return closed_forms.series(self, str(parameter), at, order)
+
+    def solve(self, parameter: str, equals: Any) -> list["Formula"]:
+        """Each real value in the parameter's range at which this formula equals a number or an expression."""
+        from bordatheory.model import closed_forms
+
+        return closed_forms.solve(self, str(parameter), equals)
 
     def diff(self, parameter: str) -> sympy.Expr:
-        return self.expression.diff(self._parameter(parameter))
+        return self.expression.diff(parameter_named(parameter, self))
 
-    def _parameter(self, name: str) -> sympy.Symbol:
-        known = {str(symbol): symbol for symbol in self.expression.atoms(sympy.Symbol)}
-        symbol = known.get(name, getattr(symbols, name, None))
-        if not isinstance(symbol, sympy.Symbol):
-            raise InputError(f"{self.name} has no parameter {name!r}")
-        return symbol
+    def _point(self, setting: Setting | None, values: dict[str, Any]) -> "Point":
+        if not self.fixed:
+            return Point(setting, **values)
+        given = {**(setting.inputs if setting else {}), **values}
+        numbers = {
+            name: Fraction(str(value))
+            for name, value in self.fixed.items()
+            if getattr(value, "is_Rational", False)
+        }
+        rule = {name: value for name, value in self.fixed.items() if name == "beta"}
+        for name, value in {**numbers, **rule}.items():
+            if name in given and value != (
+                scoring_label(given[name]) if name == "beta" else read_number(given[name], name)
+            ):
+                raise InputError(f"this form of {self.name} is for {name} = {value}")
+        return Point(None, **{**given, **numbers, **rule})
 
     def unmet(self, setting: Setting | None = None, **values: Any) -> list[str]:
         """The hypotheses that fail at this point."""
-        return Point(setting, **values).unmet(self)
+        return self._point(setting, values).unmet(self)
 
     def __call__(self, setting: Setting | None = None, **values: Any) -> Fraction | Enclosure:
         """The value: exact where rational, otherwise certified. An unmet hypothesis is an error."""
-        point = Point(setting, **values)
+        point = self._point(setting, values)
         if unmet := point.unmet(self):
             raise UndefinedError(f"{self.name} ({self.source}) needs {' and '.join(unmet)}")
         return point.value(self)
@@ -123,49 +214,100 @@ class Formula:
         return self.expression
 
     def __repr__(self) -> str:
-        return f"{self.name} = {self.printed}"
+        return f"{self.name} = {sympy_text(self.printed)}"
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.notation} = {self.latex}$"
 
 
+def _used(expressions: Iterable[sympy.Basic], known: Mapping[str, Formula]) -> list[Formula]:
+    names = {symbol.name for expression in expressions for symbol in expression.atoms(sympy.Symbol)}
+    return [formula for name, formula in known.items() if name in names]
+
+
+def _names(known: Mapping[str, Formula]) -> dict[str, sympy.Expr]:
+    theirs = {
+        s.name: s
+        for formula in _NAMED.values()
+        for s in formula.printed.free_symbols
+        if type(s) is sympy.Symbol
+    }
+    parameters = {name: symbol for name, symbol in theirs.items() if symbol.is_real and name not in _NAMED}
+    return parameters | _PARAMETERS | {name: formula.symbol for name, formula in known.items()}
+
+
+def _with_our_symbols(value: Any, known: Mapping[str, Formula]) -> sympy.Basic:
+    """A user's `Symbol("n")` is our n, and a float is read as it is written."""
+    expression = sympy.sympify(value, strict=True)
+    named = {name: formula.symbol for name, formula in known.items()} | _PARAMETERS
+    ours = {
+        s: named[s.name]
+        for s in expression.atoms(sympy.Symbol)
+        if type(s) is sympy.Symbol and named.get(s.name, s) != s
+    }
+    return expression.xreplace(ours | {x: sympy.Rational(str(x)) for x in expression.atoms(sympy.Float)})
+
+
+def _read_expression(value: Any, known: Mapping[str, Formula]) -> tuple[sympy.Expr, list[Hypothesis]]:
+    """With what a text needs to have a value: its domain, and the hypotheses of the formulas that it names."""
+    if isinstance(value, sympy.Basic | Formula):
+        return _with_our_symbols(value, known), []
+    if not isinstance(value, str):
+        return sympy.Rational(read_number(value, "a value")), []
+    names = _names(known)
+    term = parse_term(value, names)
+    conditions = [c for c in dict.fromkeys(term_domain(term, names)) if c is not sympy.true]
+    inherited = (h for name in sorted(names_in(term) & known.keys()) for h in known[name].hypotheses)
+    expression = to_sympy(term, names)
+    # Evaluation finds a condition by itself, unless sympy has cancelled the term.
+    lost = [Hypothesis(condition_text(c), c) for c in conditions if c not in domain(expression)]
+    written = {h.text: Hypothesis(h.text, _in_parameters(h.condition)) for h in inherited}
+    return expression, [*written.values(), *lost]
+
+
+def _in_parameters(condition: sympy.Basic) -> sympy.Basic:
+    return condition.xreplace({used.symbol: used.expression for used in _used([condition], _NAMED)})
+
+
+def read_hypotheses(
+    given: Any, known: Mapping[str, Formula] = _NAMED
+) -> tuple[list[Hypothesis], list[Formula]]:
+    """One or several, each a text, a sympy relation or a Hypothesis; and the formulas that they name."""
+
+    def read(one: Any) -> Hypothesis:
+        if isinstance(one, Hypothesis):
+            return one
+        if not isinstance(one, str):
+            condition = _with_our_symbols(one, known)
+            return Hypothesis(condition_text(condition), condition)
+        names = _names(known)
+        return Hypothesis(one.strip(), condition_to_sympy(parse_condition(one, names), names))
+
+    hypotheses = list(map(read, [given] if isinstance(given, str | sympy.Basic) else given))
+    return hypotheses, _used((h.condition for h in hypotheses), known)
+
+
+def parameter_named(name: str, formula: Formula) -> sympy.Symbol:
+    own = {symbol.name: symbol for symbol in formula.expression.atoms(sympy.Symbol)}
+    known = {key: symbol for key, symbol in _names({}).items() if key not in _NAMED} | own
+    if name not in known or name == "beta":
+        raise InputError(f"{formula.name} has no parameter {name!r}")
+    return known[name]
+
+
+def named_formulas() -> dict[str, Formula]:
+    return dict(_NAMED)
+
+
 def formulas_in(namespace: Mapping[str, object]) -> dict[str, Formula]:
-    """The formulas among a module's globals, by name and in the order written."""
-    return {value.name: value for value in namespace.values() if isinstance(value, Formula)}
-
-
-def written_term_by_term(total: sympy.Sum) -> sympy.Expr:
-    ((_, first, last),) = total.limits
-    return total.doit(deep=False) if first.is_Integer and last.is_Integer else total
-
-
-def _with_scores(expression: sympy.Expr, vector: Iterable[Fraction]) -> sympy.Expr:
-    scores = dict(enumerate(map(sympy.Rational, vector), start=1))
-
-    def score(entry: sympy.Indexed) -> sympy.Expr:
-        (place,) = entry.indices
-        return sympy.Piecewise(*((value, sympy.Eq(place, t)) for t, value in scores.items()), (0, True))
-
-    return expression.replace(lambda e: isinstance(e, sympy.Indexed), score)
-
-
-class PaperPrinter(LatexPrinter):  # type: ignore[misc]
-    """LaTeX in the paper's notation. `names` gives that of further symbols."""
-
-    def __init__(self, names: Mapping[sympy.Symbol, str]) -> None:
-        super().__init__({"symbol_names": {**symbols.LATEX_NAMES, **names}})
-
-    def _as_ordered_terms(self, expression: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
-        """n − k, not −k + n."""
-        return sorted(expression.as_ordered_terms(order), key=lambda term: term.could_extract_minus_sign())
-
-    def _print_FallingFactorial(self, expression: sympy.Expr, exp: str | None = None) -> str:
-        text = "A_{{{}}}^{{{}}}".format(*map(self._print, expression.args))
-        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+    """The formulas among a module's globals, by name and in the order written. A user's text may then name them."""
+    found = {value.name: value for value in namespace.values() if isinstance(value, Formula)}
+    _NAMED.update(found)
+    return found
 
 
 @lru_cache(maxsize=64)
-def _flint_scores(scoring: str, m: int) -> list[fmpq]:
+def flint_scores(scoring: str, m: int) -> list[fmpq]:
     return [to_fmpq(score) for score in scoring_vector(scoring, m)]
 
 
@@ -183,12 +325,12 @@ class Point(dict[str, Any]):
         self._balls: dict[tuple[str, int], arb] = {}
         if values.keys() & {"n", "m", "k"} and given.keys() >= {"n", "m"}:
             check_sizes(*(read_integer(given.get(name, 1), name) for name in "nmk"))
-        if "p" in values and not 0 < self["p"] <= 1:
-            raise InputError(f"p must satisfy 0 < p ≤ 1, but p = {values['p']}")
+        if "p" in values:
+            check_rate(to_fraction(self["p"]))
 
     def __missing__(self, name: str) -> Any:
         if name == "beta":
-            self[name] = _flint_scores(scoring_label(self._scoring), int(self["m"]))
+            self[name] = flint_scores(scoring_label(self._scoring), int(self["m"]))
             return self[name]
         if name in ("p", "r"):
             return fmpq(1)
@@ -213,8 +355,8 @@ class Point(dict[str, Any]):
             self._formulas[formula.name] = formula
 
     def value(self, formula: Formula) -> Fraction | Enclosure:
-        value = sharpen(lambda: self.raw(formula))
-        return to_fraction(value) if isinstance(value, fmpq) else enclose(value, formula.safe)
+        value = sharpen(compute := partial(self.raw, formula))
+        return to_fraction(value) if isinstance(value, fmpq) else enclose(value, formula.safe, compute)
 
     def rational(self, formula: Formula) -> Fraction:
         value = self.value(formula)

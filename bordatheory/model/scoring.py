@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.numerics.reading import Number, read_numbers
@@ -12,16 +13,15 @@ from bordatheory.numerics.reading import Number, read_numbers
 Beta = tuple[Fraction, ...]
 Scoring = str | Iterable[Number]
 
-# The score of place j among m.
-FAMILIES: dict[str, Callable[[int, int], Fraction]] = {
-    "linear": lambda j, m: 1 - Fraction(j - 1, m - 1),
-    "linear-positive": lambda j, m: 1 - Fraction(j - 1, m),
-    "dowdall": lambda j, _: Fraction(1, j),
-    "hyperbolic": lambda j, m: Fraction(2 * m - 2, j + m - 2) - 1,
-    "quadratic": lambda j, m: Fraction(m * m - j * j, m * m - 1),
-    "plurality": lambda j, _: Fraction(j == 1),
+# The score of place j among m, for fractions or symbols.
+FAMILIES: dict[str, Callable[[Any, Any], Any]] = {
+    "linear": lambda j, m: (m - j) / (m - 1),
+    "linear-positive": lambda j, m: (m - j + 1) / m,
+    "dowdall": lambda j, _: 1 / j,
+    "hyperbolic": lambda j, m: (2 * m - 2) / (j + m - 2) - 1,
+    "quadratic": lambda j, m: (m * m - j * j) / (m * m - 1),
 }
-_TOP = re.compile(r"top-([1-9]\d{0,8})")
+_TOP = re.compile(r"plurality|top-([1-9]\d{0,8})")
 
 
 def read_scoring(scoring: Scoring) -> str | Beta:
@@ -32,7 +32,7 @@ def read_scoring(scoring: Scoring) -> str | Beta:
             return name
         if "," not in name:
             raise InputError(
-                f"unknown beta {scoring!r}; use {', '.join(FAMILIES)}, top-i, or a vector such as 1,1/2,0"
+                f"unknown beta {scoring!r}; use {', '.join(FAMILIES)}, plurality, top-i, or a vector such as 1,1/2,0"
             )
     points = read_numbers(scoring, "beta")
     for place, (higher, lower) in enumerate(pairwise(points), start=2):
@@ -57,12 +57,16 @@ def scoring_vector(scoring: Scoring, m: int) -> Beta:
 def _family_vector(name: str, m: int) -> Beta:
     if m < 2:
         raise ImpossibleError(f"m must be at least 2, not {m}")
-    top = _TOP.fullmatch(name)
-    if not top:
-        return tuple(FAMILIES[name](place, m) for place in range(1, m + 1))
-    if int(top[1]) > m:
+    if name in FAMILIES:
+        return tuple(FAMILIES[name](Fraction(place), m) for place in range(1, m + 1))
+    if (scored := places_scored(name)) > m:
         raise ImpossibleError(f"beta = {name} scores more places than a ranking of m = {m} has")
-    return tuple(Fraction(place <= int(top[1])) for place in range(1, m + 1))
+    return tuple(Fraction(place <= scored) for place in range(1, m + 1))
+
+
+def places_scored(name: str) -> int:
+    """The i of top-i."""
+    return int(name.partition("-")[2] or 1)
 
 
 def scoring_label(scoring: Scoring) -> str:

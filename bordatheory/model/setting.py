@@ -29,6 +29,11 @@ def check_sizes(n: int, m: int, k: int = 1) -> None:
     Limit.COUNT_DIGITS.check(count_digits(n, m))
 
 
+def check_rate(p: Fraction) -> None:
+    if not 0 < p <= 1:
+        raise ImpossibleError(f"p must satisfy 0 < p ≤ 1, but p = {p}")
+
+
 def read_tolerance(n: int, k: int, tolerance: Number) -> int:
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     if allowed >= min(k, n - k):
@@ -66,8 +71,7 @@ class Setting:
         n, m, k = read_integer(n, "n"), read_integer(m, "m"), read_integer(k, "k")
         p, r, rule = read_number(p, "p"), read_integer(r, "r", minimum=1), read_scoring(beta)
         check_sizes(n, m, k)
-        if not 0 < p <= 1:
-            raise ImpossibleError(f"p must satisfy 0 < p ≤ 1, but p = {p}")
+        check_rate(p)
         vars(self).update(
             n=n, m=m, k=k, p=p, r=r, beta=scoring_vector(rule, m), beta_label=scoring_label(rule)
         )

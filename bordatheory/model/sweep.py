@@ -1,18 +1,95 @@
 """A row for each combination of listed values."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from itertools import product
 from typing import Any, TypeVar
 
 from bordatheory.errors import ImpossibleError
 from bordatheory.limits import Limit
-from bordatheory.model.scoring import Scoring, read_scoring
-from bordatheory.model.setting import SETTING_KEYS, Setting, count_digits
-from bordatheory.numerics.reading import Numbers, read_numbers
+from bordatheory.model.scoring import Scoring, read_scoring, scoring_label, scoring_vector
+from bordatheory.model.setting import SETTING_KEYS, Setting, check_rate, check_sizes, count_digits
+from bordatheory.numerics.columns import Axis
+from bordatheory.numerics.reading import Numbers, read_integer, read_numbers
 from bordatheory.work.progress import track
 
 RowType = TypeVar("RowType")
+
+# About a second's work at a time, counted in rows and in the digits of their counts.
+_BLOCK_ROWS = 20_000
+_BLOCK_DIGITS = 1_000_000
+
+
+class Sweep:
+    """The possible combinations of n, m, k and any further axes, with the last axis changing fastest."""
+
+    def __init__(self, beta: Scoring, axes: Mapping[str, Numbers]) -> None:
+        self.rule = read_scoring(beta)
+        names = [*(name for name in SETTING_KEYS if name in axes), *axes]
+        self.values: dict[str, list[Any]] = {
+            name: read_numbers(axes[name], name) for name in dict.fromkeys(names)
+        }
+        total = math.prod(map(len, self.values.values()))
+        Limit.SWEEP.check(total)
+        for name in self.values.keys() & set("nmkr"):
+            self.values[name] = [
+                read_integer(value, name, 1 if name == "r" else None) for value in self.values[name]
+            ]
+        self._reason, self.digits = "", 0.0
+        others = list(product(*(self._possible(name) for name in self.values if name not in ("n", "m", "k"))))
+        self.rows = [size + other for size in self._sizes(len(others)) for other in others]
+        """Each holds an index into each axis."""
+        if not self.rows:
+            raise ImpossibleError(
+                self._reason if total == 1 else f"no combination is possible: {self._reason}"
+            )
+        skipped = total - len(self.rows)
+        note = f"Skipped {skipped:,} of {total:,} combinations as impossible; in the first, {self._reason}."
+        self.notes = [note] if skipped else []
+
+    def _passes(self, check: Callable[..., object], *values: Any) -> bool:
+        try:
+            check(*values)
+        except ImpossibleError as error:
+            self._reason = self._reason or str(error)
+            return False
+        return True
+
+    def _possible(self, name: str) -> list[int]:
+        return [
+            i for i, value in enumerate(self.values[name]) if name != "p" or self._passes(check_rate, value)
+        ]
+
+    def _sizes(self, rows_each: int) -> Iterator[tuple[int, ...]]:
+        for (i, n), (j, m), (place, k) in product(*(enumerate(self.values[name]) for name in "nmk")):
+            if self._passes(check_sizes, n, m, k) and self._passes(self._check_rule, m):
+                self.digits += count_digits(n, m) * rows_each
+                Limit.SWEEP_DIGITS.check(self.digits)
+                yield i, j, place
+
+    def _check_rule(self, m: int) -> None:
+        scoring_vector(self.rule, m)
+
+    def settings(self) -> Iterator[tuple[Setting, dict[str, Fraction]]]:
+        """Each row's setting, and its values of the axes that are no part of one."""
+        for row in self.rows:
+            given = {
+                name: values[index] for (name, values), index in zip(self.values.items(), row, strict=True)
+            }
+            yield (
+                Setting(**{key: given.pop(key) for key in SETTING_KEYS if key in given}, beta=self.rule),
+                given,
+            )
+
+    def blocks(self, **constants: Any) -> Iterator[dict[str, Axis]]:
+        """The rows as columns, some at a time."""
+        step = max(1, min(_BLOCK_ROWS, int(_BLOCK_DIGITS * len(self.rows) / self.digits)))
+        constants["beta"] = scoring_label(self.rule)
+        for first in track(range(0, len(self.rows), step), "blocks of rows"):
+            chosen = list(zip(*self.rows[first : first + step], strict=True))
+            axes = dict(zip(self.values, map(Axis, self.values.values(), chosen), strict=True))
+            yield axes | {name: Axis([value], [0] * len(chosen[0])) for name, value in constants.items()}
 
 
 def sweep(
@@ -26,31 +103,8 @@ def sweep(
     `make_row` gets a Setting, and by keyword a value of each axis that is no part of one.
     `check_cost` sees the settings of all rows before any is made, and may raise LimitError.
     """
-    rule = read_scoring(beta)
-    values = {name: read_numbers(axis, name) for name, axis in axes.items()}
-    total = math.prod(map(len, values.values()))
-    Limit.SWEEP.check(total)
-    own = {name: values.pop(name) for name in SETTING_KEYS if name in values}
-    extras = _combinations(values)
-    settings, reason, digits = [], "", 0.0
-    for combination in _combinations(own):
-        try:
-            settings.append(Setting(**combination, beta=rule))
-        except ImpossibleError as error:
-            reason = reason or str(error)
-            continue
-        digits += count_digits(settings[-1].n, settings[-1].m) * len(extras)
-        Limit.SWEEP_DIGITS.check(digits)
-    if not settings:
-        raise ImpossibleError(reason if total == 1 else f"no combination is possible: {reason}")
-    tasks = list(product(settings, extras))
+    combinations = Sweep(beta, axes)
+    tasks = list(combinations.settings())
     if check_cost:
         check_cost([setting for setting, _ in tasks])
-    rows = [make_row(setting, **extra) for setting, extra in track(tasks, "rows")]
-    skipped = total - len(rows)
-    note = f"Skipped {skipped:,} of {total:,} combinations as impossible; in the first, {reason}."
-    return rows, [note] if skipped else []
-
-
-def _combinations(values: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
-    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+    return [make_row(setting, **extra) for setting, extra in track(tasks, "rows")], combinations.notes

@@ -1,9 +1,10 @@
 """Turns a sympy expression into a function over flint numbers, once, so that rows evaluate fast."""
 
-import math
+import operator
 from collections import ChainMap
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq
@@ -15,7 +16,6 @@ from bordatheory.numerics.operations import (
     FUNCTIONS,
     Value,
     entry,
-    power,
     root_of_product,
     whole,
 )
@@ -23,6 +23,40 @@ from bordatheory.numerics.operations import (
 # Symbol names to values; the name of an indexed symbol maps to a sequence, indexed from 1.
 Scope = Mapping[str, Any]
 Compiled = Callable[[Scope], Any]
+
+
+class Operation(NamedTuple):
+    function: Callable[..., Any]
+    arguments: Sequence[sympy.Basic]
+    folds: bool = False
+    """The function takes two at a time, in any order."""
+
+
+class _RootOfProduct(sympy.Function):  # type: ignore[misc]
+    pass
+
+
+def operation_of(expression: sympy.Basic) -> Operation | None:
+    """The last step of an expression that needs the values of all its arguments."""
+    kind, arguments = type(expression).__name__, expression.args
+    if expression.is_Relational:
+        accepted = ACCEPTED_SIGNS[expression.rel_op]
+        return Operation(lambda left, right: sign(left - right) in accepted, arguments)
+    if expression.is_Mul:
+        roots = [
+            factor for factor in arguments if factor.is_Pow and factor.exp.is_Rational and factor.exp.q == 2
+        ]
+        if len(roots) > 1:
+            radicands = (
+                root.base if root.exp.p == 1 else sympy.Pow(root.base, root.exp.p, evaluate=False)
+                for root in roots
+            )
+            arguments = (*(factor for factor in arguments if factor not in roots), _RootOfProduct(*radicands))
+        return Operation(operator.mul, arguments, folds=True)
+    if expression.is_Add:
+        return Operation(operator.add, arguments, folds=True)
+    function = root_of_product if isinstance(expression, _RootOfProduct) else FUNCTIONS.get(kind)
+    return Operation(function, arguments) if function else None
 
 
 def compile_expression(expression: sympy.Basic) -> Compiled:
@@ -36,38 +70,18 @@ def compile_expression(expression: sympy.Basic) -> Compiled:
     if isinstance(expression, sympy.Symbol):
         name = expression.name
         return lambda scope: scope[name]
-    if expression.is_Relational:
-        return _relation(expression)
-    kind = type(expression).__name__
-    if kind in _STRUCTURES:
-        return _STRUCTURES[kind](expression)
-    if kind not in FUNCTIONS:
+    if type(expression).__name__ in _STRUCTURES:
+        return _STRUCTURES[type(expression).__name__](expression)
+    if not (operation := operation_of(expression)):
         raise InputError(f"cannot evaluate {expression}")
-    function, arguments = FUNCTIONS[kind], _compile_all(expression.args)
+    function, arguments = operation.function, _compile_all(operation.arguments)
+    if operation.folds:
+        return lambda scope: reduce(function, [argument(scope) for argument in arguments])
     return lambda scope: function(*[argument(scope) for argument in arguments])
 
 
 def _compile_all(expressions: Any) -> list[Compiled]:
     return [compile_expression(expression) for expression in expressions]
-
-
-def _relation(relation: sympy.Rel) -> Compiled:
-    left, right = _compile_all(relation.args)
-    accepted = ACCEPTED_SIGNS[relation.rel_op]
-    return lambda scope: sign(left(scope) - right(scope)) in accepted
-
-
-def _product(product: sympy.Mul) -> Compiled:
-    roots, others = sympy.sift(
-        product.args,
-        lambda factor: factor.is_Pow and factor.exp.is_Rational and factor.exp.q == 2,
-        binary=True,
-    )
-    factors = _compile_all(others)
-    if roots:
-        radicands = [(compile_expression(root.base), fmpq(int(root.exp.p))) for root in roots]
-        factors.append(lambda scope: root_of_product([power(base(scope), odd) for base, odd in radicands]))
-    return lambda scope: math.prod([factor(scope) for factor in factors])
 
 
 def _entry(indexed: sympy.Indexed) -> Compiled:
@@ -109,7 +123,6 @@ def _connective(combine: Callable[[Any], bool]) -> Callable[[sympy.Basic], Compi
 _STRUCTURES: dict[str, Callable[[Any], Compiled]] = {
     "And": _connective(all),
     "Indexed": _entry,
-    "Mul": _product,
     "Not": _connective(lambda truths: not any(truths)),
     "Or": _connective(any),
     "Piecewise": _piecewise,

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from bordatheory.numerics.balls import ball, certify, refine, sign, to_fmpq
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.balls import ball, refine, sign, to_fmpq
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 
 
 @dataclass(frozen=True, eq=False, repr=False)

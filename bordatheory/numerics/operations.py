@@ -13,6 +13,7 @@ from bordatheory.numerics.balls import sign
 
 Value: TypeAlias = fmpq | arb
 
+_HALF = fmpq(1, 2)
 _MAX_EXACT_POWER_BITS = 20_000
 
 
@@ -65,11 +66,11 @@ def _rational_root(base: fmpq, degree: fmpz) -> fmpq | None:
     return root if root ** int(degree) == base else None
 
 
-def root_of_product(radicands: Sequence[Value]) -> Value:
+def root_of_product(*radicands: Value) -> Value:
     """√a·√b as √(ab), which is exact where the product is a square."""
     if any(sign(radicand) < 0 for radicand in radicands):
         raise UndefinedError("a negative number has no real root")
-    return power(math.prod(radicands), fmpq(1, 2))
+    return power(math.prod(radicands), _HALF)
 
 
 def log(value: Value) -> Value:
@@ -98,6 +99,13 @@ def binomial(top: Value, chosen: Value) -> Value:
     if top >= 0:
         chosen = min(chosen, top - chosen)
     return fmpq(0) if whole(chosen) < 0 else falling_factorial(top, chosen) / factorial(chosen)
+
+
+def harmonic(count: Value) -> Value:
+    if whole(count) < 0:
+        raise UndefinedError("a harmonic number needs a non-negative count")
+    Limit.FACTORS.check(whole(count))
+    return fmpq.harmonic(whole(count))
 
 
 def minimum(*values: Value) -> Value:
@@ -134,6 +142,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "exp": exp,
     "factorial": factorial,
     "floor": floor,
+    "harmonic": harmonic,
     "log": log,
     "Exp1": arb.const_e,
     "Pi": arb.pi,

@@ -43,6 +43,13 @@ def read_integer(value: Number, name: str, minimum: int | None = None) -> int:
     return number.numerator
 
 
+def read_digits(value: Number | None) -> int | None:
+    if value is None:
+        return None
+    Limit.DIGITS.check(digits := read_integer(value, "digits", minimum=1))
+    return digits
+
+
 def read_positive(value: Number, name: str) -> Fraction:
     number = read_number(value, name)
     if number <= 0:

@@ -6,14 +6,16 @@ import io
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import starmap
+from json.encoder import encode_basestring_ascii
 from typing import Any
 
-from tabulate import tabulate
-
 from bordatheory.errors import InputError
-from bordatheory.output.cells import is_number, printable, to_data
+from bordatheory.numerics.enclosure import FULL_DIGITS
+from bordatheory.output.cells import is_number, once_each, printable, to_data
 from bordatheory.output.latex import as_latex
-from bordatheory.output.layout import Sheet, all_keys
+from bordatheory.output.layout import Sheet, ValuesByKey
 from bordatheory.output.mathematics import math_as_markdown, math_as_mathml, typeset
 from bordatheory.output.terminal import as_terminal
 from bordatheory.version import __version__
@@ -25,21 +27,40 @@ _SPREADSHEET_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _MARKDOWN_MARKUP = re.compile(r"[\\`*|<>$~]|&(?=#?\w+;)|\](?=\()|(?<![^\W_])_|_(?![^\W_])")
 
 
-def as_json(rows: Sequence[Mapping[str, Any]], facts: Mapping[str, Any]) -> str:
-    document = {"version": JSON_VERSION, "bordatheory": __version__, **facts, "rows": list(rows)}
-    return json.dumps(to_data(document), indent=2, allow_nan=False) + "\n"
+def _json_text(value: object, digits: int, depth: int) -> str:
+    data = to_data(value, digits)
+    if type(data) is str:
+        return encode_basestring_ascii(data)
+    return json.dumps(data, indent=2 if isinstance(data, list | dict) else None, allow_nan=False).replace(
+        "\n", "\n" + "  " * depth
+    )
 
 
-def as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
-    keys, buffer = all_keys(rows), io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(map(csv_cell, keys))
-    writer.writerows([csv_cell(row.get(key)) for key in keys] for row in rows)
+def as_json(columns: ValuesByKey, facts: Mapping[str, Any], digits: int) -> str:
+    """What `json.dumps` gives with an indent, which it would write in slow Python for each row anew."""
+    head = _json_text({"version": JSON_VERSION, "bordatheory": __version__, **facts, "rows": []}, digits, 0)
+
+    def lines(key: str, values: Sequence[Any]) -> list[str]:
+        start = f"      {json.dumps(key)}: "
+        return once_each(lambda value: start + _json_text(value, digits, 3), values)
+
+    rows = "\n    },\n    {\n".join(map(",\n".join, zip(*starmap(lines, columns.items()), strict=True)))
+    return (head.removesuffix("[]\n}") + f"[\n    {{\n{rows}\n    }}\n  ]\n}}" if rows else head) + "\n"
+
+
+def as_csv(columns: ValuesByKey, digits: int = FULL_DIGITS) -> str:
+    writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
+    writer.writerow(map(csv_cell, columns))
+    writer.writerows(
+        zip(
+            *(once_each(partial(csv_cell, digits=digits), values) for values in columns.values()), strict=True
+        )
+    )
     return buffer.getvalue()
 
 
-def csv_cell(value: object) -> object:
-    data = to_data(value)
+def csv_cell(value: object, digits: int = FULL_DIGITS) -> object:
+    data = to_data(value, digits)
     if is_number(value) or data is None:
         return data
     if isinstance(data, list) and all(isinstance(entry, str) for entry in data):
@@ -70,6 +91,8 @@ def typeset_html(text: str) -> str:
 
 
 def _grid(sheet: Sheet, style: str, escape: Callable[[str], str], with_math: Callable[[str], str]) -> str:
+    from tabulate import tabulate
+
     return tabulate(
         sheet.lines(lambda column, cell: with_math(cell) if column.typeset else escape(cell)),
         headers=[escape(column.key) for column in sheet.columns],

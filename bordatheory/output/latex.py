@@ -4,13 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
-from pylatexenc.latexencode import (
-    RULE_DICT,
-    UnicodeToLatexConversionRule,
-    UnicodeToLatexEncoder,
-)
-
+from bordatheory.errors import InputError
 from bordatheory.output.cells import printable
 from bordatheory.output.layout import Column, Sheet
 from bordatheory.output.mathematics import typeset
@@ -38,12 +34,18 @@ _TEXT_WIDTH_IN_CHARACTERS = 72
 _PROSE_LENGTH = 30
 # How many times as much fits on a line in the two smaller sizes.
 _SMALL, _SMALLEST = 1.12, 1.35
+# One column of the article class with the option twocolumn.
+_COLUMN_POINTS = 229
+_NARROW_GAP = 2
+_NARROW = rf"\footnotesize\setlength{{\tabcolsep}}{{{_NARROW_GAP}pt}}"
 _LINES_ON_A_PAGE = 36
 _BREAK = r"\\"
 
 
 @cache
-def _encoder() -> UnicodeToLatexEncoder:
+def _encoder() -> Any:
+    from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
     rules = [UnicodeToLatexConversionRule(RULE_DICT, _SYMBOLS), "defaults"]
     return UnicodeToLatexEncoder(conversion_rules=rules, unknown_char_warning=False)
 
@@ -52,6 +54,16 @@ def escape_latex(text: str) -> str:
     escaped: str = _encoder().unicode_to_latex(re.sub(r"\s+", " ", printable(text)))
     # After `\\`, a leading bracket or star would be read as that command's argument.
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped
+
+
+def read_label(label: str) -> str:
+    if not re.fullmatch(r"[\w:./+-]*", label, re.ASCII):
+        raise InputError(f"a label may hold only letters, digits and : . / + - _, not {label!r}")
+    return label
+
+
+def label_command(label: str) -> str:
+    return rf"\label{{{label}}}" if label else ""
 
 
 def _number(text: str) -> str:
@@ -82,6 +94,27 @@ def _length(column: Column) -> int:
     """About how many characters wide the column is, before any wrapping."""
     heading = min(len(column.key), 6) if column.key in _NOTATION else max(map(len, column.key.split("_")))
     return max([heading, *(len(cell) + 3 * (column.numeric and "e" in cell) for cell in column.cells)])
+
+
+def _points(columns: Sequence[Column]) -> float:
+    """At least the width in the narrow style, from the widths of Computer Modern at 8 pt."""
+
+    def width(text: str, is_number: bool) -> float:
+        thin = sum(map(text.count, ".,[]ilt"))
+        return 4.3 * (len(text) + 0.6 * sum(map(text.count, "mw-≈")) - 0.4 * thin) + 14 * (
+            is_number and "e" in text
+        )
+
+    def widest(column: Column) -> float:
+        heading = ["m"] if len(_NOTATION.get(column.key, "_" * 11)) < 11 else column.key.split("_")
+        return max(
+            [
+                *(width(word, False) for word in heading),
+                *(width(cell, column.numeric) for cell in set(column.cells)),
+            ]
+        )
+
+    return sum(widest(column) + 2 * _NARROW_GAP for column in columns)
 
 
 def _is_prose(column: Column) -> bool:
@@ -155,15 +188,20 @@ def as_latex(sheet: Sheet) -> str:
     shared = ", ".join(f"{_heading(key)} = {escape_latex(text)}" for key, text in sheet.shared.items())
     caption = escape_latex(sheet.title) + (f": {shared}" if shared else "")
     remarks = [escape_latex(text) for text in (sheet.summary, *sheet.footnotes) if text]
-    blocks = list(sheet.blocks(lambda columns: _span(columns) <= _SMALLEST))
+    if is_narrow := sheet.is_narrow and not any(map(_is_prose, sheet.columns)):
+        blocks = list(sheet.blocks(lambda columns: _points(columns) <= _COLUMN_POINTS))
+    else:
+        blocks = list(sheet.blocks(lambda columns: _span(columns) <= _SMALLEST))
+    size = _NARROW if is_narrow else _size(max(blocks, key=_span))
     pages, lines = _pages(blocks, sheet.height), []
     for number, rows in enumerate(pages, start=1):
         is_last = number == len(pages)
         lines += [
             r"\begin{table}[htbp]",
-            r"\centering\renewcommand{\arraystretch}{1.1}" + _size(max(blocks, key=_span)),
+            r"\centering\renewcommand{\arraystretch}{1.1}" + size,
         ]
         lines.append(rf"\caption{{{caption}{f' (part {number} of {len(pages)})' * (len(pages) > 1)}.}}")
+        lines += [label_command(sheet.label)] * (number == 1 and bool(sheet.label))
         for index, columns in enumerate(blocks):
             lines += [r"\par\medskip"] * (index > 0) + _tabular(columns, rows)
         lines += [rf"\par\smallskip{{\footnotesize {remark}}}" for remark in remarks if is_last]

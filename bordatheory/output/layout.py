@@ -1,10 +1,17 @@
 """Arranges rows for a reader: chosen columns, shared inputs in the caption, reasons as footnotes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, replace
+from functools import partial
+from itertools import chain
+from operator import methodcaller
 from typing import Any
 
-from bordatheory.output.cells import is_number, to_text
+from bordatheory.numerics.enclosure import Side
+from bordatheory.output.cells import is_number, is_symbolic, once_each, to_text
+
+# The ends of a simulated interval are floats, and are rounded outwards.
+_INTERVAL_ENDS = {"low": Side.DOWN, "high": Side.UP}
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,24 @@ class Layout:
     """Keys whose text is ours and has $LaTeX$ in it. Never a user's text."""
     verbatim: Sequence[str] = ()
     """Keys that hold code, whose lines a single row keeps in a terminal."""
+    narrow: Sequence[str] | None = None
+    """If given, the LaTeX is made for one column of a two-column page, and leaves out these keys."""
+    typesets_symbols: bool = False
+
+    def showing(self, keys: Sequence[str], values: "ValuesByKey") -> "Layout":
+        """Exactly these columns. An input that all rows share stays in the caption."""
+        shared = [
+            key for key in self.inputs if key not in keys and len(set(map(repr, values.get(key, ())))) == 1
+        ]
+        return replace(self, columns=keys, inputs=shared, narrow=None if self.narrow is None else ())
+
+    def for_format(self, format: str) -> "Layout":
+        left_out = self.narrow or () if format == "latex" else ()
+        return replace(
+            self,
+            columns=[key for key in self.columns if key not in left_out],
+            typesets_symbols=format != "table",
+        )
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,8 @@ class Sheet:
     leading: int
     """How many of the first columns identify a row."""
     footnotes: Sequence[str]
+    label: str
+    is_narrow: bool
 
     def lines(self, show: Callable[[Column, str], str]) -> list[tuple[str, ...]]:
         return list(
@@ -71,31 +98,50 @@ class Sheet:
         return self.title + (f": {to_text(self.shared)}" if self.shared else "")
 
 
-def all_keys(rows: Sequence[Mapping[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(key for row in rows for key in row))
+ValuesByKey = Mapping[str, Sequence[Any]]
 
 
-def lay_out(rows: Sequence[Mapping[str, Any]], layout: Layout, title: str, summary: str) -> Sheet:
+def by_key(rows: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) -> ValuesByKey:
+    """The values of these keys, or of all. A row that lacks a key has None."""
+    plain = [vars(row) if is_dataclass(row) else dict(row) for row in rows]
+    known = dict.fromkeys(chain.from_iterable(dict.fromkeys(map(tuple, plain))))
+    return {key: list(map(methodcaller("get", key), plain)) for key in keys or known}
+
+
+def lay_out(
+    rows: Sequence[Mapping[str, Any]], layout: Layout, title: str, summary: str, digits: int, label: str
+) -> Sheet:
     reasons: dict[str, int] = {}
 
     def cell(key: str, value: Any) -> str:
+        if is_symbolic(value) and layout.typesets_symbols:
+            from bordatheory.algebra.printing import PaperPrinter
+
+            return f"${PaperPrinter({}).doprint(value)}$"
         if key not in layout.footnotes or not value:
-            return to_text(value, key in layout.decimals)
+            return to_text(
+                value,
+                key in layout.decimals,
+                digits,
+                _INTERVAL_ENDS.get(key.rpartition("_")[2], Side.NEAREST),
+            )
         texts = [value] if isinstance(value, str) else value
         numbers = sorted(reasons.setdefault(text, len(reasons) + 1) for text in texts)
         return "[" + ",".join(map(str, numbers)) + "]"
 
     shared, columns, leading = {}, [], 0
-    for key in dict.fromkeys([*layout.inputs, *(layout.columns or all_keys(rows))]):
-        values = [row.get(key) for row in rows]
-        cells = [cell(key, value) for value in values]
+    for key, values in by_key(rows, [*layout.inputs, *(layout.columns or by_key(rows))]).items():
+        cells = once_each(partial(cell, key), values)
         if not any(cells) and key in (*layout.inputs, *layout.footnotes):
             continue
         if key in layout.inputs and all(value == values[0] for value in values):
             shared[key] = cells[0]
         else:
-            numeric = all(is_number(value) for value in values if value is not None)
-            columns.append(Column(key, cells, numeric, key in layout.typeset, key in layout.verbatim))
+            numeric = all(once_each(lambda value: value is None or is_number(value), values))
+            typeset = key in layout.typeset or (
+                layout.typesets_symbols and is_symbolic(values[0] if values else None)
+            )
+            columns.append(Column(key, cells, numeric, typeset, key in layout.verbatim))
             leading += key in layout.inputs
     footnotes = [f"[{number}] {text}" for text, number in reasons.items()]
-    return Sheet(title, summary, shared, columns, leading or 1, footnotes)
+    return Sheet(title, summary, shared, columns, leading or 1, footnotes, label, layout.narrow is not None)

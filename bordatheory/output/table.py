@@ -1,13 +1,17 @@
 """What every command returns: a table of typed rows."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, dataclass_transform, overload
+from typing import Any, Generic, Self, TypeVar, dataclass_transform, overload
 
+from bordatheory.errors import InputError
+from bordatheory.numerics.enclosure import FULL_DIGITS
+from bordatheory.numerics.reading import Number, read_digits
 from bordatheory.output import formats
-from bordatheory.output.cells import to_text
-from bordatheory.output.layout import Layout, lay_out
+from bordatheory.output.cells import READABLE_DIGITS, to_text
+from bordatheory.output.latex import read_label
+from bordatheory.output.layout import Layout, ValuesByKey, by_key, lay_out
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -18,11 +22,20 @@ class Row(Mapping[str, Any]):
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
 
+    @classmethod
+    def from_columns(cls, columns: ValuesByKey) -> list[Self]:
+        """Many rows, quickly. The keys must be the fields, in order, and may go on with others."""
+        rows = []
+        for values in zip(*columns.values(), strict=True):
+            rows.append(row := object.__new__(cls))
+            row.__dict__.update(zip(columns, values, strict=False))
+        return rows
+
     def __iter__(self) -> Iterator[str]:
-        return iter(self.__dataclass_fields__)
+        return iter(self.__dict__)
 
     def __len__(self) -> int:
-        return len(self.__dataclass_fields__)
+        return len(self.__dict__)
 
     def __getitem__(self, key: str) -> Any:
         return self.__dict__[key]
@@ -81,13 +94,35 @@ class Table(Sequence[RowType], Generic[RowType]):
         except KeyError:
             raise AttributeError(f"a table has no attribute {name!r}; its rows are table[0], …") from None
 
-    def render(self, format: str = "table") -> str:
+    def render(
+        self,
+        format: str = "table",
+        digits: Number | None = None,
+        show: str | Iterable[str] = (),
+        label: str = "",
+    ) -> str:
+        """As `table`, `markdown`, `latex`, `html`, `csv` or `json`.
+
+        `digits` is for the reals, which stay rounded to their safe side. `show` picks the keys, in order. `label` is
+        what LaTeX refers to the table by.
+        """
+        count, keys, layout = read_digits(digits), self._shown(show), self.layout
         if format == "json":
-            remarks = {"summary": self.summary, "notes": self.notes}
-            return formats.as_json(self.rows, {**self.facts, **{k: v for k, v in remarks.items() if v}})
+            remarks = {key: text for key, text in (("summary", self.summary), ("notes", self.notes)) if text}
+            return formats.as_json(by_key(self.rows, keys), {**self.facts, **remarks}, count or FULL_DIGITS)
         if format == "csv":
-            return formats.as_csv(self.rows)
-        return formats.for_reading(format)(lay_out(self.rows, self.layout, self.title, self.summary))
+            return formats.as_csv(by_key(self.rows, keys), count or FULL_DIGITS)
+        layout = (layout.showing(keys, by_key(self.rows)) if keys else layout).for_format(format)
+        sheet = lay_out(
+            self.rows, layout, self.title, self.summary, count or READABLE_DIGITS, read_label(label)
+        )
+        return formats.for_reading(format)(sheet)
+
+    def _shown(self, show: str | Iterable[str]) -> list[str]:
+        keys = [key.strip() for key in (show.split(",") if isinstance(show, str) else show) if key.strip()]
+        if keys and self.rows and (unknown := [key for key in keys if key not in self.rows[0]]):
+            raise InputError(f"this table has no key {unknown[0]!r}; its keys are {', '.join(self.rows[0])}")
+        return keys
 
     def __repr__(self) -> str:
         return self.render()

@@ -5,8 +5,6 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabulate import tabulate
-
 from bordatheory.output.cells import printable
 from bordatheory.output.layout import Column, Sheet
 from bordatheory.output.mathematics import math_as_text, typeset
@@ -70,6 +68,8 @@ def _span(widths: Sequence[int]) -> int:
 
 
 def _grid(columns: Sequence[Column], width: int) -> str:
+    from tabulate import tabulate
+
     widths = [_least_width(column) for column in columns]
     for index, column in enumerate(columns):
         widths[index] = min(_full_width(column), widths[index] + max(0, width - _span(widths)))

@@ -1,23 +1,30 @@
 """Bound tables: Theorems 1 and 2, or with a tolerance Theorems 3 and 4."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from itertools import chain
+from typing import Any
 
-from bordatheory.errors import InputError, UndefinedError
+from sympy import Ge
+
+from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
-from bordatheory.model.formula import Formula, Point
+from bordatheory.model.formula import YOURS, Formula, Hypothesis
+from bordatheory.model.points import Points
 from bordatheory.model.scoring import Scoring
-from bordatheory.model.setting import SETTING_KEYS, Setting, SettingRow
-from bordatheory.model.sweep import sweep
-from bordatheory.numerics.balls import refine, sign
-from bordatheory.numerics.enclosure import Enclosure
-from bordatheory.numerics.reading import Number, Numbers, read_integer, read_level
+from bordatheory.model.setting import SETTING_KEYS, SettingRow
+from bordatheory.model.sweep import Sweep
+from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.reading import Number, Numbers, read_integer, read_level, read_positive
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import large_n, refinements
+from bordatheory.paper.own_bounds import OwnBounds, read_own_bounds
 
+_DEFINED = "each of its terms to be defined"
 UNINFORMATIVE = (
     "with m = n and a constant beta all items always tie, so no model has a gap and eq 27 divides by 0"
 )
@@ -60,50 +67,70 @@ _EXACT = _Theorems(paper.THEOREM_1, paper.THEOREM_2, paper.ALPHA_BAR)
 _APPROXIMATE = _Theorems(paper.THEOREM_3, paper.THEOREM_4, paper.ALPHA_BAR_APPROXIMATE)
 
 
-def regime(point: Point) -> str:
-    return "bernstein" if point.satisfies(paper.LOW_RATE, paper.THEOREM_1) else "hoeffding"
+_AT_LARGE_N = Formula("lower", paper.THEOREM_4.printed, (*paper.THEOREM_4.hypotheses, refinements.MANY_ITEMS))
 
 
-def needs(formula: Formula, hypotheses: list[str]) -> list[str]:
+def regime(is_low_rate: bool) -> str:
+    return "bernstein" if is_low_rate else "hoeffding"
+
+
+def needs(formula: Formula, hypotheses: Iterable[str]) -> list[str]:
     """Each failed hypothesis with the statement that needs it."""
-    return [f"{formula.source.partition(',')[0]} needs {text}" for text in hypotheses]
+    subject = formula.name if formula.source == YOURS or formula.fixed else formula.source.partition(",")[0]
+    return [f"{subject} needs {text}" for text in hypotheses]
 
 
-def bound_row(setting: Setting, alpha: Fraction, tolerance: int, nu1: Fraction, nu2: Fraction) -> BoundRow:
-    if alpha <= 0:
-        raise InputError(f"alpha must be positive, not {alpha}")
-    Limit.ALPHA.check(alpha)
-    point = Point(setting, alpha=alpha, tolerance=tolerance, nu1=nu1, nu2=nu2)
-    theorems = _APPROXIMATE if tolerance else _EXACT
-    upper_unmet, lower_unmet = point.unmet(theorems.upper), needs(theorems.lower, point.unmet(theorems.lower))
-    least = large_n.threshold(tolerance, nu1, nu2) if tolerance else None
-    route, lacking = large_n.route_at(point, least) if least else ("theorem-2", [])
-    lower_unmet += lacking
-    bernstein_unmet = point.unmet(paper.BERNSTEIN)
-    return BoundRow(
-        **setting.inputs,
-        alpha=alpha,
-        tolerance=tolerance,
-        nu1=nu1 if tolerance else None,
-        nu2=nu2 if tolerance else None,
-        q=int(point.raw(paper.Q)),
-        rho=point.rational(paper.RHO),
-        g=point.rational(paper.G),
-        h=point.rational(paper.H),
-        p0=point.real(paper.P0),
-        threshold=point.real(paper.THRESHOLD),
-        regime=regime(point),
-        hoeffding=point.real_if_met(paper.HOEFFDING),
-        bernstein=None if bernstein_unmet else point.real(paper.BERNSTEIN),
-        upper=None if upper_unmet else point.real(theorems.upper),
-        vacuous=None if upper_unmet else refine(lambda: sign(point.raw(theorems.upper) - 1)) >= 0,
-        alpha_bar=point.real(theorems.alpha_bar),
-        lower=None if lower_unmet else point.rational(theorems.lower),
-        lower_from=None if lower_unmet else route,
-        min_n=least.n if least else None,
-        min_n_log10=least.log10 if least else None,
-        unmet=needs(theorems.upper, upper_unmet) + lower_unmet,
+def _is_vacuous(points: Points, theorem: Formula, bounds: Sequence[Enclosure | None]) -> list[bool | None]:
+    reaches = points.satisfies(Hypothesis("", Ge(theorem.printed, 1, evaluate=False)), theorem)
+    return [None if bound is None else vacuous for bound, vacuous in zip(bounds, reaches, strict=True)]
+
+
+def _rows(
+    points: Points, theorems: _Theorems, least: large_n.Threshold | None, own: Sequence[Formula]
+) -> list[BoundRow]:
+    height = len(points.given("n"))
+    routes = (
+        points.each("nk", partial(large_n.route_at, least=least)) if least else [("theorem-2", ())] * height
     )
+    formulas = (theorems.upper, theorems.lower, *own)
+    lacking = [points.unmet(formula) for formula in formulas]
+    upper = points.reals(theorems.upper, lacking[0])
+    is_open = [not unmet and route for unmet, (route, _) in zip(lacking[1], routes, strict=True)]
+    yours = {
+        formula.name: points.reals(formula, unmet) for formula, unmet in zip(own, lacking[2:], strict=True)
+    }
+    for index, values in enumerate(yours.values(), start=2):
+        lacking[index] = [
+            unmet or (_DEFINED,) * (value is None)
+            for unmet, value in zip(lacking[index], values, strict=True)
+        ]
+
+    @cache
+    def reasons(route: tuple[str | None, tuple[str, ...]], *unmet: tuple[str, ...]) -> list[str]:
+        upper, lower, *others = map(needs, formulas, unmet)
+        return [*upper, *lower, *route[1], *chain.from_iterable(others)]
+
+    columns: dict[str, Sequence[Any]] = {
+        **{key: points.given(key) for key in (*SETTING_KEYS, "alpha", "tolerance")},
+        **{key: points.given(key) if least else [None] * height for key in ("nu1", "nu2")},
+        "q": list(map(int, points.rationals(paper.Q))),
+        **{formula.name: points.rationals(formula) for formula in (paper.RHO, paper.G, paper.H)},
+        **{formula.name: points.reals(formula) for formula in (paper.P0, paper.THRESHOLD)},
+        "regime": list(map(regime, points.satisfies(paper.LOW_RATE, paper.THEOREM_1))),
+        **{f.name: points.reals(f, points.unmet(f)) for f in (paper.HOEFFDING, paper.BERNSTEIN)},
+        "upper": upper,
+        "vacuous": _is_vacuous(points, theorems.upper, upper),
+        "alpha_bar": points.reals(theorems.alpha_bar),
+        "lower": [
+            value if route else None
+            for value, route in zip(points.rationals(theorems.lower), is_open, strict=True)
+        ],
+        "lower_from": [route or None for route in is_open],
+        "min_n": [least.n if least else None] * height,
+        "min_n_log10": [least.log10 if least else None] * height,
+        "unmet": list(map(reasons, routes, *lacking)),
+    }
+    return BoundRow.from_columns(columns | yours)
 
 
 def bounds(
@@ -117,6 +144,9 @@ def bounds(
     tolerance: Number = 0,
     nu1: Number = "1/2",
     nu2: Number = "1/2",
+    *,
+    with_: OwnBounds = (),
+    with_lower: OwnBounds = (),
 ) -> Table[BoundRow]:
     """The paper's bounds on the error probability over F_k(α).
 
@@ -131,6 +161,8 @@ def bounds(
         tolerance: How many of the top k may be missed. Above 0, the bounds are Theorems 3 and 4.
         nu1: Theorem 4's ν₁.
         nu2: Theorem 4's ν₂.
+        with_: Your own upper bounds, each a `Formula` or the text `NAME=EXPRESSION`, which adds the key NAME.
+        with_lower: The same for lower bounds, which are rounded down.
 
     >>> import bordatheory as bt
     >>> bt.bounds(n=100, m=5, k=3, alpha=4, p=0.2, r=10)[0].upper.text(4)
@@ -138,24 +170,32 @@ def bounds(
     """
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     nu1, nu2 = read_level(nu1, "nu1"), read_level(nu2, "nu2")
-    make_row = partial(bound_row, tolerance=allowed, nu1=nu1, nu2=nu2)
-    rows, notes = sweep(make_row, beta, {"n": n, "m": m, "k": k, "p": p, "r": r, "alpha": alpha})
+    theorems, least = (_APPROXIMATE, large_n.threshold(allowed, nu1, nu2)) if allowed else (_EXACT, None)
+    combinations = Sweep(beta, {"n": n, "m": m, "k": k, "p": p, "r": r, "alpha": alpha})
+    read_positive(min(combinations.values["alpha"]), "alpha")
+    Limit.ALPHA.check(max(combinations.values["alpha"]))
+    columns = {"upper": theorems.upper, "lower": theorems.lower if not least else _AT_LARGE_N}
+    own = read_own_bounds(
+        {Side.UP: with_, Side.DOWN: with_lower}, columns, BoundRow.__dataclass_fields__, combinations.rule
+    )
+    blocks = combinations.blocks(tolerance=allowed, nu1=nu1, nu2=nu2)
+    rows = [row for axes in blocks for row in _rows(Points(axes), theorems, least, own)]
     if all(row.hoeffding is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
-    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *["lower_from"] * bool(allowed), "unmet"]
+    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *["lower_from"] * bool(allowed)]
     details = ["q", "rho", "g", "h", "p0", "threshold"] if len(rows) == 1 else []
     layout = Layout(
-        columns=[*details, *results],
+        columns=[*details, *results, *(formula.name for formula in own), "unmet"],
         inputs=[*SETTING_KEYS, "alpha", *(["tolerance", "nu1", "nu2"] if allowed else [])],
         footnotes=["unmet"],
+        narrow=["regime", "vacuous", "lower_from"],
     )
-    if not allowed:
-        return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=notes)
-    least = large_n.threshold(allowed, nu1, nu2)
+    if not least:
+        return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=combinations.notes)
     summary = f"Theorem 4 holds once {refinements.MANY_ITEMS.text}" + (
         f", which is from n = {least}."
         if least.route == large_n.EXPLICIT
         else f". At this tolerance the paper's argument, with the repairs in the errata, can give it from n = {least}, "
         "at those n for which Lemma 2's packing is certified."
     )
-    return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=notes)
+    return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=combinations.notes)

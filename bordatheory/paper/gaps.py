@@ -8,8 +8,7 @@ from bordatheory.model.formula import Point
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting, SettingRow
 from bordatheory.model.sweep import sweep
-from bordatheory.numerics.balls import certify
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.reading import Number, Numbers, read_level, read_number
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
@@ -58,7 +57,7 @@ def gap_row(
         gamma=gamma,
         error=error,
         q=int(point.raw(paper.Q)),
-        regime=regime(point),
+        regime=regime(point.satisfies(paper.LOW_RATE, paper.THEOREM_1)),
         alpha_upper=point.real_if_met(upper),
         alpha_lower=None if lower_unmet else point.real(paper.ALPHA_BAR),
         difference=difference,

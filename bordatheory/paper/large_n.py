@@ -7,8 +7,8 @@ from functools import lru_cache
 from flint import arb
 
 from bordatheory.model.formula import Point
-from bordatheory.numerics.balls import certify, refine, sign
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.balls import refine, sign
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.paper import packing, refinements
 
 # Python's JSON reader refuses an integer of more than 4,300 digits.
@@ -50,14 +50,14 @@ def threshold(tolerance: int, nu1: Fraction, nu2: Fraction) -> Threshold:
     return Threshold(route, least, certify(lambda: arb(least).log_base(10), Side.UP))
 
 
-def route_at(point: Point, least: Threshold) -> tuple[str | None, list[str]]:
+def route_at(point: Point, least: Threshold) -> tuple[str | None, tuple[str, ...]]:
     """The route that is open at this point; or else what is lacking, beyond the printed hypotheses."""
     if point.satisfies(refinements.MANY_ITEMS, refinements.LOG_MIN_N_EXPLICIT):
-        return EXPLICIT, []
+        return EXPLICIT, ()
     if least.n is None or point["n"] < least.n:
-        return None, [f"Theorem 4 needs n ≥ {least}"]
+        return None, (f"Theorem 4 needs n ≥ {least}",)
     if not point.satisfies(packing.ROOM, packing.PACKING_WEIGHT):
-        return None, [f"Theorem 4's construction needs {packing.ROOM.text}"]
+        return None, (f"Theorem 4's construction needs {packing.ROOM.text}",)
     if not packing.packing_is_certified(point):
-        return None, ["Theorem 4 needs the packing of Lemma 2, which is not certified at this n"]
-    return EQ_40, []
+        return None, ("Theorem 4 needs the packing of Lemma 2, which is not certified at this n",)
+    return EQ_40, ()

@@ -12,8 +12,8 @@ from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting
 from bordatheory.model.sweep import sweep
-from bordatheory.numerics.balls import ball, certify
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.reading import Number, Numbers, read_level
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table

@@ -7,8 +7,8 @@ from bordatheory.limits import Limit
 from bordatheory.model.design import Rounds
 from bordatheory.model.estimator import SUMS, Estimator
 from bordatheory.model.formula import Point
-from bordatheory.numerics.balls import ball, certify
-from bordatheory.numerics.enclosure import FULL_DIGITS, Enclosure, Side, round_to_digits
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import FULL_DIGITS, Enclosure, Side, certify, round_to_digits
 from bordatheory.paper import formulas as paper
 from bordatheory.sharp.upper.guarantees import (
     error_upper,

@@ -12,8 +12,8 @@ from bordatheory.exact.symmetric import hard_scores
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
 from bordatheory.model.scoring import Beta
 from bordatheory.model.setting import read_tolerance
-from bordatheory.numerics.balls import ball, enclose, refine
-from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.balls import ball, refine
+from bordatheory.numerics.enclosure import Enclosure, enclose
 from bordatheory.simulation.models import CompleteRankings, NoisyPlackettLuce
 
 

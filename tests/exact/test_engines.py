@@ -15,7 +15,7 @@ from bordatheory.model.scoring import FAMILIES
 from bordatheory.numerics import exponentials
 from bordatheory.numerics.logsum import LogSum
 
-rules = st.sampled_from(sorted(FAMILIES))
+rules = st.sampled_from([*FAMILIES, "plurality"])
 deltas = st.fractions(0, Fraction(99, 100), max_denominator=100)
 
 

@@ -28,7 +28,7 @@ def test_scoring_rules(rule, vector):
     assert scoring_vector(rule, 4) == tuple(map(Fraction, vector.split(",")))
 
 
-@given(st.sampled_from(sorted(FAMILIES)), st.integers(2, 40))
+@given(st.sampled_from([*FAMILIES, "plurality"]), st.integers(2, 40))
 def test_a_setting_survives_its_own_inputs(rule, m):
     setting = Setting(50, m, 3, 0.2, 4, scoring_vector(rule, m))
     assert Setting(**setting.inputs) == setting == Setting("5e1", m, 3, "1/5", 4, rule)

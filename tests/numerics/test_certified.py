@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory.errors import UndecidedError, UndefinedError
-from bordatheory.numerics.balls import ball, certify
+from bordatheory.numerics.balls import ball
 from bordatheory.numerics.compiler import compile_expression
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.logsum import LogSum
 

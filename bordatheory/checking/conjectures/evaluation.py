@@ -10,15 +10,16 @@ import sympy
 from flint import arb, ctx, fmpq
 
 from bordatheory import symbols
+from bordatheory.algebra.syntax import Call, Comparison, Condition, Term
 from bordatheory.catalogue import FORMULAS
 from bordatheory.checking.claim import Quantity, SignedCase
-from bordatheory.checking.conjectures.syntax import Call, Comparison, Condition, Term
 from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.instances import fano_from, hard_pair
 from bordatheory.model.formula import Formula, Hypothesis, Point
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import START_BITS, enclose, refine, sharpen, sign, to_fmpq, to_fraction
+from bordatheory.numerics.balls import START_BITS, refine, sharpen, sign, to_fmpq, to_fraction
+from bordatheory.numerics.enclosure import enclose
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.numerics.operations import ACCEPTED_SIGNS, FUNCTIONS, Value, entry
 from bordatheory.paper import formulas as paper

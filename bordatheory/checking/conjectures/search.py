@@ -11,10 +11,7 @@ from itertools import permutations, product
 from random import Random
 from typing import Any
 
-from bordatheory.checking.cases import examine
-from bordatheory.checking.claim import Case, Claim, Finding, Origin, SignedCase
-from bordatheory.checking.conjectures.evaluation import EXACT_QUANTITIES, NAMED_FORMULAS, Evaluator
-from bordatheory.checking.conjectures.syntax import (
+from bordatheory.algebra.syntax import (
     Comparison,
     Condition,
     comparisons,
@@ -22,6 +19,9 @@ from bordatheory.checking.conjectures.syntax import (
     parse_condition,
     parse_statement,
 )
+from bordatheory.checking.cases import examine
+from bordatheory.checking.claim import Case, Claim, Finding, Origin, SignedCase
+from bordatheory.checking.conjectures.evaluation import EXACT_QUANTITIES, NAMED_FORMULAS, Evaluator
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.checking.runner import ClaimRow, run_claim
 from bordatheory.checking.tables import claim_table

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import sympy
 
 from bordatheory import symbols
+from bordatheory.algebra.domain import domain
 from bordatheory.checking.coq.printer import (
     applied,
     binders,
@@ -14,7 +15,6 @@ from bordatheory.checking.coq.printer import (
     proposition,
     real,
 )
-from bordatheory.checking.domain import domain
 from bordatheory.checking.statement import Statement, Subject, formulas_used
 from bordatheory.model.formula import Formula
 

@@ -14,7 +14,8 @@ from bordatheory.claims.small_models import subsets
 from bordatheory.model.formula import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import ball, certify
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import certify
 from bordatheory.paper import packing
 
 # The places of a binary string's ones, from 1.

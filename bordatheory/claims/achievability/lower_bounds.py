@@ -17,11 +17,11 @@ from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import certify, to_fmpq
-from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
+from bordatheory.numerics.balls import to_fmpq
+from bordatheory.numerics.enclosure import Enclosure, Side, certify, round_to_digits
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import packing, refinements
-from bordatheory.paper.bounds import bound_row
+from bordatheory.paper.bounds import bounds
 from bordatheory.symbols import n
 
 _DIGITS = 4
@@ -129,7 +129,7 @@ def _large_cases(designs: Iterable[tuple[Any, ...]]) -> Iterator[Case]:
         setting = Setting(*design)
         constants: dict[str, Fraction | int] = {"tolerance": tolerance, "nu1": _HALF, "nu2": _HALF}
         chosen = hardest(setting, paper.ALPHA_BAR_APPROXIMATE, **constants)
-        lower = bound_row(setting, chosen["alpha"], tolerance, _HALF, _HALF).lower
+        lower = bounds(**setting.inputs, alpha=chosen["alpha"], tolerance=tolerance)[0].lower
         if lower is None or chosen["delta"] >= 1:
             yield _out_of_reach(**setting.inputs, **chosen)
             continue

@@ -16,7 +16,8 @@ from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores, score_gap
 from bordatheory.model.design import read_design
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import START_BITS, ball, enclose
+from bordatheory.numerics.balls import START_BITS, ball
+from bordatheory.numerics.enclosure import enclose
 from bordatheory.sharp.lower.bayes_bound import BayesBound
 from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.family import Family, Strengths

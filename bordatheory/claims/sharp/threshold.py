@@ -8,7 +8,8 @@ from bordatheory.checking.claim import Case, Claim, Origin, Verdict
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.model.formula import Formula, Point
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import ball, certify
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import certify
 from bordatheory.sharp.formulas import ALPHA_LIMIT
 from bordatheory.sharp.gaps import REFERENCE_ERROR, reference_gaps
 from bordatheory.sharp.lower.bounds import alpha_lower

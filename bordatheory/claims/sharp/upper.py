@@ -21,7 +21,8 @@ from bordatheory.exact.literal import place_probabilities
 from bordatheory.model.design import read_design
 from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import START_BITS, ball, certify, enclose
+from bordatheory.numerics.balls import START_BITS, ball
+from bordatheory.numerics.enclosure import certify, enclose
 from bordatheory.sharp.certified import CERTIFICATE_NAMES
 from bordatheory.sharp.upper.arithmetic import BALLS
 from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT

@@ -9,8 +9,8 @@ from flint import arb
 
 from bordatheory.model.design import Design, read_design
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import at_start_precision, ball, enclose, integer_above
-from bordatheory.numerics.enclosure import FULL_DIGITS, Enclosure, Side, round_to_digits
+from bordatheory.numerics.balls import at_start_precision, ball, integer_above
+from bordatheory.numerics.enclosure import FULL_DIGITS, Enclosure, Side, enclose, round_to_digits
 from bordatheory.numerics.inversion import least_integer
 from bordatheory.paper.formulas import THRESHOLD
 from bordatheory.sharp.certified import ALL_TIE, Certified, Value, certificate

@@ -6,8 +6,8 @@ from flint import arb, ctx
 
 from bordatheory.model.formula import Point
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import START_BITS, ball, certify, integer_above, sharpen
-from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.balls import START_BITS, ball, integer_above, sharpen
+from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.paper import formulas as paper
 from bordatheory.sharp.upper.rounding import error_from_log
 

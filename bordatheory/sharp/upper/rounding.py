@@ -6,8 +6,8 @@ from fractions import Fraction
 from flint import arb
 
 from bordatheory.limits import Limit
-from bordatheory.numerics.balls import ball, enclose
-from bordatheory.numerics.enclosure import FULL_DIGITS, Side, round_to_digits
+from bordatheory.numerics.balls import ball
+from bordatheory.numerics.enclosure import FULL_DIGITS, Side, enclose, round_to_digits
 
 # A bound on the error is never reported below this, so that it can be read back as input.
 LEAST_ERROR = Fraction(1, 10 ** (Limit.EXPONENT.most - 1))

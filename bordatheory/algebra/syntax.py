@@ -27,7 +27,7 @@ FUNCTIONS = {
 _RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _SPELLINGS = str.maketrans(
     {"^": "**", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*", "\n": " ", "₀": "0"}
-    | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ρ": "rho", "ᾱ": "alpha_bar"}
+    | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "θ": "theta", "ρ": "rho", "ᾱ": "alpha_bar"}
 )
 
 
@@ -73,7 +73,7 @@ def names_in(term: Term) -> set[str]:
     return {term} if isinstance(term, str) else set()
 
 
-def parse_condition(text: str, names: Collection[str]) -> Condition:
+def _read(text: str, names: Collection[str]) -> tuple["_Reader", ast.expr]:
     Limit.STATEMENT.check(len(text))
     source = text.translate(_SPELLINGS).strip()
     try:
@@ -82,7 +82,17 @@ def parse_condition(text: str, names: Collection[str]) -> Condition:
         hint = "write == for equality and * for every product, as in 2*k <= n"
         raise InputError(f"cannot read {text!r} ({getattr(error, 'msg', error)}); {hint}") from None
     Limit.NESTING.check(_depth(tree))
-    return _Reader(source, names).condition(tree.body)
+    return _Reader(source, names), tree.body
+
+
+def parse_term(text: str, names: Collection[str]) -> Term:
+    reader, tree = _read(text, names)
+    return reader.term(tree)
+
+
+def parse_condition(text: str, names: Collection[str]) -> Condition:
+    reader, tree = _read(text, names)
+    return reader.condition(tree)
 
 
 def parse_statement(text: str, names: Collection[str]) -> list[Comparison]:
@@ -151,7 +161,7 @@ class _Reader:
             case ast.Call(ast.Name(name), arguments, []) if name.lower() in FUNCTIONS:
                 return self._call(name.lower(), [self.term(argument) for argument in arguments])
         allowed = f"numbers, names, + - * / **, beta[t] and the functions {', '.join(FUNCTIONS)}"
-        raise InputError(f"{self._text(node)!r} is not allowed in a statement; use {allowed}")
+        raise InputError(f"{self._text(node)!r} is not allowed; use {allowed}")
 
     def _name(self, name: str) -> Term:
         if name == "beta_m":

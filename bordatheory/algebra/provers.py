@@ -10,10 +10,11 @@ from typing import Any
 import sympy
 import z3
 
-from bordatheory.checking.domain import domain
+from bordatheory.algebra.domain import domain
 
 # A count of solver steps, unlike a timeout, gives the same answer on every machine.
 _Z3_STEPS = 20_000_000
+_FEW_STEPS = 100_000
 # A higher power is an unknown, since z3 is slow on polynomials of high degree.
 _MAX_DEGREE = 4
 
@@ -62,7 +63,8 @@ def _symbolic(value: Any) -> sympy.Basic:
 class _Translation:
     """sympy to z3's real arithmetic. A root, power, logarithm or count becomes an unknown, with facts on it."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_strict: bool = True) -> None:
+        self._is_strict = is_strict
         self.facts: list[Any] = []
         self._terms: dict[sympy.Basic, Any] = {}
         self._unknowns = (z3.Real(f"x{number}") for number in count())
@@ -86,7 +88,7 @@ class _Translation:
             return reduce(lambda rest, branch: z3.If(*branch, rest), branches, next(self._unknowns))
         if _is_algebraic_power(expression):
             return self._power(expression.base, expression.exp)
-        if not isinstance(expression, _UNKNOWNS):
+        if self._is_strict and not isinstance(expression, _UNKNOWNS):
             raise _UntranslatableError
         unknown = next(self._unknowns)
         self.facts += self._facts_on(unknown, expression)
@@ -98,7 +100,7 @@ class _Translation:
                 yield _RELATIONS[sign](unknown, 0)
         if expression.is_integer and expression.is_positive:
             yield unknown >= 1
-        if expression.is_Symbol or expression.is_Indexed:
+        if expression.is_Symbol or expression.is_Indexed or not isinstance(expression, _UNKNOWNS):
             return
         first, *others = map(self, expression.args)
         if isinstance(expression, COUNTS):
@@ -153,11 +155,18 @@ def entails(
     return False
 
 
-def _solve(constraints: list[Any]) -> Any:
+def is_contradictory(conditions: Sequence[sympy.Basic]) -> bool:
+    """True when a short search shows that no reals meet them all. What z3 has no word for is an unknown."""
+    translate = _Translation(is_strict=False)
+    premises = [translate(condition) for condition in conditions]
+    return bool(_solve([*premises, *translate.order_of_powers(), *translate.facts], _FEW_STEPS) == z3.unsat)
+
+
+def _solve(constraints: list[Any], steps: int = _Z3_STEPS) -> Any:
     # In a shared context, the solver's path would depend on the proofs that ran before.
     context = z3.Context()
     solver = z3.Solver(ctx=context)
-    solver.set(rlimit=_Z3_STEPS)
+    solver.set(rlimit=steps)
     solver.add([constraint.translate(context) for constraint in constraints])
     return solver.check()
 

@@ -38,10 +38,10 @@ def _conditions(expression: sympy.Basic) -> Iterator[sympy.Basic]:
     else:
         for argument in expression.args:
             yield from _conditions(argument)
-        yield from _own_conditions(expression)
+        yield from own_conditions(expression)
 
 
-def _own_conditions(expression: sympy.Basic) -> Iterator[sympy.Basic]:
+def own_conditions(expression: sympy.Basic) -> Iterator[sympy.Basic]:
     if isinstance(expression, sympy.Pow):
         base, exponent = expression.args
         if not exponent.is_integer:

@@ -1,0 +1,1 @@
+"""Users' text as mathematics, what follows from known facts, and closed forms."""
