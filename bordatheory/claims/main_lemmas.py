@@ -10,6 +10,7 @@ from sympy import Eq
 from bordatheory.checking.cases import Cases, case, examine
 from bordatheory.checking.claim import Case, Check, Claim, Finding
 from bordatheory.checking.coq.record import Coq
+from bordatheory.checking.evaluation import Evaluator
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
@@ -78,17 +79,22 @@ def lemma_6_cases(deep: bool) -> Iterator[Case]:
             yield case(top - rest, "==", printed, n=n, m=m, k=k, a=a, delta=delta, beta=beta)
 
 
-def proposition_3_cases(deep: bool) -> Iterator[Case]:
+def divergence_cases(deep: bool, relation: str, printed: Evaluator) -> Iterator[Case]:
+    """The divergence between two members of eq 59's family, against what is stated of it."""
     for setting, delta, a, b, _ in _instances(deep):
         n, m, k = setting.n, setting.m, setting.k
         engine = literal.kl_divergence if n <= DEEP_LITERAL_ITEMS else symmetric.hard_divergence
         one_round = engine(HardInstance.member(n, m, k, delta, a), HardInstance.member(n, m, k, delta, b))
         for p, r in DESIGNS:
-            printed = Point(setting, p=p, r=r, delta=delta).rational(paper.KL_BOUND)
-            yield case(one_round * (p * r), "<=", printed, n=n, m=m, k=k, a=a, b=b, delta=delta, p=p, r=r)
+            stated = printed(Point(setting, p=p, r=r, delta=delta))
+            yield case(one_round * (p * r), relation, stated, n=n, m=m, k=k, a=a, b=b, delta=delta, p=p, r=r)
 
 
-def _enumerating(cases: Cases, by_symmetry: bool) -> Check:
+def proposition_3_cases(deep: bool) -> Iterator[Case]:
+    return divergence_cases(deep, "<=", lambda point: point.rational(paper.KL_BOUND))
+
+
+def enumerating(cases: Cases, by_symmetry: bool) -> Check:
     def check(deep: bool) -> Finding:
         method = f"literal enumeration, n ≤ {DEEP_LITERAL_ITEMS if deep else LITERAL_ITEMS}"
         if deep and by_symmetry:
@@ -104,7 +110,7 @@ CLAIMS = (
         source="Section II-C",
         statement=HEAVIER_SCORES_MORE,
         printed_proof=("lemma-7",),
-        check=_enumerating(lemma_1_cases, by_symmetry=False),
+        check=enumerating(lemma_1_cases, by_symmetry=False),
         proof=Coq("lemma_1"),
         note="A heavier item never scores less, though it may tie. This is the form of its restatement, Lemma 7.",
     ),
@@ -118,7 +124,7 @@ CLAIMS = (
             about=subjects.HARD_MEMBER,
         ),
         printed_proof=("eq-83",),
-        check=_enumerating(lemma_6_cases, by_symmetry=True),
+        check=enumerating(lemma_6_cases, by_symmetry=True),
         proof=Coq("lemma_6"),
     ),
     Claim(
@@ -132,7 +138,7 @@ CLAIMS = (
         ),
         rests_on=("kl-any-top-sets",),
         printed_proof=("eq-93",),
-        check=_enumerating(proposition_3_cases, by_symmetry=True),
+        check=enumerating(proposition_3_cases, by_symmetry=True),
         proof=Coq("proposition_3"),
     ),
 )

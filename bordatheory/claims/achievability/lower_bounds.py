@@ -63,6 +63,7 @@ _EXPLICIT = (
     (_LEAST_N, 3, _LEAST_N - 6, "1/2", 1, 2),
     (10**20, 5, 10**19, 1, 3, 3),
 )
+BAYES_ERROR = "exact Bayes error of eq 59's family at the largest α"
 _FANO = "Fano's bound with exact divergences at large n"
 
 
@@ -88,15 +89,19 @@ def _at_least(estimate: Fraction | Enclosure, bound: Fraction, **inputs: Any) ->
     return case(estimate, ">=", bound, **inputs) if supports else _out_of_reach(**inputs)
 
 
-def theorem_2_cases(deep: bool, alpha_bar: Formula | None = None, **values: Fraction) -> Iterator[Case]:
+def theorem_2_cases(
+    deep: bool, alpha_bar: Formula | None = None, bound: Formula | None = None, **values: Fraction
+) -> Iterator[Case]:
+    """By default, ᾱ and the bound are the paper's."""
+    bound = bound or paper.THEOREM_2
     for setting in (Setting(*design) for design in _EXACT + _EXACT_DEEP * deep):
         chosen = hardest(setting, alpha_bar or paper.ALPHA_BAR, **values)
         point, inputs = Point(setting, **chosen), {**setting.inputs, **values, **chosen}
-        if chosen["delta"] >= 1 or point.unmet(paper.THEOREM_2):
+        if chosen["delta"] >= 1 or point.unmet(bound):
             yield _out_of_reach(**inputs)
             continue
         error = hard_family_bayes_error(setting, chosen["delta"])
-        yield case(error, ">=", point.rational(paper.THEOREM_2), **inputs)
+        yield case(error, ">=", point.rational(bound), **inputs)
 
 
 def disjoint_cases(deep: bool) -> Iterator[Case]:
@@ -156,7 +161,7 @@ THEOREM_2 = Claim(
     statement=subjects.lower_bound(paper.THEOREM_2, subjects.ANY_ESTIMATOR),
     rests_on=("lemma-6", "kl-any-top-sets"),
     printed_proof=("proposition-3", "eq-62", "eq-63", "eq-64"),
-    check=on_cases(theorem_2_cases, "exact Bayes error of eq 59's family at the largest α"),
+    check=on_cases(theorem_2_cases, BAYES_ERROR),
     proof=Coq("theorem_2"),
     note=r"$\alpha > 0$ is printed only in Theorem 1. The Coq statement covers every $\alpha$, if $\beta_m < 1$.",
 )
@@ -197,7 +202,7 @@ THEOREM_4_AT_0 = Claim(
         r"Theorem 4 holds at $h = 0$ too.",
         check=on_cases(
             lambda deep: theorem_2_cases(deep, paper.ALPHA_BAR_APPROXIMATE, nu1=_HALF, nu2=_HALF),
-            "exact Bayes error of eq 59's family at the largest α",
+            BAYES_ERROR,
         ),
         downstream="This is the one case in which a main result fails as printed. The Coq statement of theorem-4 "
         "covers both repairs.",
