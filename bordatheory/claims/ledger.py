@@ -12,6 +12,7 @@ from bordatheory.claims import (
     achievability,
     confidence,
     converse,
+    exact_divergence,
     experiments,
     main_lemmas,
     second_paper,
@@ -22,7 +23,7 @@ from bordatheory.output.table import Table
 from bordatheory.work.parallel import parallel_map
 from bordatheory.work.progress import showing_progress
 
-PARTS = (main_lemmas, achievability, converse, experiments, sharp, confidence, second_paper)
+PARTS = (main_lemmas, achievability, converse, exact_divergence, experiments, sharp, confidence, second_paper)
 LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.CLAIMS}
 
 # The numbered equations that only define something, and what each defines.

@@ -1,11 +1,12 @@
-"""Our sharper forms of two of the paper's statements, which its proof in Coq gives."""
+"""Our sharper forms of the paper's statements, each proved in Coq."""
 
-from sympy import ceiling, exp, log
+from sympy import Max, Min, Rational, ceiling, exp, factorial, ff, log, sqrt
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
 from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper
-from bordatheory.symbols import delta, n, nu1, nu2, p, r
+from bordatheory.paper.formulas import q
+from bordatheory.symbols import delta, k, m, n, nu1, nu2, p, r
 
 _ENOUGH_NATS = 8
 
@@ -18,6 +19,47 @@ KL_PER_ITEM = Formula(
     uses=(paper.H,),
     hypotheses=paper.KL_BOUND.hypotheses,
     safe=Side.UP,
+)
+
+# 1 if q is 1 or m − 1, where one swap turns a favoured ranking into a disfavoured one; otherwise 0.
+_ONE_SWAP_REVERSES = Max(0, 2 - Min(q, m - q))
+
+KL_EXACT = Formula(
+    name="kl_exact",
+    notation=r"K_{\mathrm{exact}}",
+    source="ours, sharpening Proposition 3",
+    meaning="the divergence between two members of eq 59's family",
+    printed=r
+    * p
+    * delta
+    * log((1 + delta) / (1 - delta))
+    * ff(k - 1, q - 1)
+    * ff(n - k - 1, m - q - 1)
+    / factorial(m)
+    * (n * q + k * (m - 2 * q) - q * (m - q) + _ONE_SWAP_REVERSES),
+    uses=(paper.Q,),
+    hypotheses=paper.KL_BOUND.hypotheses,
+)
+
+THEOREM_2_ERROR = Formula(
+    name="theorem_2_error",
+    notation="B_2'",
+    source="ours, sharpening Theorem 2",
+    meaning="every estimator errs with at least this probability somewhere on F_k(α)",
+    printed=Rational(9, 20),
+    uses=paper.THEOREM_2.uses,
+    hypotheses=paper.THEOREM_2.hypotheses,
+    safe=Side.DOWN,
+)
+
+ALPHA_BAR_EXACT = Formula(
+    name="alpha_bar_exact",
+    notation=r"\bar{\alpha}_{\mathrm{exact}}",
+    source="ours, sharpening Theorem 2",
+    meaning="the α up to which the exact divergence gives Theorem 2's error of 1/7",
+    printed=sqrt(2) / 4 * paper.g * sqrt(1 / (paper.h * paper.rho)),
+    uses=(paper.G, paper.H, paper.RHO),
+    safe=Side.DOWN,
 )
 
 LOG_MIN_N_EXPLICIT = Formula(

@@ -58,7 +58,7 @@ apply: (Rmult_le_reg_r (2000 * size)); first lra.
 by field_simplify; nra.
 Qed.
 
-(** The factor that the two bounds on alpha share. It is the root of n / (n - 1). *)
+(** The factor that the bounds on alpha share. It is the root of n / (n - 1). *)
 Lemma pairs_alpha_factor : 1 <= sqrt 2 * Printed.g * sqrt (1 / Printed.h / Printed.rho).
 Proof.
 rewrite (g_agrees pairs_valid) (h_agrees pairs_valid) rho_agrees pairs_g pairs_h pairs_rho.
@@ -70,6 +70,9 @@ Qed.
 
 Lemma pairs_alpha_bar : 1 / 10 <= Printed.alpha_bar.
 Proof. by have := pairs_alpha_factor; rewrite /Printed.alpha_bar; lra. Qed.
+
+Lemma pairs_alpha_bar_exact : 1 / 4 <= Printed.alpha_bar_exact.
+Proof. by have := pairs_alpha_factor; rewrite /Printed.alpha_bar_exact; lra. Qed.
 
 Lemma pairs_alpha_bar_approximate : 1 / 30 <= Printed.alpha_bar_approximate (1 / 2) (1 / 2).
 Proof.
@@ -187,6 +190,9 @@ have s_valid := sparse_valid.
 by exists sparse, (1 / 2), [:: 1; 2; 3]%N, [:: 3; 5; 8]%N; meet.
 Qed.
 
+Example kl_exact : Printed.kl_exact_met.
+Proof. exact: proposition_3. Qed.
+
 (** ** Upper bounds, at alpha = 4
 
     Each bound is below 1 at its instance, so it says something about the error. *)
@@ -271,6 +277,20 @@ exists sparse, (1 / 10), 1, borda; meet.
 - by move=> M top M_model _ _ _; apply error_range.
 - exact: pairs_seen_enough ten_large sparse_range.
 - exact: pairs_alpha_bar ten_large sparse_range.
+Qed.
+
+Example theorem_2_error : Printed.theorem_2_error_met.
+Proof. exact: theorem_2. Qed.
+
+(** At alpha = 1/4, which is beyond the paper's limit. *)
+Example theorem_2_alpha : Printed.theorem_2_alpha_met.
+Proof.
+have s_valid := sparse_valid.
+have [borda [est_ok _]] := some_borda s_valid.
+exists sparse, (1 / 4), 1, borda; meet.
+- by move=> M top M_model _ _ _; apply error_range.
+- exact: pairs_seen_enough ten_large sparse_range.
+- exact: pairs_alpha_bar_exact ten_large sparse_range.
 Qed.
 
 (** Naturals are unary. [Qed] hides this one, so Coq never computes it. *)

@@ -84,6 +84,14 @@ Definition alpha_bar_approximate_defined {s : setting} (nu1 : R) (nu2 : R) :=
   Printed.rho <> 0 :> R /\
   0 <= 1 / Printed.h / Printed.rho.
 
+(** ours, sharpening Theorem 2. *)
+Definition alpha_bar_exact {s : setting} : R :=
+  sqrt 2 * Printed.g * sqrt (1 / Printed.h / Printed.rho) / 4.
+Definition alpha_bar_exact_defined {s : setting} :=
+  Printed.h <> 0 :> R /\
+  Printed.rho <> 0 :> R /\
+  0 <= 1 / Printed.h / Printed.rho.
+
 Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
   let divergence := KL (hard delta A) (hard delta B) in
   let distance := hamming A B in
@@ -104,6 +112,33 @@ Definition kl_any_top_sets_met := exists (s : setting) (delta : R) A B,
   valid s /\
   A \in subsets k items /\
   B \in subsets k items /\
+  0 <= delta /\
+  delta < 1.
+
+Definition kl_exact := forall (s : setting) (delta : R) a b,
+  let divergence := KL (hard delta (star a)) (hard delta (star b)) in
+  valid s ->
+  a \in range k n ->
+  b \in range k n ->
+  a != b ->
+  0 <= delta ->
+  delta < 1 ->
+  Printed.q_defined /\
+  0 <= Printed.q - 1 /\
+  Printed.q - 1 <= k - 1 /\
+  0 <= m - Printed.q - 1 /\
+  m - Printed.q - 1 <= n - k - 1 /\
+  1 - delta <> 0 :> R /\
+  0 < (delta + 1) / (1 - delta) /\
+  divergence = delta * p * r * (k * (m - 2 * Printed.q) + n * Printed.q + Rmax 0 (2 - Rmin Printed.q (m - Printed.q)) - Printed.q * (m - Printed.q)) * ln ((delta + 1) / (1 - delta)) * ((k - 1) ^_ (Printed.q - 1))%N * ((n - k - 1) ^_ (m - Printed.q - 1))%N / (m`!)%N :> R /\
+  KL_is_finite (hard delta (star a)) (hard delta (star b)).
+
+Definition kl_exact_met := exists (s : setting) (delta : R) a b,
+  let divergence := KL (hard delta (star a)) (hard delta (star b)) in
+  valid s /\
+  a \in range k n /\
+  b \in range k n /\
+  a != b /\
   0 <= delta /\
   delta < 1.
 
@@ -274,6 +309,66 @@ Definition theorem_2 := forall (s : setting) (alpha : R) (worst_error : R) est,
   1 / 7 <= worst_error.
 
 Definition theorem_2_met := exists (s : setting) (alpha : R) (worst_error : R) est,
+  valid s /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) /\
+  0 < alpha /\
+  2 * k <= n /\
+  7 <= n /\
+  ln n / 4 / Printed.h / r <= p /\
+  alpha <= Printed.alpha_bar.
+
+Definition theorem_2_alpha := forall (s : setting) (alpha : R) (worst_error : R) est,
+  valid s ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) ->
+  0 < alpha ->
+  2 * k <= n ->
+  7 <= n ->
+  ln n / 4 / Printed.h / r <= p ->
+  alpha <= Printed.alpha_bar_exact ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.g_defined /\
+  Printed.alpha_bar_exact_defined /\
+  Printed.h <> 0 :> R /\
+  1 / 7 <= worst_error.
+
+Definition theorem_2_alpha_met := exists (s : setting) (alpha : R) (worst_error : R) est,
+  valid s /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) /\
+  0 < alpha /\
+  2 * k <= n /\
+  7 <= n /\
+  ln n / 4 / Printed.h / r <= p /\
+  alpha <= Printed.alpha_bar_exact.
+
+Definition theorem_2_error := forall (s : setting) (alpha : R) (worst_error : R) est,
+  valid s ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) ->
+  0 < alpha ->
+  2 * k <= n ->
+  7 <= n ->
+  ln n / 4 / Printed.h / r <= p ->
+  alpha <= Printed.alpha_bar ->
+  Printed.q_defined /\
+  Printed.h_defined /\
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  Printed.g_defined /\
+  Printed.alpha_bar_defined /\
+  Printed.h <> 0 :> R /\
+  9 / 20 <= worst_error.
+
+Definition theorem_2_error_met := exists (s : setting) (alpha : R) (worst_error : R) est,
   valid s /\
   is_estimator est /\
   (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->

@@ -3,7 +3,7 @@
     Every proposition of Statements.v, in the same order, with the file that proves it. *)
 
 From Borda Require Export Statements.
-From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence.
+From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Sanity.
 
 (** ** The paper's nine results *)
@@ -42,6 +42,15 @@ Proof. exact: kl_any_top_sets_proof. Qed. (* Proofs/HardDivergence.v *)
 
 Theorem theorem_4_explicit : Statements.theorem_4_explicit.
 Proof. exact: theorem_4_explicit_proof. Qed. (* Proofs/Approximate.v *)
+
+Theorem kl_exact : Statements.kl_exact.
+Proof. exact: kl_exact_proof. Qed. (* Proofs/ExactDivergence.v *)
+
+Theorem theorem_2_error : Statements.theorem_2_error.
+Proof. exact: theorem_2_error_proof. Qed. (* Proofs/LowerBounds.v *)
+
+Theorem theorem_2_alpha : Statements.theorem_2_alpha.
+Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -91,6 +91,27 @@ Definition theorem_4_explicit := forall nu1 nu2, 0 < nu1 < 1 -> 0 < nu2 < 1 ->
   (Delta = printed_gap tol /\ (1 <= tol)%N) \/ Delta = corrected_gap tol ->
   all_err_at_least (F Delta alpha) tol (1 / 7).
 
+(** The exact value of the divergence that Proposition 3 bounds. *)
+Definition kl_exact := forall s, valid s -> forall delta a b,
+  0 <= delta < 1 -> a \in range k n -> b \in range k n -> a != b ->
+  KL_is_finite (hard delta (star a)) (hard delta (star b)) /\
+  KL (hard delta (star a)) (hard delta (star b)) =
+    r * p * delta * ln ((1 + delta) / (1 - delta))
+    * (k - 1) ^_ (q - 1) * (n - k - 1) ^_ (m - q - 1) / m`!
+    * (n * q + k * (m - 2 * q) - q * (m - q) + indicator ((q == 1) || (q == m - 1))%N).
+
+(** Theorem 2 with an error of 9/20 in place of 1/7. *)
+Definition theorem_2_error := forall s, valid s -> forall alpha,
+  beta m < 1 -> (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
+  alpha <= sqrt 2 / 7 * g * sqrt (1 / (h * rho)) ->
+  all_err_at_least (F gap alpha) 0 (9 / 20).
+
+(** Theorem 2 for an alpha that is 7/4 as large. *)
+Definition theorem_2_alpha := forall s, valid s -> forall alpha,
+  beta m < 1 -> (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
+  alpha <= sqrt 2 / 4 * g * sqrt (1 / (h * rho)) ->
+  all_err_at_least (F gap alpha) 0 (1 / 7).
+
 (** ** Why the statements say neither less nor more than they seem to *)
 
 (** With the printed gap, Theorem 4 is false at [tol = 0]: no model is in its class. *)

@@ -63,6 +63,17 @@ split; last exact: finite.
 by apply: (restate bound) => //; rewrite h_agrees //; same_formula.
 Qed.
 
+Theorem kl_exact : Printed.kl_exact.
+Proof.
+move=> s delta a b; cbv zeta => s_valid a_in b_in a_neq_b delta_ge0 delta_lt1.
+have [finite ->] := Results.kl_exact s s_valid delta a b (conj delta_ge0 delta_lt1) a_in b_in a_neq_b.
+have [q_ge1 q_lt_m q_le_k rest_fits] := q_in_reals s_valid.
+have odds_pos : 0 < (delta + 1) / (1 - delta) by apply: Rdiv_lt_0_compat; lra.
+(* The goal is an equality, so [check_domains] proves it too. *)
+rewrite q_agrees indicator_agrees // (Rplus_comm 1 delta); check_domains.
+exact: finite.
+Qed.
+
 (** ** Upper bounds *)
 
 Lemma printed_upper_bound {s} (s_valid : valid s) {Delta alpha tol bound borda M top} :
@@ -102,12 +113,6 @@ apply: (printed_upper_bound s_valid bound borda_ok M_model top_ok wide).
 by case: (p <=? p0); same_formula.
 Qed.
 
-Lemma INR_minn i j : INR (minn i j) = Rmin i j.
-Proof.
-case: leqP => [/INR_leq i_le_j | /ltnW/INR_leq j_le_i]; first by rewrite Rmin_left.
-by rewrite Rmin_right.
-Qed.
-
 Lemma tolerance_in_nat {s} {tol : nat} : valid s -> tol < Rmin k (n - k) -> (tol < minn k (n - k))%N.
 Proof.
 move=> /k_range/andP[_ /ltnW k_le_n].
@@ -141,18 +146,44 @@ Qed.
 Lemma beta_varies {s} (s_valid : valid s) {alpha c root} : 0 < alpha -> alpha <= c * g * root -> beta m < 1.
 Proof. by case: (Rlt_le_dec (beta m) 1) => // /(g_eq0 s_valid) ->; lra. Qed.
 
-Theorem theorem_2 : Printed.theorem_2.
+(** Theorem 2 and its two sharper forms differ only in [c] and [bound]. *)
+Lemma printed_theorem_2 {s} (s_valid : valid s) {alpha c bound} :
+  (beta m < 1 -> (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
+    alpha <= c * g * sqrt (1 / (h * rho)) -> all_err_at_least (F gap alpha) 0 bound) ->
+  0 < alpha -> 2 * k <= n -> 7 <= n -> ln n / 4 / Printed.h / r <= p ->
+  alpha <= c * g * sqrt (1 / (h * rho)) -> all_err_at_least (F gap alpha) 0 bound.
 Proof.
-move=> s alpha worst est s_valid est_ok at_most_worst alpha_pos k_small n_large p_large alpha_small.
-check_domains.
+move=> result alpha_pos k_small n_large p_large alpha_small.
 have h_pos := h_gt0 s_valid.
 have r_pos := r_gt0 s_valid.
-apply: (printed_lower_bound s_valid est_ok at_most_worst).
-rewrite alpha_bar_agrees // in alpha_small.
-apply: (Results.theorem_2 s s_valid alpha (beta_varies s_valid alpha_pos alpha_small) _ _ _ alpha_small).
+apply: (result (beta_varies s_valid alpha_pos alpha_small) _ _ _ alpha_small).
 - by apply: (restate_in_nat k_small); rewrite ?INR_mul /=; ring.
 - by apply: (restate_in_nat n_large) => /=; ring.
 - by apply: (restate p_large); rewrite ?h_agrees //; same_formula.
+Qed.
+
+Theorem theorem_2 : Printed.theorem_2.
+Proof.
+move=> s alpha worst est s_valid est_ok at_most_worst alpha_pos k_small n_large p_large.
+rewrite alpha_bar_agrees // => alpha_small; check_domains.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+exact: (printed_theorem_2 s_valid (Results.theorem_2 s s_valid alpha)).
+Qed.
+
+Theorem theorem_2_error : Printed.theorem_2_error.
+Proof.
+move=> s alpha worst est s_valid est_ok at_most_worst alpha_pos k_small n_large p_large.
+rewrite alpha_bar_agrees // => alpha_small; check_domains.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+exact: (printed_theorem_2 s_valid (Results.theorem_2_error s s_valid alpha)).
+Qed.
+
+Theorem theorem_2_alpha : Printed.theorem_2_alpha.
+Proof.
+move=> s alpha worst est s_valid est_ok at_most_worst alpha_pos k_small n_large p_large.
+rewrite alpha_bar_exact_agrees // => alpha_small; check_domains.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+exact: (printed_theorem_2 s_valid (Results.theorem_2_alpha s s_valid alpha)).
 Qed.
 
 (** Theorem 4's condition on the tolerance, divided by 1 + nu2. *)

@@ -79,6 +79,20 @@ Proof. by have := h_gt0 s_valid; have := rho_gt0 s_valid => *; same_fraction. Qe
 Lemma alpha_bar_agrees : Printed.alpha_bar = sqrt 2 / 7 * g * sqrt (1 / (h * rho)).
 Proof. by rewrite /Printed.alpha_bar g_agrees h_agrees rho_agrees inverse_h_rho; field. Qed.
 
+Lemma alpha_bar_exact_agrees : Printed.alpha_bar_exact = sqrt 2 / 4 * g * sqrt (1 / (h * rho)).
+Proof. by rewrite /Printed.alpha_bar_exact g_agrees h_agrees rho_agrees inverse_h_rho; field. Qed.
+
+(** The package writes the indicator in [kl_exact] with a maximum and a minimum. *)
+Lemma indicator_agrees : Rmax 0 (2 - Rmin q (m - q)) = indicator ((q == 1) || (q == m - 1))%N.
+Proof.
+have [q_gt0 q_lt_m _ _] := q_bounds s_valid.
+rewrite -INR_sub ?(ltnW q_lt_m) // -INR_minn; case: (boolP (_ || _)) => [at_end|inside].
+- have -> : minn q (m - q) = 1%N by lia.
+  by rewrite Rmax_right /=; lra.
+- have /INR_leq /= two_le : (2 <= minn q (m - q))%N by lia.
+  by rewrite Rmax_left /=; lra.
+Qed.
+
 Lemma alpha_bar_approximate_agrees nu1 nu2 : 0 < nu1 -> 0 < nu2 ->
   Printed.alpha_bar_approximate nu1 nu2 = sqrt 2 / 14 * g * sqrt (nu1 * nu2 / (h * rho)).
 Proof.
@@ -137,6 +151,9 @@ have radicand_pos : 0 < 1 / h / rho by do 2!apply: Rdiv_lt_0_compat => //; lra.
 by rewrite /Printed.alpha_bar_defined h_agrees rho_agrees; repeat split; lra.
 Qed.
 
+Lemma alpha_bar_exact_is_defined : Printed.alpha_bar_exact_defined.
+Proof. exact: alpha_bar_is_defined. Qed.
+
 Lemma alpha_bar_approximate_is_defined nu1 nu2 : Printed.alpha_bar_approximate_defined nu1 nu2.
 Proof. exact: alpha_bar_is_defined. Qed.
 
@@ -151,4 +168,4 @@ End Agreement.
 (** [auto with domains] finds these facts in any order. *)
 #[export] Hint Resolve q_is_defined rho_is_defined g_is_defined h_is_defined spread_is_defined
   p0_is_defined threshold_is_defined alpha_bar_is_defined alpha_bar_approximate_is_defined
-  rho_nonzero h_nonzero : domains.
+  alpha_bar_exact_is_defined rho_nonzero h_nonzero : domains.

@@ -75,15 +75,19 @@ Ltac derivative_rules :=
 Ltac differentiate :=
   eapply derivative_eq; [derivative_rules; cbv beta; lra | unfold Rsqr; field; lra].
 
-Lemma rises_from_0 f f' x :
-  0 <= x -> (forall y, 0 <= y -> derivable_pt_lim f y (f' y)) -> (forall y, 0 <= y -> 0 <= f' y) ->
+Lemma rises_up_to f f' x :
+  0 <= x -> (forall y, 0 <= y <= x -> derivable_pt_lim f y (f' y)) -> (forall y, 0 <= y <= x -> 0 <= f' y) ->
   f 0 <= f x.
 Proof.
   intros [x_pos | <-] derivative nonneg; [| lra].
-  destruct (MVT_cor2 f f' 0 x x_pos) as (c & mean_value & c_range).
-  - intros y y_range; apply derivative; lra.
-  - specialize (nonneg c); nra.
+  destruct (MVT_cor2 f f' 0 x x_pos derivative) as (c & mean_value & c_range).
+  specialize (nonneg c); nra.
 Qed.
+
+Lemma rises_from_0 f f' x :
+  0 <= x -> (forall y, 0 <= y -> derivable_pt_lim f y (f' y)) -> (forall y, 0 <= y -> 0 <= f' y) ->
+  f 0 <= f x.
+Proof. intros x_nonneg derivative nonneg; apply (rises_up_to f f'); intuition. Qed.
 
 (** ** Hoeffding's lemma for a coin *)
 
@@ -149,6 +153,39 @@ Proof.
   unfold slack in rises.
   replace (1 + (y - 1)) with y in rises by ring.
   rewrite Rplus_0_r, ln_1 in rises; lra.
+Qed.
+
+(** Two terms of the series of artanh x / x, and a geometric bound on the rest, where x^2 <= b. *)
+Definition artanh_slope b := 1 + b / 3 + b ^ 2 / (5 * (1 - b)).
+
+Lemma ln_odds_le x b : 0 <= x -> x * x <= b < 1 -> ln ((1 + x) / (1 - x)) <= 2 * x * artanh_slope b.
+Proof.
+  intros x_nonneg b_range.
+  assert (x_lt1 : x < 1) by nra.
+  pose (tail := / (1 - b)).
+  assert (tail_pos : 0 < tail) by (apply Rinv_0_lt_compat; lra).
+  pose (slack y := 2 * y * (1 + y * y / 3 + y * y * (y * y) * tail / 5) - (ln (1 + y) - ln (1 - y))).
+  assert (rises : slack 0 <= slack x).
+  { apply (rises_up_to slack (fun y => 2 * (y * y) ^ 2 * (tail - / ((1 + y) * (1 - y)))) x x_nonneg).
+    - intros y y_range; unfold slack; differentiate.
+    - intros y y_range.
+      assert (/ ((1 + y) * (1 - y)) <= tail) by (apply Rinv_le_contravar; nra).
+      generalize (pow2_ge_0 (y * y)); nra. }
+  unfold slack in rises; rewrite Rplus_0_r, Rminus_0_r, ln_1 in rises.
+  replace (artanh_slope b) with (1 + b / 3 + b * b * tail / 5) by (unfold artanh_slope, tail; field; lra).
+  assert (fourth : x * x * (x * x) * tail <= b * b * tail).
+  { apply Rmult_le_compat_r; [| apply Rmult_le_compat]; nra. }
+  rewrite ln_quot by lra.
+  apply Rle_trans with (2 * x * (1 + x * x / 3 + x * x * (x * x) * tail / 5)); [lra |].
+  apply Rmult_le_compat_l; lra.
+Qed.
+
+(** From 2^23 <= 5^10. *)
+Lemma ln2_le_ln5 : 23 * ln 2 <= 10 * ln 5.
+Proof.
+  assert (powers : 2 ^ 23 <= 5 ^ 10) by lra.
+  apply ln_mono in powers; [| apply pow_lt; lra].
+  now rewrite !ln_pow, !INR_IZR_INZ in powers by lra.
 Qed.
 
 (** The numerical fact behind eq 64, from 2^101 <= 7^36. *)

@@ -56,6 +56,42 @@ rewrite /blocks -[nseq j _]cats0 !side_points_nseq.
 by name_sums; case: b; case: side => /=; lra.
 Qed.
 
+Lemma zip_blocks b i j b' i' j' : (i + j = i' + j')%N ->
+  zip (blocks b i j) (blocks b' i' j') =
+  nseq (minn i i') (b, b') ++ nseq (i - i') (b, ~~ b') ++ nseq (i' - i) (~~ b, b') ++
+  nseq (minn j j') (~~ b, ~~ b').
+Proof.
+move=> same_size; apply: (@eq_from_nth _ (b, b')) => [|t]; rewrite size_zip !size_blocks.
+  by rewrite !size_cat !size_nseq; lia.
+move=> t_lt; rewrite nth_zip ?size_blocks // !nth_cat !size_nseq !nth_nseq.
+by case: (ltnP t i); case: (ltnP t i') => *; repeat case: ifP => ? //; lia.
+Qed.
+
+(** ** Rankings with given colours, place by place *)
+
+Lemma count_colouring (T : eqType) (colour : nat -> T) palette cs xs :
+  uniq palette -> (forall c, c \in palette) -> uniq xs ->
+  \sum_(v <- rankings (size cs) xs) indicator (map colour v == cs) =
+  \prod_(c <- palette) INR (count (fun a => colour a == c) xs ^_ count_mem c cs).
+Proof.
+move=> palette_uniq in_palette; elim: cs xs => [|c0 cs IH] xs xs_uniq.
+  by rewrite rankings0 Prod_eq1 //=; lra.
+pose ways := \prod_(c <- palette) INR ((count (fun a => colour a == c) xs - (c0 == c)) ^_ count_mem c cs).
+have given_first a : a \in xs ->
+    \sum_(v <- rankings (size cs) (rem a xs)) indicator (map colour (a :: v) == c0 :: cs) =
+    indicator (colour a == c0) * ways.
+  move=> a_in; case: (eqVneq (colour a) c0) => [a_colour|/negbTE other].
+  - rewrite (Sum_eq (g := fun v => indicator (map colour v == cs))) => [|v _]; last first.
+      by rewrite /= eqseq_cons a_colour eqxx.
+    rewrite IH ?rem_uniq // Rmult_1_l /ways; elim: (palette) => //= c rest ->.
+    by rewrite count_rem a_in a_colour.
+  - by rewrite Rmult_0_l Sum_eq0 // => v _; rewrite /= eqseq_cons other.
+rewrite Sum_rankings_by_first // (Sum_eq given_first) Sum_scale_r Sum_count; symmetry.
+apply: (Prod_scale_one palette_uniq (in_palette c0)) => [|c].
+- by rewrite /= eqxx add1n ffactnS subn1 INR_mul.
+- by rewrite /= eq_sym => /negbTE ->; rewrite subn0.
+Qed.
+
 (** ** Rankings with a given pattern *)
 
 Section Patterns.
@@ -76,24 +112,13 @@ rewrite -!pattern_nseq first_size size_drop v_size addKn -eqseq_cat ?size_map ?s
 by rewrite -map_cat cat_take_drop.
 Qed.
 
-Lemma fits_cons b bs a v : fits (b :: bs) (a :: v) = indicator ((a \in top) == b) * fits bs v.
-Proof. by rewrite /fits /= eqseq_cons; case: (_ == b) => /=; lra. Qed.
-
 Lemma count_pattern bs xs : uniq xs ->
   Sum (rankings (size bs) xs) (fits bs) =
   INR (count (fun a => a \in top) xs ^_ count id bs * count (fun a => a \notin top) xs ^_ count negb bs).
 Proof.
-elim: bs xs => [|b bs IH] xs xs_uniq; first by rewrite rankings0 /fits /=; lra.
-set inside := count _ xs; set outside := count _ xs.
-pose ways := ((inside - b) ^_ count id bs * (outside - ~~ b) ^_ count negb bs)%N.
-have given_first a : a \in xs ->
-    \sum_(v <- rankings (size bs) (rem a xs)) fits (b :: bs) (a :: v) =
-    indicator (if b then a \in top else a \notin top) * INR ways.
-  move=> a_in; rewrite (Sum_eq (fun v _ => fits_cons b bs a v)) Sum_scale IH ?rem_uniq //.
-  rewrite !count_rem a_in -/inside -/outside /ways.
-  by case: (a \in top); case: (b) => /=; lra.
-rewrite Sum_rankings_by_first // (Sum_eq given_first) Sum_scale_r Sum_count -INR_mul /ways.
-by congr INR; case: (b); rewrite /= -/inside -/outside add1n add0n ffactnS subn0 subn1; lia.
+move=> xs_uniq; rewrite [LHS](@count_colouring _ _ [:: true; false]) //; last by case.
+rewrite /= Rmult_1_r INR_mul.
+by congr (INR (_ ^_ _) * INR (_ ^_ _)); apply: eq_count => x /=; rewrite ?eqb_id ?eqbF_neg.
 Qed.
 
 Lemma Sum_points_of_side side f xs v : uniq xs -> uniq v -> {subset v <= xs} ->

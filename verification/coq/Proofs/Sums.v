@@ -26,6 +26,12 @@ Proof. by move/ltP; apply: lt_0_INR. Qed.
 Lemma INR_leq i j : (i <= j)%N -> INR i <= INR j.
 Proof. by move/leP; apply: le_INR. Qed.
 
+Lemma INR_minn i j : INR (minn i j) = Rmin (INR i) (INR j).
+Proof.
+case: leqP => [/INR_leq i_le_j | /ltnW/INR_leq j_le_i]; first by rewrite Rmin_left.
+by rewrite Rmin_right.
+Qed.
+
 (** ** Comparisons, indicators and ranges *)
 
 Lemma RlebP x y : reflect (x <= y) (x <=? y).
@@ -171,6 +177,16 @@ Qed.
 
 Lemma Prod_eq1 xs f : (forall x, x \in xs -> f x = 1) -> Prod xs f = 1.
 Proof. by elim: xs => //= x xs IH /forall_in_cons[-> /IH ->]; lra. Qed.
+
+Lemma Prod_scale_one xs x c f g : uniq xs -> x \in xs ->
+  f x = c * g x -> (forall y, y != x -> f y = g y) -> Prod xs f = c * Prod xs g.
+Proof.
+move=> + + at_x others; elim: xs => //= y xs IH /andP[y_new xs_uniq]; rewrite inE eq_sym.
+case: (eqVneq y x) y_new => [-> x_new _|/others -> _ /(IH xs_uniq) ->]; last lra.
+suff -> : Prod xs f = Prod xs g by rewrite at_x; lra.
+elim: xs x_new {IH xs_uniq} => //= z xs IH.
+by rewrite inE negb_or eq_sym => /andP[/others -> /IH ->].
+Qed.
 
 Lemma Prod_ge0 xs f : (forall x, x \in xs -> 0 <= f x) -> 0 <= Prod xs f.
 Proof. by elim: xs => /= [_|x xs IH /forall_in_cons[head_ge0 /IH tail_ge0]]; nra. Qed.
