@@ -29,9 +29,10 @@ MARGINS = {
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
         budgeted-pairs paired-fano paired-two-point""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
-        paired-hidden sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost""",
+        paired-hidden sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
+        theorem-2-error""",
     "10": """proposition-3 theorem-2 eq-22 eq-25 eq-26 asymptotic-any-m theorem-4 theorem-4-at-0 theorem-4-explicit
-        kl-any-top-sets eq-38 budgeted-split paired-gap rank-guarantee algorithm-1 chain-error""",
+        kl-any-top-sets eq-38 budgeted-split paired-gap rank-guarantee algorithm-1 chain-error theorem-2-alpha""",
 }
 MARGIN_OF = {name: Fraction(margin) for margin, names in MARGINS.items() for name in names.split()}
 # These have a wrong method or model in a test of their own.
@@ -81,6 +82,22 @@ def formula(name, change):
 WRONG = {
     "ρ counts all subsets": (formula("rho", lambda _: sympy.binomial(n, m)), "eq-20 eq-55"),
     "the gap is doubled": (formula("hard_gap", lambda printed: 2 * printed), "eq-37"),
+    "no swap reverses a tilt": (
+        formula("kl_exact", lambda printed: printed.replace(sympy.Max, lambda *_: sympy.S.Zero)),
+        "kl-exact",
+    ),
+    "every swap can reverse a tilt": (
+        formula("kl_exact", lambda printed: printed.replace(sympy.Max, lambda *_: sympy.S.One)),
+        "kl-exact",
+    ),
+    "the divergence is off by a hair": (
+        formula("kl_exact", lambda printed: printed * (1 + sympy.Rational(1, 10**100))),
+        "kl-exact",
+    ),
+    "the larger error is 3/4": (
+        formula("theorem_2_error", lambda _: sympy.Rational(3, 4)),
+        "theorem-2-error",
+    ),
     "Bernstein's bound has α doubled": (
         formula("bernstein", lambda printed: printed.subs(alpha, 2 * alpha)),
         "eq-29 eq-30",

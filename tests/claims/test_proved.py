@@ -21,6 +21,7 @@ from bordatheory.checking.written import Written
 from bordatheory.claims.achievability import lower_bounds
 from bordatheory.claims.ledger import LEDGER, verify
 from bordatheory.paper import formulas as paper
+from bordatheory.paper import refinements
 from bordatheory.symbols import k, m, n, p
 
 ROOT = Path(__file__).parents[2]
@@ -119,7 +120,9 @@ def test_a_term_that_cancels_must_still_be_defined():
     [
         ("rho", Rational(1, 2), n > 9, "eq-20 alpha-bar-at-m-2 theorem-1 lemma-6"),
         ("spread", Rational(1, 100), n > 100, "eq-31 eq-21 proposition-1"),
-        ("g", 100, n > 60, "g-at-q-1 g-h-at-m-2 theorem-2"),
+        ("g", 100, n > 60, "g-at-q-1 g-h-at-m-2 theorem-2 theorem-2-error theorem-2-alpha"),
+        ("q", 2, n > 60, "kl-exact"),
+        ("alpha_bar_exact", 2, n > 60, "theorem-2-alpha"),
         ("h", Rational(1, 2), m > 7, "h-two-forms h-at-q-1 proposition-3"),
     ],
 )
@@ -199,3 +202,16 @@ def test_theorem_2_does_not_drop_the_cases_that_a_wrong_alpha_bar_puts_out_of_re
     finding = lower_bounds.THEOREM_2.check(False)
     assert (finding.verdict, finding.cases) == (Verdict.UNDECIDED, 12)
     assert finding.note == "5 of the cases could not be decided."
+
+
+def test_nor_does_theorem_2_alpha(monkeypatch):
+    wrong = replace(refinements.ALPHA_BAR_EXACT, printed=2 * refinements.ALPHA_BAR_EXACT.printed)
+    monkeypatch.setattr(refinements, "ALPHA_BAR_EXACT", wrong)
+    finding = LEDGER["theorem-2-alpha"].check(False)
+    assert (finding.verdict, finding.cases) == (Verdict.UNDECIDED, 12)
+
+
+@pytest.mark.parametrize("name", ["theorem-2-error", "theorem-2-alpha"])
+def test_the_sharper_forms_of_theorem_2_need_the_exact_divergence(monkeypatch, name):
+    monkeypatch.setitem(LEDGER, "kl-exact", replace(LEDGER["kl-exact"], proof=None))
+    assert verify(name)[0].verdict is Verdict.HOLDS

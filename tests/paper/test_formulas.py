@@ -46,6 +46,9 @@ def transcribed(n, m, k, r, tolerance, beta, **rationals):
     alpha_bar, kl = sqrt(2 / (h * rho)) * g / 7, 4 * r * p * h * delta**2 / (1 - delta**2)
     approximate, nats = alpha_bar * sqrt(nu1 * nu2) / 2, nu1 * nu2 * tolerance * log(n)
     enough, informative = 4 * r * h * p >= log(n), m < n or b[-1] < 1
+    # The three counts of docs/coq.md, rather than their closed form.
+    opposed = perm(k - 1, q - 1) * perm(n - k - 1, m - q - 1) * (q in (1, m - 1))
+    net = perm(k, q) * perm(n - k, m - q) - perm(k - 1, q) * perm(n - k - 1, m - q) + opposed
     return {
         "q": [q],
         "rho": [rho],
@@ -82,6 +85,9 @@ def transcribed(n, m, k, r, tolerance, beta, **rationals):
         "kl_budget": [nats * 3 / 4],
         "min_n_bits": [140 / (3 * nu1 * nu2 * tolerance) if tolerance else None, tolerance >= 1],
         "kl_per_item": [kl / 2, delta >= 0, delta < 1],
+        "kl_exact": [r * p * delta * 2 * mpmath.atanh(delta) * net / factorial(m), delta >= 0, delta < 1],
+        "theorem_2_error": [real(9) / 20, 2 * k <= n, n >= 7, enough, alpha <= alpha_bar],
+        "alpha_bar_exact": [alpha_bar * 7 / 4],
         "log_min_n_explicit": [8 / nu1 / nu2],
         "hard_gap": [g * delta / rho, delta >= 0, delta <= 1],
         "kl_bound": [kl, delta >= 0, delta < 1],
