@@ -1,80 +1,43 @@
-"""Bound tables, the exact engines, and start-up."""
+"""The exact engines and start-up."""
 
-import resource
-import subprocess
-import sys
 from collections.abc import Sequence
-from fractions import Fraction
-from itertools import permutations
+from itertools import combinations
 
-import sympy
+from flint import fmpq
 
-from benchmarks.harness import Measurement, cpu_seconds, faster, within
-from bordatheory import symbols
+from benchmarks.harness import Measurement, command_seconds, cpu_seconds, faster, within
 from bordatheory.exact.plackett_luce import exact_scores, plackett_luce_scores
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import Beta, scoring_vector
-from bordatheory.paper import formulas as paper
-from bordatheory.paper.bounds import BoundRow, bounds
-
-# Every formula whose value stands in a row of the bound table.
-_ROW_FORMULAS = ["q", "rho", "g", "h", "p0", "threshold", "hoeffding", "bernstein", "theorem_1", "alpha_bar"]
-
-
-def _by_sympy(row: BoundRow) -> list[sympy.Expr]:
-    point = {getattr(symbols, name): sympy.Rational(row[name]) for name in ("n", "m", "k", "p", "r", "alpha")}
-    scores = {
-        symbols.beta[t]: sympy.Rational(b) for t, b in enumerate(scoring_vector(row.beta, row.m), start=1)
-    }
-    return [
-        paper.FORMULAS[name].expression.subs(point).doit().subs(scores).evalf(17) for name in _ROW_FORMULAS
-    ]
-
-
-def _table() -> Measurement:
-    def table() -> Sequence[BoundRow]:
-        return bounds(n="10:259", m="2:6", k=3, p="0.2,1", r=10, alpha="1:4")
-
-    rows = table()
-    sample = rows[::199]
-    ours = cpu_seconds(table, repeats=2) / len(rows)
-    baseline = cpu_seconds(lambda: [_by_sympy(row) for row in sample], repeats=1) / len(sample)
-    return faster(
-        f"{len(rows):,}-row bound table against sympy subs and evalf",
-        "ms a row",
-        1e3 * ours,
-        1e3 * baseline,
-        20,
-    )
-
-
-def _command_seconds(*arguments: str) -> float:
-    def once() -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return min(once() for _ in range(3))
+from bordatheory.numerics.balls import to_fmpq
 
 
 def _hard_instance_seconds(n: str, m: str) -> float:
-    return _command_seconds(*f"-m bordatheory instance hard --n {n} --m {m} --k 2 --delta 1/3".split())
+    return command_seconds(*f"-m bordatheory instance hard --n {n} --m {m} --k 2 --delta 1/3".split())
 
 
-def _by_permutations(model: PlackettLuce, beta: Beta) -> list[Fraction]:
-    totals = [Fraction(0)] * model.n
-    for ranking in permutations(model.items, model.m):
-        probability = model.probability(ranking)
-        for item, score in zip(ranking, beta, strict=True):
-            totals[item - 1] += score * probability
+def _by_permutations(weights: Sequence[int], beta: Beta) -> list[fmpq]:
+    """As a careful user would write it: flint's rationals, and the rankings' shared beginnings visited once."""
+    totals, scores = [fmpq(0)] * len(weights), list(map(to_fmpq, beta))
+
+    def visit(rest: tuple[int, ...], chance: fmpq) -> None:
+        whole = sum(weights[item] for item in rest)
+        for index, item in enumerate(rest):
+            first = chance * weights[item] / whole
+            totals[item] += scores[-len(rest)] * first
+            visit(rest[:index] + rest[index + 1 :], first)
+
+    for subset in combinations(range(len(weights)), len(beta)):
+        visit(subset, fmpq(1))
     return totals
 
 
 def _plackett_luce() -> list[Measurement]:
     # Dowdall's rule needs sets of every size; the linear rule would need pairs alone.
     small, large = PlackettLuce("16:27", 6), PlackettLuce([1.01**item for item in range(200)], 10)
-    enumeration = cpu_seconds(lambda: _by_permutations(small, scoring_vector("dowdall", 6)), repeats=1)
+    enumeration = cpu_seconds(
+        lambda: _by_permutations(small.whole_weights, scoring_vector("dowdall", 6)), repeats=1
+    )
     exact = cpu_seconds(lambda: exact_scores(small, "dowdall"))
     certified = cpu_seconds(lambda: plackett_luce_scores(large, "dowdall"))
     return [
@@ -93,10 +56,9 @@ def _plackett_luce() -> list[Measurement]:
 
 def measure() -> list[Measurement]:
     large, small = _hard_instance_seconds("1e6", "50"), _hard_instance_seconds("6", "3")
-    help_time = _command_seconds("-m", "bordatheory", "--help")
+    help_time = command_seconds("-m", "bordatheory", "--help")
     return [
-        _table(),
-        faster("--help against importing sympy", "s", help_time, _command_seconds("-c", "import sympy"), 1),
+        faster("--help against importing sympy", "s", help_time, command_seconds("-c", "import sympy"), 1),
         within("instance hard at n = 10^6, m = 50, against n = 6", "s", large, small, 3),
         *_plackett_luce(),
     ]

@@ -1,5 +1,8 @@
 """What every benchmark shares. A benchmark is a module here with `measure() -> list[Measurement]`."""
 
+import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -36,3 +39,15 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         return time.process_time() - start
 
     return min(once() for _ in range(repeats))
+
+
+def command_seconds(*arguments: str) -> float:
+    """The same for a whole Python process."""
+
+    def once() -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    return min(once() for _ in range(3))

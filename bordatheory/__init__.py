@@ -14,7 +14,7 @@ _EXPORTS = {
     "exact.bayes": ["bayes_error"],
     "exact.error_probability": ["error_probability"],
     "exact.literal": ["associated_scores", "kl_divergence"],
-    "instances": ["hard_instance", "plackett_luce_instance"],
+    "instances": ["family_instance", "hard_instance", "plackett_luce_instance", "tilted_instance"],
     "model.ranking_models": [
         "HardInstance",
         "PlackettLuce",
@@ -27,6 +27,7 @@ _EXPORTS = {
     "figures.canvas": ["save_figure"],
     "output.table": ["Table"],
     "paper.bounds": ["bounds"],
+    "figures.bounds": ["bounds_figure"],
     "figures.gaps": ["gap_figure", "ratio_figure"],
     "paper.gaps": ["gaps"],
     "figures.ranks": ["rank_figure"],

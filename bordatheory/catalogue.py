@@ -1,11 +1,17 @@
 """Every named formula: the paper's, ours, and the second paper's."""
 
 import difflib
+import re
+from collections.abc import Iterable
+from typing import Any
 
 from bordatheory.errors import InputError
-from bordatheory.model.formula import Formula
-from bordatheory.output.layout import Layout
-from bordatheory.output.table import Row, Table
+from bordatheory.model.formula import (
+    Formula as Formula,  # A text may name any formula, so users import it from here.
+)
+from bordatheory.model.formula_table import FormulaRow, formula_table
+from bordatheory.numerics.reading import Number
+from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import packing, refinements
 from bordatheory.sequential import formulas as sequential
@@ -16,18 +22,6 @@ FORMULAS: dict[str, Formula] = {
     for module in (paper, packing, refinements, sharp, sequential)
     for name, entry in module.FORMULAS.items()
 }
-
-
-class FormulaRow(Row):
-    name: str
-    source: str
-    meaning: str
-    printed: str
-    expression: str
-    latex: str
-    typeset: str
-    uses: list[str]
-    hypotheses: list[str]
 
 
 def formula(name: str) -> Formula:
@@ -47,36 +41,57 @@ def formula(name: str) -> Formula:
     return FORMULAS[key]
 
 
-def _row(entry: Formula) -> FormulaRow:
-    return FormulaRow(
-        name=entry.name,
-        source=entry.source,
-        meaning=entry.meaning,
-        printed=str(entry.printed),
-        expression=str(entry.expression),
-        latex=entry.latex,
-        typeset=f"${entry.notation} = {entry.latex}$",
-        uses=list(entry.parts),
-        hypotheses=[hypothesis.text for hypothesis in entry.hypotheses],
+def _named_or_written(given: str | Formula) -> Formula:
+    if isinstance(given, Formula):
+        return given
+    is_name = (
+        re.fullmatch(r"[^\W\d]\w*", given.strip()) or given.strip().lower().replace("-", "_") in FORMULAS
     )
+    return formula(given) if is_name else Formula("result", given, notation="f", meaning=given)
 
 
-def formulas(name: str | None = None, typeset: bool = False) -> Table[FormulaRow]:
-    """A table of the formulas, with their sources and hypotheses.
+def formulas(
+    name: str | Formula | None = None,
+    typeset: bool = False,
+    assume: str | Iterable[str] = (),
+    *,
+    limit: str | None = None,
+    series: str | None = None,
+    at: Number | None = None,
+    order: Number | None = None,
+    solve: str | None = None,
+    equals: Number | None = None,
+    **values: Any,
+) -> Table[FormulaRow]:
+    """A table of the formulas, or of one in closed form. One formula renders in LaTeX as an equation.
 
     Args:
-        name: One formula; all by default.
+        name: A formula, its name, or an expression in several; all by default.
         typeset: Whether readers see mathematics in place of sympy's text.
+        assume: Hypotheses, such as `2*k <= n`.
+        limit, series: The parameter in which to take the limit, or the series.
+        at, order: The point of either, and the order of a series' rest.
+        solve, equals: The parameter to find, and what the formula is to equal. Each root is a row.
+        values: Parameters to set, each to a number or an expression; `beta` to a rule.
 
     >>> import bordatheory as bt
-    >>> bt.formulas("rho")[0].expression
-    'binomial(n - 1, m - 1)'
+    >>> bt.formulas("alpha_bar", m=3, beta="linear", limit="n")[0].expression
+    'sqrt(6)/21'
     """
-    rows = [_row(entry) for entry in ([formula(name)] if name else FORMULAS.values())]
-    if typeset:
-        columns = ["name", "source", "typeset", "hypotheses"]
-    elif name:
-        columns = [key for key, value in rows[0].items() if value and key != "typeset"]
-    else:
-        columns = ["name", "source", "meaning"]
-    return Table(rows, "Formulas" if name is None else "Formula", Layout(columns, typeset=["typeset"]))
+    values = {key: value for key, value in values.items() if value is not None}
+    if (solve is None) != (equals is None):
+        raise InputError("solve and equals go together, as in --solve alpha --equals error")
+    if (limit and series) or (at is not None and not (limit or series)) or (order is not None and not series):
+        raise InputError("give limit or series, not both; at goes with either, and order with series")
+    if not (values or assume or limit or series or solve):
+        return formula_table(
+            [_named_or_written(name)] if name else list(FORMULAS.values()), typeset, bool(name)
+        )
+    if not name:
+        raise InputError("name a formula to set its parameters")
+    found = _named_or_written(name).specialise(assume, **values)
+    steps = [
+        each.limit(limit, at) if limit else each.series(series, at, order) if series else each
+        for each in (found.solve(solve, equals) if solve else [found])
+    ]
+    return formula_table(steps, typeset, True)

@@ -27,7 +27,7 @@ class Limit(Enum):
     ALPHA = "A setting", "alpha", 10**6
     SWEEP = "A sweep", "the values of a list or the rows of a sweep", 250_000
     SWEEP_DIGITS = "A sweep", "the sum of m·log10(n) over a sweep", 5 * 10**7
-    CERTIFIED_ROWS = "`gaps --sharp`, `plan`", "the rows, with one more for each 100 of a row's m", 2000
+    CERTIFIED_ROWS = "`gaps --sharp`, `plan`", "the rows (each 100 of a row's m count as one more)", 2000
 
     FACTORS = "A formula", "the factors of a factorial", 100_000
     EXPONENT_BITS = "A formula", "the bits of an exponent", 8000
@@ -40,8 +40,9 @@ class Limit(Enum):
     ENUMERATED = "Literal enumeration", "the rankings to enumerate", 4_000_000
     ENUMERATED_BITS = "Literal enumeration", "the bits of all the fractions to add", 10**12
     JOINT_SAMPLES = "Literal enumeration", "the samples of a joint law", 100_000
-    SCORED_PLACES = "Plackett-Luce scores", "m, unless beta is linear or quadratic", 100
+    SCORED_PLACES = "Plackett-Luce scores", "m (unless beta is linear or quadratic)", 100
     QUADRATURE = "Plackett-Luce scores", "the steps of the quadrature", 10**10
+    SYMBOLIC_TERMS = "Plackett-Luce scores", "the terms of symbolic scores", 2000
     EXACT_ITEMS = "An exact error", "the items of an exact error probability", 12
     EXACT_ORDERS = "An exact error", "the possible rankings of an exact error probability", 50_000
     EXACT_OUTCOMES = "An exact error", "the distinct outcomes of a convolution", 10**6
@@ -58,7 +59,7 @@ class Limit(Enum):
     SPECTRAL_ITEMS = "`simulate`", "the items of spectral-mle", 2000
     TRIALS = "`simulate`", "the trials", 10**9
     SCENARIOS = "`simulate`", "the combinations of a simulation", 2000
-    STUDY_SIZE = "`simulate`", "the rankings or rounds of a simulated study", 10**11
+    STUDY_SIZE = "`simulate`", "the rankings of a simulated study (over all its rounds)", 10**11
     LISTED_ENTRIES = "`simulate`", "the ranked items of a study that is drawn ranking by ranking", 3 * 10**7
     SAVED_ENTRIES = "`simulate`", "the ranked items of a saved study", 10**7
     NOISE = "`simulate`", "the noise σ", 10**6
@@ -71,8 +72,9 @@ class Limit(Enum):
     RANKER_ITEMS = "`Ranker`", "the items of a Ranker", 2000
 
     PANELS = "A figure", "the rows of panels, one for each choice of p, r and k", 6
-    LINES = "A figure", "the values of m in a figure", 24
-    CURVES = "A figure", "the settings in the figure of a plan", 8
+    LINES = "A figure", "the lines of a figure", 24
+    INCHES = "A figure", "the inches of a figure's side", 50
+    CURVES = "A figure", "the settings in the figure of a plan or of bounds", 8
     PLOTTED = "A figure", "a number in the figure of a plan", 10**300
     JOBS = "`--jobs`", "the workers", 1024
 

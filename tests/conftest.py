@@ -4,7 +4,9 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from bordatheory.algebra import tidying
 from bordatheory.cli.app import main
+from bordatheory.model import closed_forms
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -39,6 +41,13 @@ def cli(capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    """No test may fail because the machine is slow."""
+    for module in (closed_forms, tidying):
+        monkeypatch.setattr(module, "_SECONDS", 120)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Settles each Max, Min and regime from the facts, and splits into branches where they leave a choice."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product as product_of
 from typing import NamedTuple
 
 import sympy
@@ -49,7 +50,9 @@ def _options(choice: sympy.Expr) -> list[Branch]:
 def _next_choice(expression: sympy.Basic) -> sympy.Expr | None:
     indices = [total.limits[0][0] for total in expression.atoms(sympy.Sum)]
     choices = [
-        p for p in sympy.postorder_traversal(expression) if isinstance(p, _CHOICES) and not p.has(*indices)
+        p
+        for p in sympy.postorder_traversal(expression)
+        if isinstance(p, _CHOICES) and p.free_symbols.isdisjoint(indices)
     ]
     # A regime comes first, so that the Min within its condition stays one condition.
     return min(choices, key=lambda choice: not isinstance(choice, sympy.Piecewise), default=None)
@@ -134,10 +137,14 @@ def _reduced(relation: sympy.Rel, facts: Facts) -> sympy.Basic:
     return relation.func(*_balanced(sign * rest))
 
 
-def _side(side: sympy.Expr, facts: Facts) -> sympy.Expr:
-    if len(found := branches(side, facts)) > 1 and isinstance(side, sympy.Min | sympy.Max):
-        return side.func(*(closed_form(part, facts) for part in side.args))
-    return joined(found)
+def _settled(side: sympy.Expr, facts: Facts) -> list[Branch]:
+    """A Min or Max of plain values is clearer than its two branches."""
+    found = branches(side, facts)
+    if found[1:] and isinstance(side, sympy.Min | sympy.Max):
+        parts = [branches(part, facts) for part in side.args]
+        if not any(part[1:] for part in parts):
+            return [Branch(side.func(*(part[0].value for part in parts)), S.true)]
+    return found
 
 
 def _without_root(relation: sympy.Rel, facts: Facts) -> Iterator[sympy.Basic]:
@@ -158,7 +165,8 @@ def _plain_relation(relation: sympy.Rel, facts: Facts) -> sympy.Basic:
     if facts.implies(relation) or not facts.allows(relation):
         return S(facts.implies(relation))
     if relation.has(*_CHOICES):
-        return relation.func(*(_side(side, facts) for side in relation.args), evaluate=False)
+        pairs = product_of(*(_settled(side, facts) for side in relation.args))
+        return Or(*(a.when & b.when & relation.func(a.value, b.value) for a, b in pairs))
     if isinstance(relation, Lt | sympy.Gt):
         relation = tightened(relation)
     if isinstance(relation, Le | Ge) and facts.plus([relation]).implies(equal := Eq(*relation.args)):

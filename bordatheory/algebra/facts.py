@@ -61,10 +61,12 @@ class Facts:
         return not _is_impossible(self.plus(conditions).conditions)
 
     def implies(self, condition: sympy.Basic) -> bool:
-        return condition is sympy.true or not self.allows(Not(condition))
+        return condition is sympy.true or condition in self.conditions or not self.allows(Not(condition))
 
     def sign(self, value: sympy.Expr) -> int:
         """1 if the value is never negative, −1 if it is never positive, and otherwise 0."""
+        if value.is_nonpositive and not value.is_zero:
+            return -1
         return 1 if self.implies(value >= 0) else -1 if self.implies(value <= 0) else 0
 
     def fixed(self, expression: sympy.Basic) -> dict[sympy.Basic, sympy.Expr]:

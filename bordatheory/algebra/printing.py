@@ -14,11 +14,13 @@ _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 
 
 def _positive_first(expression: sympy.Expr, order: str | None) -> list[sympy.Expr]:
-    """n − k, not −k + n. A series stays in its order."""
+    """n − k, not −k + n, and 1 + δ. A series stays in its order."""
     terms: list[sympy.Expr] = expression.as_ordered_terms(order)
     for rest in expression.atoms(sympy.Order):
         (x,), way = rest.variables, -1 if rest.point[0] is S.Infinity else 1
         return sorted(terms, key=lambda term: (term.is_Order, way * term.as_coeff_exponent(x)[1]))
+    if len(terms) == 2 and terms[1].is_Rational and not any(x.is_integer for x in terms[0].free_symbols):
+        terms.reverse()
     return sorted(terms, key=lambda term: term.could_extract_minus_sign())
 
 
@@ -98,5 +100,9 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
 
     def _print_log(self, expression: sympy.log, exp: str | None = None) -> str:
         (argument,) = expression.args
-        text = rf"\log {self._print(argument)}" if argument.is_Atom else rf"\log({self._print(argument)})"
-        return text if exp is None else f"({text})^{{{exp}}}"
+        text = (
+            rf"\log {self._print(argument)}"
+            if argument.is_Atom
+            else rf"\log\left({self._print(argument)}\right)"
+        )
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import combinations, permutations
 
 import sympy
@@ -52,6 +53,7 @@ def tidy(expression: sympy.Expr, facts: Facts) -> sympy.Expr:
     return expression if found is None else found
 
 
+@lru_cache(maxsize=4096)
 def _tidy(expression: sympy.Expr, facts: Facts) -> sympy.Expr:
     if expression.is_Atom or isinstance(
         expression, sympy.Indexed | sympy.Sum | sympy.Order | sympy.Piecewise
@@ -71,6 +73,7 @@ def _tidy(expression: sympy.Expr, facts: Facts) -> sympy.Expr:
     )
 
 
+@lru_cache(maxsize=4096)
 def _factor(polynomial: sympy.Expr) -> sympy.Expr:
     """sympy would expand the arguments of roots and functions, so each gets a name first."""
     names: dict[sympy.Expr, sympy.Symbol] = {}

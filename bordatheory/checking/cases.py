@@ -79,6 +79,10 @@ def examine(cases: Iterable[Case], method: str) -> Finding:
     tightest, highest = None, None
     with ctx.workprec(START_BITS):
         for count, tested in enumerate(cases, start=1):
+            if not isinstance(tested, Case):
+                raise InputError(
+                    f"a claim must yield cases, as in `yield case(left, '<=', right)`, not {tested!r:.60}"
+                )
             outcome = (
                 tested.sign if isinstance(tested, SignedCase) else compare(tested.actual, tested.printed)
             )

@@ -1,5 +1,6 @@
 """The `bordatheory` program."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -10,12 +11,15 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import commands
+from bordatheory.cli.outlets import with_outlets
 from bordatheory.errors import InputError
 from bordatheory.output.files import guarding_files
 from bordatheory.version import __version__
 from bordatheory.work.progress import showing_progress
 
 BAD_INPUT = 2
+# At Python's default, a quarter of a large table's time goes on looking for garbage among sympy's objects.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def _print_version(asked: bool) -> None:
@@ -48,7 +52,7 @@ def build_app() -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=module.name)
         else:
-            app.command(module.name)(command)
+            app.command(module.name)(with_outlets(command))
     return app
 
 
@@ -67,4 +71,5 @@ def main(arguments: list[str] | None = None) -> None:
 def program() -> None:
     # An ordinary exit stops the workers and removes any draft.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     main()

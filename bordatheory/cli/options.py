@@ -1,27 +1,12 @@
-"""Options that several commands share, and the one way that a result leaves the program."""
+"""Options that several commands share."""
 
-import sys
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from bordatheory.output.files import reserve, write_text
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from bordatheory.output.table import Table
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    MARKDOWN = "markdown"
-    LATEX = "latex"
-    CSV = "csv"
-    JSON = "json"
+from bordatheory.output.files import reserve
 
 
 def _reserving(is_input: bool) -> Callable[..., Any]:
@@ -42,15 +27,6 @@ def input_file(name: str | None, meaning: str, metavar: str = "FILE") -> Any:
 
 def output_file(name: str, meaning: str) -> Any:
     return typer.Option(f"--{name}", metavar="FILE", help=meaning, callback=_reserving(is_input=False))
-
-
-def _figure_path(param: typer.CallbackParam, path: Path | None) -> Path | None:
-    if path is None:
-        return None
-    from bordatheory.figures.canvas import check_figure_path
-
-    reserve(path, param.opts[0], is_input=False)
-    return check_figure_path(path)
 
 
 def values(name: str, meaning: str) -> Any:
@@ -80,30 +56,3 @@ Beta = Annotated[
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Deep = Annotated[bool, typer.Option("--deep", help="Try more and larger cases; takes minutes.")]
 Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses every core.")]
-OutputFormat = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")
-]
-Output = Annotated[Path | None, output_file("output", "Write the result to a file.")]
-Plot = Annotated[
-    Path | None,
-    typer.Option("--plot", metavar="FILE", callback=_figure_path, help="Draw a figure: .pdf, .png or .svg."),
-]
-
-
-def emit(table: "Table[Any]", format: Format, output: Path | None) -> None:
-    text = table.render(format)
-    if output:
-        write_text(output, text)
-    else:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    # CSV has no place for the summary.
-    for note in [table.summary] * (format is Format.CSV and bool(table.summary)) + list(table.notes):
-        print(note, file=sys.stderr)
-
-
-def draw(figure: "Figure", plot: Path) -> None:
-    from bordatheory.figures.canvas import save_figure
-
-    if note := save_figure(figure, plot):
-        print(note, file=sys.stderr)

@@ -15,7 +15,7 @@ from bordatheory.errors import InputError
 from bordatheory.exact.convolution import Budget, Law, Vector, convolve
 from bordatheory.exact.error_probability import check_small, read_top
 from bordatheory.limits import Limit
-from bordatheory.model.ranking_models import HardInstance, RankingModel
+from bordatheory.model.ranking_models import HardInstance, RankingModel, check_model
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.work.progress import track
@@ -44,6 +44,8 @@ def bayes_error(
     >>> bt.bayes_error(family, top_sets=[{1}, {2}], r=3)
     Fraction(5, 32)
     """
+    for model in models:
+        check_model(model)
     if not models or len(models) != len(top_sets) or len({(model.n, model.m) for model in models}) > 1:
         raise InputError("a family needs at least one model, a top set for each, and one n and m for all")
     tops = [frozenset(top) for top in top_sets]

@@ -11,7 +11,7 @@ from bordatheory.exact.convolution import Budget, Law, Vector, convolve
 from bordatheory.exact.literal import associated_scores
 from bordatheory.limits import Limit
 from bordatheory.model.design import Rounds, read_design
-from bordatheory.model.ranking_models import RankingModel
+from bordatheory.model.ranking_models import RankingModel, check_model, check_numbers, is_tie
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, read_integer, read_number
 from bordatheory.numerics.scaling import whole_multiples
@@ -34,8 +34,9 @@ def check_small(n: int, m: int, copies: int = 1) -> None:
 def true_top(model: RankingModel, setting: Setting) -> frozenset[int]:
     """S*_k: the k items with the highest associated scores."""
     scores = associated_scores(model, setting.beta)
+    check_numbers(scores)
     last_in, first_out = sorted(scores, reverse=True)[setting.k - 1 : setting.k + 1]
-    if last_in == first_out:
+    if is_tie(model, last_in, first_out):
         raise UndefinedError("the scores tie at place k, so the true top k is not unique; give it as `top`")
     return frozenset(item for item in model.items if scores[item - 1] >= last_in)
 
@@ -65,6 +66,7 @@ def error_probability(
     >>> bt.error_probability(bt.PlackettLuce([3, 1], m=2), bt.Setting(n=2, m=2, k=1, r=3))
     Fraction(5, 32)
     """
+    check_model(model)
     if (model.n, model.m) != (setting.n, setting.m):
         raise InputError("the model and the setting must have the same n and m")
     if ties not in tuple(Ties):

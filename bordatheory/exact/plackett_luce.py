@@ -9,10 +9,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise
+from typing import Any
 
+import sympy
 from flint import arb, arb_poly, ctx, fmpq
 
+from bordatheory.exact.literal import plain
 from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import Scoring, scoring_vector
@@ -29,7 +32,23 @@ def plackett_luce_scores(
     model: PlackettLuce, beta: Scoring = "linear", items: Sequence[int] = ()
 ) -> list[Fraction] | list[Enclosure]:
     """The τ of `items`, or of all: exact where that takes seconds, and otherwise certified to over 20 digits."""
+    if model.is_symbolic:
+        return _symbolic_scores(model, beta)
     return exact_scores(model, beta, items) or certified_scores(model, beta, items)
+
+
+def _symbolic_scores(model: PlackettLuce, beta: Scoring) -> list[Any]:
+    coefficients = [sympy.Rational(to_fraction(c)) for c in _coefficients(model, beta)]
+    Limit.SYMBOLIC_TERMS.check(
+        model.n * sum(math.comb(model.n - 1, size) for size in range(len(coefficients)))
+    )
+
+    def score(index: int) -> sympy.Expr:
+        own, others = sympy.S(model.weights[index]), model.weights[:index] + model.weights[index + 1 :]
+        sets = ((c, rivals) for size, c in enumerate(coefficients) for rivals in combinations(others, size))
+        return plain(sympy.Add(*(c * own / (own + sum(rivals)) for c, rivals in sets)))
+
+    return list(map(score, track(range(model.n), "items")))
 
 
 def _weights_of(model: PlackettLuce, items: Sequence[int]) -> list[int]:

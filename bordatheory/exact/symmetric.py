@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import TypeVar
 
-from bordatheory.exact.literal import divergence, expected_observations, scores_from_places
+from bordatheory.exact.literal import divergence, expected_observations, scaled, scores_from_places
 from bordatheory.model.ranking_models import HardInstance, TiltedInstance
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.numerics.logsum import LogSum
@@ -41,7 +41,7 @@ def _hard_places(model: HardInstance, is_top: bool) -> list[Fraction]:
 def _tilted_places(model: TiltedInstance, is_top: bool) -> list[Fraction]:
     # With one item's place fixed, every other place holds a top item equally often.
     other_is_top, total = Fraction(len(model.top) - is_top, model.n - 1), sum(model.tilts)
-    return [(1 + tilt * is_top + (total - tilt) * other_is_top) / model.m for tilt in model.tilts]
+    return [(1 + tilt * int(is_top) + (total - tilt) * other_is_top) / model.m for tilt in model.tilts]
 
 
 def hard_scores(model: HardInstance | TiltedInstance, beta: Scoring = "linear") -> tuple[Fraction, Fraction]:
@@ -76,4 +76,4 @@ def hard_divergence(first: HardInstance, second: HardInstance, p: Number = 1, r:
     for b, chance in second.perturbed.items():
         alone = _rankings_like(b, _kind_sizes(second)) - sum(both[a, b] for a in first.perturbed)
         outcomes.append((alone, first.uniform, chance))
-    return observations * divergence(outcomes)
+    return scaled(observations, divergence(outcomes))

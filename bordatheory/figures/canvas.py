@@ -1,6 +1,7 @@
 """One look for every figure, and files whose bytes depend on the content alone."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,12 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter
 
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
+from bordatheory.numerics.reading import Number, read_positive
 from bordatheory.output.files import FilePath, check_writable, replacing
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
@@ -18,6 +22,8 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^v<>P"
 
 _LEGEND_ROWS = 13
+_LEAST_POINTS = 6
+_NO_ROOM = "constrained_layout not applied"
 _MISSING_GLYPH = "Glyph "
 _UNDATED: dict[str, dict[str, None]] = {
     ".pdf": {"CreationDate": None},
@@ -62,6 +68,10 @@ def add_legend(panel: Axes) -> None:
         figure.set_figwidth(figure.get_figwidth() + extra / figure.dpi)
 
 
+def scale_for(values: Sequence[int]) -> str:
+    return "log" if max(values) > 30 * min(values) else "linear"
+
+
 def label_plainly(axis: Axis) -> None:
     """On a logarithmic axis, 60 and 200 in place of powers of ten."""
     axis.set_major_formatter(LogFormatter())
@@ -75,21 +85,49 @@ def check_figure_path(path: FilePath) -> Path:
     return target
 
 
-def save_figure(figure: Figure, path: FilePath) -> str | None:
+def read_size(size: str | Sequence[Number] | None) -> tuple[float, float] | None:
+    if size is None:
+        return None
+    sides = size.lower().replace("×", "x").replace(",", "x").split("x") if isinstance(size, str) else size
+    if len(sides) != 2:
+        raise InputError(f"a size is a width and a height in inches, such as 3.3x2.5, not {size!r}")
+    width, height = (read_positive(side, "a figure's side") for side in sides)
+    Limit.INCHES.check(max(width, height))
+    if min(width, height) < 1:
+        raise InputError("each side of a figure must be at least 1 inch")
+    return float(width), float(height)
+
+
+def _resize(figure: Figure, size: tuple[float, float]) -> None:
+    """The text shrinks with it, as far as it stays legible."""
+    scale = min(1, *(new / old for new, old in zip(size, figure.get_size_inches(), strict=True)))
+    figure.draw_without_rendering()  # Makes the labels of the ticks.
+    for text in figure.findobj(Text):
+        text.set_fontsize(max(_LEAST_POINTS, scale * float(text.get_fontsize())))
+    figure.set_size_inches(size)
+
+
+def save_figure(figure: Figure, path: FilePath, size: str | Sequence[Number] | None = None) -> str | None:
     """Writes a figure, and gives a note if the font lacks some of its characters.
 
     Args:
         figure: A matplotlib figure.
         path: Ends in .pdf, .png or .svg.
+        size: The width and height in inches, which the figure then keeps.
 
     >>> import bordatheory as bt
     >>> bt.save_figure(bt.gap_figure(bt.gaps(n="7:12", m=2, k=3)), "gap.pdf")
     """
     suffix = check_figure_path(path).suffix.lower()
+    if inches := read_size(size):
+        _resize(figure, inches)
     style = matplotlib.rc_context({"svg.hashsalt": "bordatheory", "pdf.fonttype": 42})
     with style, replacing(path) as draft, warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _MISSING_GLYPH)
+        warnings.filterwarnings("always", _NO_ROOM)
         figure.savefig(draft, format=suffix[1:], dpi=150, metadata=_UNDATED[suffix])
+        if size and any(str(found.message).startswith(_NO_ROOM) for found in caught):
+            raise InputError(f"the figure's panels and legend do not fit into {size} inches")
     others = [found for found in caught if not str(found.message).startswith(_MISSING_GLYPH)]
     for found in others:
         warnings.warn(found.message, stacklevel=2)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bordatheory.errors import InputError
-from bordatheory.figures.canvas import add_legend, label_plainly, line_style, new_figure
+from bordatheory.figures.canvas import add_legend, label_plainly, line_style, new_figure, scale_for
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Point
 from bordatheory.output.cells import to_text
@@ -43,7 +43,7 @@ def _panel_pairs(figure: Figure, groups: dict[str, Lines]) -> Iterator[tuple[str
     for (title, lines), left, right in zip(groups.items(), figure.axes[::2], figure.axes[1::2], strict=True):
         items = [n for line in lines.values() for n in line]
         for panel in (left, right):
-            panel.set(xlabel="items, n", xscale="log" if max(items) > 30 * min(items) else "linear")
+            panel.set(xlabel="items, n", xscale=scale_for(items))
         yield title, lines, left, right
 
 

@@ -37,7 +37,7 @@ from bordatheory.work.deadline import within
 
 Result = TypeVar("Result")
 
-_SECONDS = 6
+_SECONDS = 8
 _UNBOUNDED = (symbols.alpha, symbols.gamma)
 _GAVE_UP = (
     NotImplementedError,

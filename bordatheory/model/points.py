@@ -32,7 +32,7 @@ class Points:
         used = set(sizes.chosen)
         vectors = [flint_scores(rule, m) if index in used else None for index, m in enumerate(sizes.values)]
         self._columns = Columns(numbers | {"beta": Axis(vectors, sizes.chosen)}, self._definitions)
-        self._enclosures: dict[tuple[int, Side], Enclosure] = {}
+        self._enclosures: dict[Side, dict[int, Enclosure]] = {side: {} for side in Side}
 
     def given(self, name: str) -> list[Any]:
         values, chosen = self._axes[name]
@@ -88,7 +88,7 @@ class Points:
 
     def reals(self, formula: Formula, unmet: Sequence[object] = ()) -> list[Enclosure | None]:
         """None where the formula has no value, or the row's entry of `unmet` is not empty."""
-        known, safe = self._enclosures, formula.safe
+        known, safe = self._enclosures[formula.safe], formula.safe
 
         def real(value: Value | None, row: int) -> Enclosure | None:
             if value is None or (isinstance(value, arb) and value.rel_accuracy_bits() < SHARP_BITS):
@@ -96,7 +96,7 @@ class Points:
                     return self.point(row).real(formula)
                 except UndefinedError:
                     return None
-            if (key := (id(value), safe)) not in known:
+            if (key := id(value)) not in known:
                 known[key] = enclose(value, safe, partial(self._raw, formula, row))
             return known[key]
 

@@ -3,13 +3,15 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations, permutations
 from numbers import Rational
+from operator import truediv
 from typing import Any
 
+import sympy
 from flint import fmpq
 
 from bordatheory.errors import InputError
@@ -18,24 +20,39 @@ from bordatheory.model.setting import check_sizes
 from bordatheory.numerics.balls import to_fraction
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number, read_numbers
 from bordatheory.numerics.scaling import whole_multiples
-from bordatheory.output.cells import to_text
+from bordatheory.output.cells import is_symbolic, to_text
 
 Ranking = tuple[int, ...]
 
 
 # Floats such as 1/3 may miss a total of 1 by this much, and are then scaled to it.
 _FLOAT_SLACK = Fraction(1, 10**9)
+_FLOAT_TIE = Fraction(1, 10**12)
 
 
-def _read_chance(value: Any, ranking: Ranking) -> Fraction:
-    return read_number(int(value) if isinstance(value, bool) else value, f"the probability of {ranking}")
+def read_parameter(value: Any, name: str) -> Any:
+    """A Fraction, or a sympy expression that is no rational. Its floats are read as they are written."""
+    if is_symbolic(value) and not (value.is_Rational or value.is_Float):
+        return value.replace(lambda part: part.is_Float, lambda part: sympy.Rational(str(part)))
+    return read_number(int(value) if isinstance(value, bool) else value, name)
+
+
+def _check_symbolic_law(law: Mapping[Ranking, Any]) -> None:
+    if negative := [ranking for ranking, chance in law.items() if sympy.S(chance).is_negative]:
+        raise InputError(f"the probability of {negative[0]} is negative")
+    total = sympy.Add(*law.values())
+    if sympy.expand(total) != 1 and sympy.cancel(total) != 1 and sympy.simplify(total) != 1:
+        raise InputError(f"the probabilities of the subset {min(law)} sum to {sympy.simplify(total)}, not 1")
 
 
 def _read_law(given: Mapping[Ranking, Any]) -> dict[Ranking, Fraction]:
     law = {
-        ranking: value if type(value) is Fraction else _read_chance(value, ranking)
+        ranking: value if type(value) is Fraction else read_parameter(value, f"the probability of {ranking}")
         for ranking, value in given.items()
     }
+    if not all(type(chance) is Fraction for chance in law.values()):
+        _check_symbolic_law(law)
+        return law
     counts = Counter(map(Fraction.as_integer_ratio, law.values()))
     if min(counts)[0] < 0:
         raise InputError(f"the probability of {min(law, key=law.__getitem__)} is negative")
@@ -43,14 +60,24 @@ def _read_law(given: Mapping[Ranking, Any]) -> dict[Ranking, Fraction]:
     if total == 1:
         return law
     if abs(total - 1) > _FLOAT_SLACK or all(isinstance(value, Rational | str) for value in given.values()):
-        raise InputError(f"the probabilities of the subset {min(law)} sum to {to_text(total)}, not 1")
+        raise InputError(
+            f"the probabilities of the subset {min(law)} sum to {to_text(total, digits=17)}, not 1"
+        )
     return {ranking: chance / total for ranking, chance in law.items()}
+
+
+def check_numbers(values: Iterable[object]) -> None:
+    if symbolic := [value for value in values if not isinstance(value, int | Fraction)]:
+        raise InputError(
+            f"this computation needs a model in rational numbers, and this one holds {symbolic[0]}"
+        )
 
 
 class RankingModel(ABC):
     """A law on the orders of each m-subset. Subclass it, with `probability`, for a model of your own.
 
     A computation refuses a model whose probabilities are negative, or do not sum to 1 on a subset.
+    For scores and divergences they may be sympy expressions.
 
     Args:
         n: The number of items.
@@ -63,6 +90,9 @@ class RankingModel(ABC):
     >>> bt.associated_scores(Sorted(n=3, m=2))
     [Fraction(1, 1), Fraction(1, 2), Fraction(0, 1)]
     """
+
+    has_floats = False
+    """Whether it has given a probability as a float, so that scores which differ by rounding alone are a tie."""
 
     def __init__(self, n: Number, m: Number) -> None:
         self.n, self.m = read_integer(n, "n"), read_integer(m, "m")
@@ -79,15 +109,34 @@ class RankingModel(ABC):
     def subsets(self) -> Iterator[Ranking]:
         return combinations(self.items, self.m)
 
+    def law(self, subset: Iterable[int]) -> dict[Ranking, Any]:
+        """The chance of each order of the subset, checked. Computations read a model through this."""
+        given = {ranking: self.probability(ranking) for ranking in permutations(subset)}
+        self.has_floats |= any(isinstance(chance, float) for chance in given.values())
+        return _read_law(given)
+
     def distribution(self, subset: Iterable[int]) -> dict[Ranking, Fraction]:
-        """The chance of each order of the subset, checked to be a law. Computations read a model through this."""
-        return _read_law({ranking: self.probability(ranking) for ranking in permutations(subset)})
+        """The same, for a computation that needs numbers."""
+        law = self.law(subset)
+        check_numbers(law.values())
+        return law
 
     def _read_top(self, top: Iterable[int]) -> frozenset[int]:
         chosen = frozenset(top)
         if not all(item in self.items for item in chosen):
             raise InputError(f"the top items must be numbers from 1 to {self.n}")
         return chosen
+
+
+def check_model(model: object) -> None:
+    if not isinstance(model, RankingModel):
+        raise InputError("the model must be an instance of RankingModel, such as PlackettLuce([3, 1], m=2)")
+    if not hasattr(model, "m"):
+        raise InputError(f"{type(model).__name__}.__init__ must call super().__init__(n, m)")
+
+
+def is_tie(model: RankingModel, higher: Fraction, lower: Fraction) -> bool:
+    return higher - lower <= (_FLOAT_TIE if model.has_floats else 0)
 
 
 class HardInstance(RankingModel):
@@ -141,8 +190,8 @@ class HardInstance(RankingModel):
 
 
 def read_delta(delta: Number) -> Fraction:
-    value = read_number(delta, "delta")
-    if not 0 <= value <= 1:
+    value: Fraction = read_parameter(delta, "delta")
+    if not is_symbolic(value) and not 0 <= value <= 1:
         raise InputError(f"delta must lie between 0 and 1, not {delta}")
     return value
 
@@ -166,11 +215,13 @@ class TiltedInstance(RankingModel):
         self, n: Number, m: Number, top: Iterable[int], theta: Number, beta: Scoring = "linear"
     ) -> None:
         super().__init__(n, m)
-        self.top, self.theta = self._read_top(top), read_number(theta, "theta")
+        self.top, self.theta = self._read_top(top), read_parameter(theta, "theta")
         self.beta = scoring_vector(beta, self.m)
         mean = sum(self.beta) / Fraction(self.m)
         self.tilts = tuple(self.theta * (score - mean) for score in self.beta)
         counts = range(max(0, self.m - self.n + len(self.top)), min(len(self.top), self.m) + 1)
+        if is_symbolic(self.theta):
+            return
         if self.theta < 0 or any(sum(self.tilts[self.m - count :]) < -1 for count in counts):
             raise InputError(f"theta = {theta} must be non-negative, and leave no probability negative")
 
@@ -194,19 +245,32 @@ class PlackettLuce(RankingModel):
     """
 
     def __init__(self, weights: Numbers, m: Number) -> None:
-        self.weights = tuple(read_numbers(weights, "weights"))
-        if min(self.weights) <= 0:
-            raise InputError(f"weights must be positive, not {min(self.weights)}")
+        listed: list[Any] = (
+            list(weights) if isinstance(weights, Iterable) and not isinstance(weights, str) else []
+        )
+        self.is_symbolic = any(is_symbolic(weight) and not weight.is_Number for weight in listed)
+        read: Sequence[Any] = (
+            [read_parameter(weight, "weights") for weight in listed]
+            if self.is_symbolic
+            else read_numbers(listed or weights, "weights")
+        )
+        self.weights = tuple(read)
+        if wrong := [w for w in self.weights if (w.is_positive is False if is_symbolic(w) else w <= 0)]:
+            raise InputError(f"weights must be positive, not {wrong[0]}")
         super().__init__(len(self.weights), m)
 
     @cached_property
     def whole_weights(self) -> tuple[int, ...]:
         """The weights scaled to coprime integers, which give the same model."""
+        check_numbers(self.weights)
         scaled, _ = whole_multiples(self.weights)
         common = math.gcd(*scaled)
         return tuple(weight // common for weight in scaled)
 
     def probability(self, ranking: Ranking) -> Fraction:
+        if self.is_symbolic:
+            own = [self.weights[item - 1] for item in reversed(ranking)]
+            return math.prod(map(truediv, own, accumulate(own)), start=Fraction(1))
         weights = [self.whole_weights[item - 1] for item in reversed(ranking)]
         return Fraction(math.prod(weights), math.prod(accumulate(weights)))
 

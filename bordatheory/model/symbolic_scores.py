@@ -1,5 +1,6 @@
 """Puts a scoring rule into an expression, also where m or a sum's limits are symbols."""
 
+from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
@@ -28,9 +29,8 @@ def _family_total(name: str) -> sympy.Expr:
 def _total(rule: str | Beta, size: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
     """β₁ + … + β_last."""
     if not isinstance(rule, str):
-        return Add(
-            *((high - low) * Min(last, place) for place, (high, low) in enumerate(pairwise([*rule, 0]), 1))
-        )
+        steps = enumerate(pairwise([*rule, Fraction(0)]), 1)
+        return Add(*((high - low) * Min(last, place) for place, (high, low) in steps))
     return (
         _family_total(rule).xreplace({_LAST: last, m: size})
         if rule in FAMILIES

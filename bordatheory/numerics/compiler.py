@@ -120,7 +120,16 @@ def _connective(combine: Callable[[Any], bool]) -> Callable[[sympy.Basic], Compi
     return build
 
 
+def _infinite(infinity: sympy.Expr) -> Compiled:
+    def refuse(_: Scope) -> Value:
+        raise UndefinedError(f"the value is {infinity}")
+
+    return refuse
+
+
 _STRUCTURES: dict[str, Callable[[Any], Compiled]] = {
+    "Infinity": _infinite,
+    "NegativeInfinity": _infinite,
     "And": _connective(all),
     "Indexed": _entry,
     "Not": _connective(lambda truths: not any(truths)),

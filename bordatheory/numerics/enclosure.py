@@ -39,6 +39,7 @@ class Side(Enum):
     NEAREST = decimal.ROUND_HALF_EVEN
 
 
+_EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 _DIRECTIONS = {Side.UP: 1, Side.DOWN: -1, Side.NEAREST: 0}
 
 
@@ -156,7 +157,14 @@ class Enclosure:
     __sub__, __rsub__ = _arithmetic(operator.sub, lambda *_: (1, -1))
     __mul__, __rmul__ = _arithmetic(operator.mul, lambda a, b: (b, a))
     __truediv__, __rtruediv__ = _arithmetic(lambda a, b: a * power(b, fmpq(-1)), lambda a, b: (b, -a))
-    __pow__, __rpow__ = _arithmetic(power, lambda a, b: (b * (a > 0), 0))
+    __pow__ = _arithmetic(power, lambda a, b: (b * (a > 0), 0))[0]
+
+    def __rpow__(self, base: int | End) -> "Enclosure":
+        if isinstance(base, float):  # Python may have made it from a Fraction, and rounded it.
+            raise TypeError(
+                "write this power as Enclosure.exactly(base) ** exponent, with a Fraction as the base"
+            )
+        return Enclosure.exactly(base) ** self
 
     def __neg__(self) -> "Enclosure":
         return self * -1
@@ -253,14 +261,11 @@ def enclose(
     if not isinstance(value, arb):
         return Enclosure.exactly(to_fraction(value) if isinstance(value, fmpq) else value, safe)
     if not value.is_finite():
-        raise UndecidedError("a real number could not be enclosed")
-    middle, radius, exponent = value.mid_rad_10exp(digits)
-    Limit.RESULT_EXPONENT.check(abs(power_of_ten := int(exponent)))
+        raise UndecidedError("a real number is too large, or too uncertain, to be enclosed")
+    middle, radius, exponent = map(int, value.mid_rad_10exp(digits))
+    Limit.RESULT_EXPONENT.check(abs(exponent))
     return Enclosure(
-        Decimal(f"{middle - radius}e{power_of_ten}"),
-        Decimal(f"{middle + radius}e{power_of_ten}"),
-        safe,
-        source,
+        _EXACT.scaleb(middle - radius, exponent), _EXACT.scaleb(middle + radius, exponent), safe, source
     )
 
 

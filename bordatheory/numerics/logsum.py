@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from flint import arb
 
@@ -73,6 +74,13 @@ class LogSum:
 
     def enclosure(self, safe: Side = Side.NEAREST) -> Enclosure:
         return Enclosure.exactly(0, safe) if self.is_zero() else certify(self.ball, safe)
+
+    def _sympy_(self) -> Any:
+        import sympy
+
+        return sympy.Add(
+            *(sympy.Rational(c) * sympy.log(sympy.Rational(argument)) for c, argument in self.terms)
+        )
 
     def __float__(self) -> float:
         return float(self.enclosure())

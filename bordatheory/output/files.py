@@ -105,7 +105,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
         yield target
         return
     target = target.resolve()
-    draft = target.with_name(f".draft-{os.getpid()}-{target.name}")
+    draft = target.with_name(f".draft-{os.getpid()}-{target.name[-50:]}")
     try:
         yield draft
         if target.exists():

@@ -114,6 +114,8 @@ def lay_out(
     reasons: dict[str, int] = {}
 
     def cell(key: str, value: Any) -> str:
+        if key in layout.verbatim and isinstance(value, list):
+            return "\n".join(value)
         if is_symbolic(value) and layout.typesets_symbols:
             from bordatheory.algebra.printing import PaperPrinter
 

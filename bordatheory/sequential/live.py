@@ -54,6 +54,11 @@ class LiveRun:
         pair = _pair(winner, loser)
         self.seen += 1
         self.evidence.add(winner, loser, 1, 1)
+        played, lead = self.evidence.tally(winner, loser)
+        if lead >= self.evidence.lead_needed(played):
+            self.evidence.settled.add((winner, loser))  # Also where it was settled the other way before.
+        if self.seen.bit_count() == 1 and self.evidence.has_cycle():
+            self._lacking = {}
         self._queues[pair].append(winner)
         if pair in self._lacking:
             self._lacking[pair] -= 1

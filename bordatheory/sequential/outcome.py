@@ -68,6 +68,8 @@ class Outcome(Generic[Item]):
 
     def _summary(self) -> str:
         risk, pairs = to_text(self.delta), listed([f"{a} against {b}" for a, b in self.unsettled])
+        if len(self.cycle) == 2:
+            return f"No order fits: {listed(list(map(str, self.cycle)))} were settled both ways."
         if self.cycle:
             circle = " beats ".join(map(str, [*self.cycle, self.cycle[0]]))
             return (
@@ -76,7 +78,10 @@ class Outcome(Generic[Item]):
             )
         if not self.decided:
             ranges = f"If there is no cycle, the ranges hold with error at most {risk}, or twice that if items tie."
-            return f"The rows are a guess. {ranges}" + f" Still open: {pairs}." * bool(pairs)
+            untested = f" {counted(self.untested, 'pair')} went untested, and may hide a cycle." * bool(
+                self.untested
+            )
+            return f"The rows are a guess. {ranges}" + f" Still open: {pairs}." * bool(pairs) + untested
         total = math.comb(len(self.guess), 2)
         guarantee = f"The chance of ending on a wrong order is at most {risk}, if {self.condition}."
         if len(self.settled) == total:

@@ -6,6 +6,7 @@ a won. So the same code serves a live judge, results that arrive later, and a si
 
 from collections.abc import Callable, Generator, Sequence
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from bordatheory.sequential.boundary import Boundary
@@ -62,3 +63,13 @@ class HeadToHead:
     def agrees_with(self, order: Order) -> bool:
         place = {item: index for index, item in enumerate(order)}
         return all(place[better] < place[worse] for better, worse in self.settled)
+
+    def has_cycle(self) -> bool:
+        above = TopologicalSorter[int]()
+        for better, worse in self.settled:
+            above.add(worse, better)
+        try:
+            above.prepare()
+        except CycleError:
+            return True
+        return False

@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 from collections.abc import Callable, Hashable, Iterable
 from itertools import count, islice
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
-from bordatheory.numerics.randomness import read_seed
+from bordatheory.numerics.randomness import random_stream, read_seed
 from bordatheory.numerics.reading import Number, read_choice, read_integer
 from bordatheory.output.files import FilePath, write_text
 from bordatheory.sequential.boundary import read_error_level
@@ -41,7 +42,7 @@ class Ranker(Generic[Item]):
         delta: The allowed chance of a wrong result.
         budget: The most comparisons to make.
         method: One of `sort`'s methods by name, or a sorter of your own.
-        seed: Chooses which item of a pair is shown first, and which pairs are tested for a cycle.
+        seed: Chooses the order of the questions, and which item of a pair is shown first.
         cycle_tests: How many pairs that are not neighbours to test, or "all". By default all, up to 12 items.
 
     >>> import bordatheory as bt
@@ -79,7 +80,7 @@ class Ranker(Generic[Item]):
         self._run: LiveRun | None = None
         self.budget, self.cycle_tests = (
             budget,
-            default_tests(len(self.items)) if cycle_tests is None else cycle_tests,
+            cycle_tests,
         )
 
     @property
@@ -95,11 +96,16 @@ class Ranker(Generic[Item]):
         return self._cycle_tests
 
     @cycle_tests.setter
-    def cycle_tests(self, pairs: Number) -> None:
+    def cycle_tests(self, pairs: Number | None) -> None:
         most = distant_pairs(len(self.items))
-        self._cycle_tests = (
-            most if pairs == "all" else min(read_integer(pairs, "cycle_tests", minimum=0), most)
+        wanted = (
+            default_tests(len(self.items))
+            if pairs is None
+            else most
+            if str(pairs).lower() == "all"
+            else pairs
         )
+        self._cycle_tests = min(read_integer(wanted, "cycle_tests", minimum=0), most)
         self._run = None
 
     @property
@@ -117,8 +123,9 @@ class Ranker(Generic[Item]):
         if run is None:
             size = len(self.items)
             sorter = self._method if callable(self._method) else METHODS[self._method]
+            # Items that come nearly in order would all seek the same gap, one wave after another.
             method = (
-                chain_in_waves(range(size), self._delta)
+                chain_in_waves(random_stream(self._seed).permutation(size).tolist(), self._delta)
                 if self._in_waves
                 else alone(sorter(range(size), self._delta))
             )
@@ -140,9 +147,7 @@ class Ranker(Generic[Item]):
 
     def ask_batch(self, most: int = 1000) -> list[tuple[Item, Item]]:
         """Comparisons that are needed whatever their results, so they can run at the same time."""
-        if most < 1:
-            raise InputError(f"most must be at least 1, not {most}")
-        return [(self.items[a], self.items[b]) for a, b in self._next(most)]
+        return [(self.items[a], self.items[b]) for a, b in self._next(read_integer(most, "most", minimum=1))]
 
     def tell(self, winner: Item, loser: Item) -> None:
         """Records one result, asked for or not. Which results are told, and when, must not depend on who won."""
@@ -209,6 +214,7 @@ class Ranker(Generic[Item]):
             "version": STATE_VERSION,
             "size": len(self.items),
             "items": self.items if plain else None,
+            "marks": None if plain else _marks(self.items),
             "delta": str(self._delta),
             "budget": self._budget,
             "method": None if callable(self._method) else self._method,
@@ -242,6 +248,9 @@ def _restore(state: dict[str, Any], items: list[Any] | None, method: Sorter | No
     items = stored if items is None else items
     if items is None or len(items) != state["size"] or (stored is not None and items != stored):
         raise InputError(f"pass items=, with the same {state['size']} items in the order first given")
+    marks = state.get("marks")
+    if marks and marks != _marks(items) and sorted(marks) == sorted(_marks(items)):
+        raise InputError("these are the items of the saved run, but not in the order first given")
     chosen = state["method"] or method
     if chosen is None:
         raise InputError("the run used a method of your own; pass it again as method=")
@@ -256,6 +265,11 @@ def _restore(state: dict[str, Any], items: list[Any] | None, method: Sorter | No
     else:
         ranker._in_waves, ranker.cycle_tests = bool(state["in_waves"]), state["cycle_tests"]
     return ranker
+
+
+def _marks(items: Iterable[object]) -> list[int]:
+    """Enough to notice the same items in another order."""
+    return [zlib.crc32(ascii(item).encode()) for item in items]
 
 
 def _key(item: object) -> Hashable:
@@ -287,7 +301,7 @@ def rank_items(
         delta: The allowed chance of a wrong result.
         budget: The most comparisons to make.
         method: One of `sort`'s methods by name, or a sorter of your own.
-        seed: Chooses which item of a pair is shown first, and which pairs are tested for a cycle.
+        seed: Chooses the order of the questions, and which item of a pair is shown first.
         cycle_tests: How many pairs that are not neighbours to test, or "all". By default all, up to 12 items.
 
     >>> import bordatheory as bt

@@ -10,7 +10,13 @@ import numpy as np
 
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.exact.symmetric import hard_scores
-from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
+from bordatheory.model.ranking_models import (
+    HardInstance,
+    PlackettLuce,
+    RankingModel,
+    TiltedInstance,
+    check_model,
+)
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers, read_positive
 from bordatheory.output.cells import to_text
@@ -32,8 +38,7 @@ class ModelChoice:
 def as_choice(model: RankingModel | ModelChoice) -> ModelChoice:
     if isinstance(model, ModelChoice):
         return model
-    if not isinstance(model, RankingModel):
-        raise InputError("the model must be a RankingModel, such as PlackettLuce or ProbabilityTable")
+    check_model(model)
     return ModelChoice(type(model).__name__, model.n, model.m, lambda _: model)
 
 

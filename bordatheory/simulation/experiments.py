@@ -28,7 +28,6 @@ from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenari
 from bordatheory.simulation.sources import FreshNoise, OneModel, Source
 from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
 from bordatheory.work.parallel import parallel_map
-from bordatheory.work.progress import showing_progress
 
 FIGURES = (4, 5, 6, 7)
 QUICK_TRIALS = 2000
@@ -100,8 +99,7 @@ def _rows(protocol: Protocol, condition: Condition) -> list[ExperimentRow]:
     setting, by_scoring = condition.setting, condition.figure == 4
     rules, methods = (EQ_41, COUNTING_METHODS) if by_scoring else (["linear"], tuple(Estimator))
     names = {Entrant(method, scoring_vector(rule, setting.m)): rule for rule in rules for method in methods}
-    with showing_progress(False):
-        counts = run_trials(condition.source(), list(names), protocol.trials, protocol.seed)
+    counts = run_trials(condition.source(), list(names), protocol.trials, protocol.seed, jobs=protocol.jobs)
     inputs = {**setting.inputs, **protocol.inputs, **condition.design.inputs, "model": condition.label}
     del inputs["beta"]
 
@@ -213,7 +211,9 @@ def experiments(
     if 7 in numbers:
         from_file, notes = _file_conditions(rankings, layout, m, top, BATCHES if batches is None else batches)
         conditions += from_file
-    rows = list(chain.from_iterable(parallel_map(partial(_rows, protocol), conditions, jobs, "points")))
+    # The workers share the points or, where there is only one, its trials.
+    rows_of = partial(_rows, replace(protocol, jobs=1) if conditions[1:] else protocol)
+    rows = list(chain.from_iterable(parallel_map(rows_of, conditions, jobs, "points")))
     arrangement = Layout(
         columns=[*RATE_KEYS, "excess"],
         inputs=["figure", "panel", "p", "rankings", "beta", *protocol.inputs, "method"],

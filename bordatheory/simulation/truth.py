@@ -9,7 +9,14 @@ from bordatheory.errors import ImpossibleError, LimitError
 from bordatheory.exact.literal import associated_scores, scores_from_places
 from bordatheory.exact.plackett_luce import plackett_luce_scores
 from bordatheory.exact.symmetric import hard_scores
-from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
+from bordatheory.model.ranking_models import (
+    HardInstance,
+    PlackettLuce,
+    RankingModel,
+    TiltedInstance,
+    check_numbers,
+    is_tie,
+)
 from bordatheory.model.scoring import Beta
 from bordatheory.model.setting import read_tolerance
 from bordatheory.numerics.balls import ball, refine
@@ -63,8 +70,9 @@ def true_order(model: RankingModel, beta: Beta, k: int) -> list[int]:
     if beta[0] == beta[-1]:
         raise ImpossibleError("a constant beta gives every item the same score, so there is no true top k")
     merits = model.whole_weights if type(model) is PlackettLuce else _scores(model, beta)
+    check_numbers(merits)
     order = sorted(range(model.n), key=merits.__getitem__, reverse=True)
-    if merits[order[k - 1]] == merits[order[k]]:
+    if is_tie(model, Fraction(merits[order[k - 1]]), Fraction(merits[order[k]])):
         last_in, first_out = (item_names(model)[item] for item in order[k - 1 : k + 1])
         raise ImpossibleError(
             f"the model has no single true top {k}: items {last_in} and {first_out} have the same score"

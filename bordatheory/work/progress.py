@@ -1,7 +1,8 @@
 """Progress bars on standard error. The library is silent unless its caller asks for them."""
 
+import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -35,7 +36,23 @@ def showing_progress(show: bool = True) -> Iterator[None]:
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
     if (started := _started.get()) is None:
         return items
+    return _with_bar(items, label, total, max(started + _QUIET_SECONDS - time.monotonic(), _INSTANT_SECONDS))
+
+
+def _with_bar(items: Iterable[Item], label: str, total: int | None, delay: float) -> Iterator[Item]:
     from tqdm import tqdm
 
-    delay = max(started + _QUIET_SECONDS - time.monotonic(), _INSTANT_SECONDS)
-    return tqdm(items, desc=label, total=total, delay=delay, mininterval=_INSTANT_SECONDS, leave=False)
+    size = len(items) if isinstance(items, Sized) else total
+    with tqdm(
+        desc=label, total=size, delay=delay, mininterval=_INSTANT_SECONDS, miniters=0, leave=False
+    ) as bar:
+        # The bar appears on time, also while the first step is still running.
+        alarm = threading.Timer(delay + _INSTANT_SECONDS, bar.update, [0])
+        alarm.daemon = True
+        alarm.start()
+        try:
+            for item in items:
+                yield item
+                bar.update()
+        finally:
+            alarm.cancel()

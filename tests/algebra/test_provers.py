@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sympy import Abs, Eq, Equivalent, Max, Min, Ne, Piecewise, Rational, binomial, exp, log, sqrt
 
 from bordatheory import symbols
+from bordatheory.algebra import provers
 from bordatheory.algebra.provers import follows, is_identity
-from bordatheory.checking import provers
 from bordatheory.paper import formulas
 
 x, y, z = sympy.symbols("x y z", real=True)

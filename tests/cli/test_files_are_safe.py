@@ -50,9 +50,9 @@ def test_a_clash_is_refused_before_any_work(cli, command, cause):
     assert contents() == before
 
 
-def test_a_result_is_not_replaced_by_one_whose_name_is_made_later(cli):
+def test_a_result_whose_name_is_made_late_is_not_replaced(cli):
     run = cli("experiments 4 --trials 5 --format json --out . --output fig-4-5-trials.csv")
-    assert (run.status, Path("fig-4-5-trials.csv").read_text()[0]) == (2, "{")
+    assert (run.status, Path("fig-4-5-trials.csv").read_text()[:6]) == (2, "model,")
     assert "just written" in run.err
 
 

@@ -97,3 +97,27 @@ def test_every_computation_refuses_a_model_that_is_no_law(use, chance, cause):
 
 def test_floats_that_only_rounding_keeps_from_a_law_are_one():
     assert bt.associated_scores(constant(1 / 6)(3, 3)) == [Fraction(1, 2)] * 3
+
+
+def test_scores_that_only_the_rounding_of_floats_sets_apart_are_a_tie():
+    class InFloats(bt.RankingModel):
+        def probability(self, ranking):
+            a, b = ((0.3, 0.7, 0.3, 0.1)[item - 1] for item in sorted(ranking))
+            return a / (a + b) if ranking[0] < ranking[1] else 1 - a / (a + b)
+
+    for use in (
+        lambda model: bt.simulate(model, 2),
+        lambda model: bt.error_probability(model, bt.Setting(4, 2, 2)),
+    ):
+        with pytest.raises(bt.InputError, match=r"same score|tie"):
+            use(InFloats(4, 2))
+
+
+def test_what_is_no_model_is_refused():
+    class Unfinished(constant(1)):
+        def __init__(self):
+            pass
+
+    for model, cause in ((bt.PlackettLuce, "an instance"), (Unfinished(), "super")):
+        with pytest.raises(bt.InputError, match=cause):
+            bt.associated_scores(model)

@@ -1,3 +1,4 @@
+import operator
 import pickle
 from decimal import Decimal
 from fractions import Fraction
@@ -5,7 +6,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 import sympy
-from flint import ctx, fmpq
+from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -74,3 +75,48 @@ def test_undefined_values_raise(text):
 @given(st.integers(1, 1100), st.none() | st.integers(1, 2000))
 def test_the_least_integer_is_found_from_any_guess(answer, guess):
     assert least_integer(lambda n: n >= answer, 1, 1000, guess) == (answer if answer <= 1000 else None)
+
+
+def root(number, safe=Side.NEAREST):
+    return certify(lambda: arb(number).sqrt(), safe)
+
+
+@given(st.integers(2, 99), st.integers(2, 99), st.sampled_from(["add", "sub", "mul", "truediv", "pow"]))
+def test_arithmetic_encloses_the_true_value_to_any_number_of_digits(a, b, name):
+    operation = getattr(operator, name)
+    with mpmath.workdps(120):
+        for ours, true in [
+            (operation(root(a), root(b)), operation(mpmath.sqrt(a), mpmath.sqrt(b))),
+            (operation(a, root(b)), operation(a, mpmath.sqrt(b))),
+            (operation(abs(-root(a)), 0.1), operation(mpmath.sqrt(a), mpmath.mpf("0.1"))),
+        ]:
+            low, high = (mpmath.mpf(ours.rounding(side).text(80)) for side in (Side.DOWN, Side.UP))
+            assert low - 1e-100 <= true <= high + 1e-100
+            assert high - low <= 1e-78 * max(1, abs(true))
+
+
+def test_arithmetic_keeps_the_safe_side_where_there_is_one():
+    upper, lower = root(2, Side.UP), root(3, Side.DOWN)
+    sides = [(2 * upper).safe, (1 - upper).safe, (upper / lower).safe, (upper + lower).safe, (upper**-2).safe]
+    assert sides == [Side.UP, Side.DOWN, Side.UP, Side.NEAREST, Side.DOWN]
+    assert (Enclosure.exactly(1) / 3).lower == Fraction(1, 3)
+    with pytest.raises(UndefinedError):
+        upper / 0
+    with pytest.raises(TypeError, match="as the base"):
+        0.3**upper
+
+
+def test_an_enclosure_converts_to_sympy_and_mpmath_on_its_safe_side():
+    upper, lower = root(2, Side.UP), root(2, Side.DOWN)
+    assert sympy.Rational(sympy.S(lower)) ** 2 < 2 < sympy.Rational(sympy.S(upper)) ** 2
+    assert sympy.S(Enclosure.exactly(Fraction(1, 3))) == sympy.Rational(1, 3)
+    with mpmath.workdps(60):
+        assert 0 < mpmath.mpf(upper) - mpmath.mpf(lower) < 1e-59
+    assert 2 in mpmath.iv.mpf(upper) ** 2
+
+
+def test_digits_that_are_not_known_are_not_shown():
+    kept = pickle.loads(pickle.dumps(root(2)))
+    assert 25 < len(kept.text(100)) < 40
+    assert root(2).text(100).startswith(kept.text(100)[:-1])
+    assert len(sum([root(2)] * 500).text(100)) < 40

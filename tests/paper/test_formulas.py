@@ -225,7 +225,7 @@ def test_a_theorist_can_substitute_differentiate_and_typeset():
         paper.BERNSTEIN.diff("alpha").subs({n: 4, symbols.k: 1, symbols.p: 1, alpha: 1})
         == -3 * sympy.log(4) / 2
     )
-    assert paper.RHO.latex == r"{\binom{n - 1}{m - 1}}"
+    assert paper.RHO.latex == r"\binom{n - 1}{m - 1}"
     assert paper.HARD_GAP(Setting(6, 3, 2), delta="1/3") == Fraction(1, 10)
 
 

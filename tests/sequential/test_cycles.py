@@ -91,3 +91,18 @@ def test_the_places_are_as_many_as_asked_and_no_neighbours(size, count, seed):
     places = places_to_test(size, count, seed)
     assert len(set(places)) == len(places) == min(count, (size - 1) * (size - 2) // 2)
     assert all(0 <= a < b - 1 < size - 1 for a, b in places)
+
+
+def test_a_pair_that_is_settled_both_ways_withholds_the_order():
+    ranker = Ranker("ab")
+    assert ranker.run(lambda a, b: a > b).decided
+    for _ in range(100):
+        ranker.tell("a", "b")
+    assert ranker.result().order is None
+    assert "settled both ways" in ranker.result().table.summary
+
+
+def test_a_run_ends_soon_after_it_has_shown_a_cycle():
+    outcome = rank_items(range(9), lambda a, b: (a - b) % 9 < 5, method="plpac-ampr")
+    assert outcome.cycle
+    assert outcome.comparisons < 50_000

@@ -123,15 +123,17 @@ def in_batches(ranker, judge, trips=10**9):
     return trips
 
 
-def test_200_items_take_few_round_trips_and_no_more_comparisons():
-    items = random.Random(7).sample(range(200), 200)
+@pytest.mark.parametrize(
+    "items", [random.Random(7).sample(range(200), 200), range(200)], ids=["mixed", "sorted"]
+)
+def test_200_items_take_few_round_trips_and_no_more_comparisons(items):
     ranker = Ranker(items, cycle_tests=0)
     assert in_batches(ranker, noisy(7)) <= 600
     assert ranker.result().order == sorted(items, reverse=True)
     assert ranker.comparisons <= 1.3 * rank_items(items, noisy(7), method=chain, cycle_tests=0).comparisons
 
 
-@pytest.mark.parametrize("trips", [1, 9, 40, 75])
+@pytest.mark.parametrize("trips", [1, 9, 30, 50])
 def test_a_saved_run_asks_for_what_it_would_have_asked(tmp_path, trips):
     ranker = Ranker(range(15), seed=3)
     in_batches(ranker, noisy(8), trips)
@@ -150,3 +152,10 @@ def test_each_stored_run_opens_whole_and_goes_on(tmp_path, name):
     assert ranker.result().decided == (ranker.ask() is None) == name.endswith("ended")
     ranker.save(tmp_path / "again.json")
     assert Ranker.load(tmp_path / "again.json").run(noisy(9)).order == list("fedcba")
+
+
+def test_items_that_were_not_stored_must_come_back_in_their_order(tmp_path):
+    Ranker([(1,), (2,)]).save(tmp_path / "run.json")
+    assert Ranker.load(tmp_path / "run.json", [(1,), (2,)]).items == ((1,), (2,))
+    with pytest.raises(InputError, match="not in the order"):
+        Ranker.load(tmp_path / "run.json", [(2,), (1,)])

@@ -1,6 +1,9 @@
 from typing import Annotated
 
+import typer
+
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 
 
 def command(
@@ -14,10 +17,26 @@ def command(
     tolerance: options.Tolerance = "0",
     nu1: Annotated[str, options.number("nu1", "Theorem 4's ν₁.")] = "1/2",
     nu2: Annotated[str, options.number("nu2", "Theorem 4's ν₂.")] = "1/2",
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    with_: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="NAME=EXPRESSION", help="Your own upper bound; repeatable."),
+    ] = None,
+    with_lower: Annotated[
+        list[str] | None,
+        typer.Option("--with-lower", metavar="NAME=EXPRESSION", help="Your own lower bound, rounded down."),
+    ] = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
-    """Tabulate the paper's bounds on the error probability."""
+    """Tabulate the paper's bounds on the error probability, and yours beside them."""
     from bordatheory.paper.bounds import bounds
 
-    options.emit(bounds(n, m, k, alpha, p, r, beta, tolerance, nu1, nu2), format, output)
+    table = bounds(
+        n, m, k, alpha, p, r, beta, tolerance, nu1, nu2, with_=with_ or (), with_lower=with_lower or ()
+    )
+    if plot:
+        from bordatheory.figures.bounds import bounds_figure
+
+        plot(bounds_figure(table))
+    emit(table)

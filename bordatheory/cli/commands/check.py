@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit
 
 
 def command(
@@ -12,8 +13,8 @@ def command(
         typer.Option("--assume", metavar="TEXT", help='A hypothesis such as "2*k <= n"; repeatable.'),
     ] = None,
     deep: options.Deep = False,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """Search for a counterexample to your own statement.
 
@@ -23,5 +24,5 @@ def command(
     from bordatheory.checking.conjectures.search import check
 
     table = check(statement, assume or (), deep)
-    options.emit(table, format, output)
+    emit(table)
     raise typer.Exit(0 if table[0].verdict.passed else 1)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 from bordatheory.errors import InputError
 from bordatheory.output.files import check_folder
 
@@ -40,9 +41,9 @@ def command(
             metavar="DIR", help="Write each figure as PNG, PDF and CSV here; figures/ unless --plot."
         ),
     ] = None,
-    plot: options.Plot = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Rebuild the paper's Figs 4 to 7, with the centred count added."""
     from bordatheory.figures.experiments import plot_experiment, save_experiments
@@ -66,9 +67,9 @@ def command(
         m=m,
         batches=batches,
     )
-    options.emit(table, format, output)
     if plot:
-        options.draw(plot_experiment(table), plot)
+        plot(plot_experiment(table))
     if folder:
         for stem in save_experiments(table, folder, rankings.stem if rankings else ""):
             print(f"Wrote {stem}.png, .pdf and .csv", file=sys.stderr)
+    emit(table)

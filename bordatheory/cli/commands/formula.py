@@ -1,17 +1,68 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Format
+from bordatheory.errors import InputError
+
+
+def _text(name: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(f"--{name}", metavar=metavar, help=meaning)
+
+
+def _value(name: str) -> Any:
+    return _text(name, "VALUE", "A number or an expression.")
 
 
 def command(
-    name: Annotated[str | None, typer.Argument(help="One formula; without it, all are listed.")] = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(help='A formula, or an expression such as "g/h"; without it, all are listed.'),
+    ] = None,
+    n: Annotated[str | None, _value("n")] = None,
+    m: Annotated[str | None, _value("m")] = None,
+    k: Annotated[str | None, _value("k")] = None,
+    p: Annotated[str | None, _value("p")] = None,
+    r: Annotated[str | None, _value("r")] = None,
+    alpha: Annotated[str | None, _value("alpha")] = None,
+    delta: Annotated[str | None, _value("delta")] = None,
+    gamma: Annotated[str | None, _value("gamma")] = None,
+    error: Annotated[str | None, _value("error")] = None,
+    tolerance: Annotated[str | None, _value("tolerance")] = None,
+    nu1: Annotated[str | None, _value("nu1")] = None,
+    nu2: Annotated[str | None, _value("nu2")] = None,
+    beta: Annotated[
+        str | None, _text("beta", "RULE", "A scoring rule or vector; without it, beta stays symbolic.")
+    ] = None,
+    others: Annotated[
+        list[str] | None, _text("set", "NAME=VALUE", "Any other parameter, such as kappa=0.")
+    ] = None,
+    assume: Annotated[
+        list[str] | None, _text("assume", "TEXT", 'A hypothesis such as "2*k <= n"; repeatable.')
+    ] = None,
+    limit: Annotated[str | None, _text("limit", "NAME", "The limit as this parameter tends to --at.")] = None,
+    series: Annotated[str | None, _text("series", "NAME", "The series in this parameter about --at.")] = None,
+    at: Annotated[
+        str | None, _text("at", "VALUE", "By default oo for a whole number, alpha or gamma, and else 0.")
+    ] = None,
+    order: Annotated[
+        str | None, _text("order", "NUMBER", "The order of a series' rest; 6, or 2 at infinity.")
+    ] = None,
+    solve: Annotated[
+        str | None, _text("solve", "NAME", "Find this parameter, such that the formula --equals.")
+    ] = None,
+    equals: Annotated[str | None, _text("equals", "TEXT", "A number or an expression.")] = None,
+    *,
+    emit: Emit,
 ) -> None:
-    """Show the formulas, with their sources and hypotheses."""
+    """Show the formulas, or one in closed form: with parameters set, in a limit, as a series, or solved."""
     from bordatheory.catalogue import formulas
 
-    typeset = format in (options.Format.MARKDOWN, options.Format.LATEX)
-    options.emit(formulas(name, typeset), format, output)
+    values = {"n": n, "m": m, "k": k, "p": p, "r": r, "beta": beta, "alpha": alpha, "delta": delta}
+    values |= {"gamma": gamma, "error": error, "tolerance": tolerance, "nu1": nu1, "nu2": nu2}
+    for key, is_paired, value in (text.partition("=") for text in others or ()):
+        if not is_paired or values.get(key.strip()) is not None:
+            raise InputError(f"--set takes NAME=VALUE, once for each parameter, and got {key!r}")
+        values[key.strip()] = value
+    steps = {"limit": limit, "series": series, "at": at, "order": order, "solve": solve, "equals": equals}
+    emit(formulas(name, emit.format in (Format.MARKDOWN, Format.LATEX), assume or (), **steps | values))

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 from bordatheory.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,9 +45,9 @@ def command(
     reference: Annotated[
         bool, typer.Option("--reference", help="The sharper bounds on our 12 reference settings.")
     ] = False,
-    plot: options.Plot = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Tabulate the gap between the upper and lower bounds on α."""
     chosen = {"n": n, "m": m, "k": k, "p": p, "r": r, "gamma": gamma, "error": error}
@@ -57,5 +58,5 @@ def command(
     if plot:
         from bordatheory.figures.gaps import gap_figure, ratio_figure
 
-        options.draw(ratio_figure(table) if sharp else gap_figure(table), plot)
-    options.emit(table, format, output)
+        plot(ratio_figure(table) if sharp else gap_figure(table))
+    emit(table)

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, with_outlets
 
 command = typer.Typer(
     help="Compute scores and divergences exactly, from the definitions.", no_args_is_help=True
@@ -17,34 +18,61 @@ Engine = Annotated[
 
 
 @command.command()
+@with_outlets
 def hard(
     n: options.Items,
     m: options.Sizes,
     k: options.Tops,
-    delta: Annotated[str, options.values("delta", "The perturbation of eq 59, from 0 to below 1.")],
+    delta: Annotated[
+        str | None, options.values("delta", "The perturbation of eq 59; a symbol by default.")
+    ] = None,
     p: options.Rates = "1",
     r: options.Rounds = "1",
     beta: options.Beta = "linear",
     engine: Engine = "auto",
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """The hard instance of eq 59: scores, divergence and Fano's bound."""
     from bordatheory.instances import hard_instance
 
-    options.emit(hard_instance(n, m, k, delta, p, r, beta, engine), format, output)
+    emit(hard_instance(n, m, k, delta, p, r, beta, engine))
 
 
 @command.command()
+@with_outlets
 def pl(
-    weights: Annotated[str, options.values("weights", "A positive weight for each item.")],
+    weights: Annotated[
+        str, options.values("weights", "A positive weight for each item, or a symbol: 3,w,1.")
+    ],
     m: Annotated[str, options.number("m", "Items in one ranking.")],
     beta: options.Beta = "linear",
     engine: Engine = "auto",
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """A Plackett-Luce model: each item's associated score."""
     from bordatheory.instances import plackett_luce_instance
 
-    options.emit(plackett_luce_instance(weights, m, beta, engine), format, output)
+    emit(plackett_luce_instance(weights, m, beta, engine))
+
+
+@command.command()
+@with_outlets
+def tilted(
+    n: options.Items,
+    m: options.Sizes,
+    k: options.Tops,
+    theta: Annotated[
+        str | None, options.values("theta", "The strength of the tilt; a symbol by default.")
+    ] = None,
+    p: options.Rates = "1",
+    r: options.Rounds = "1",
+    beta: options.Beta = "linear",
+    *,
+    emit: Emit,
+) -> None:
+    """Our tilted instance: scores, divergence and Fano's bound."""
+    from bordatheory.instances import tilted_instance
+
+    emit(tilted_instance(n, m, k, theta, p, r, beta))

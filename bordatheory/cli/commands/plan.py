@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 
 
 def command(
@@ -22,9 +23,9 @@ def command(
     ] = None,
     beta: options.Beta = "linear",
     tolerance: options.Tolerance = "0",
-    plot: options.Plot = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Plan a study: how many rankings it takes to find the top k.
 
@@ -34,8 +35,8 @@ def command(
     from bordatheory.sharp.planning.table import plan
 
     table = plan(n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance)
-    options.emit(table, format, output)
+    emit(table)
     if plot:
         from bordatheory.figures.plans import plan_figure
 
-        options.draw(plan_figure(table), plot)
+        plot(plan_figure(table))

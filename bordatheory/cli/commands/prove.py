@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit
 from bordatheory.errors import ProofError
 
 
@@ -12,8 +13,8 @@ def command(
         bool, typer.Option("--check", help="Write nothing; also fail if the record of the proofs is stale.")
     ] = False,
     jobs: options.Jobs = -1,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """Compile and audit the Coq proofs. Needs Coq.
 
@@ -22,7 +23,7 @@ def command(
     from bordatheory.claims.prove import prove
 
     try:
-        options.emit(prove(check, jobs), format, output)
+        emit(prove(check, jobs))
     except ProofError as error:
         print(f"Not proved: {error}", file=sys.stderr)
         raise typer.Exit(1) from None

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 
 
 def command(
@@ -57,9 +58,9 @@ def command(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a file not in UTF-8, UTF-16 or cp1252.")
     ] = None,
-    plot: options.Plot = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Say whether the top k of your rankings is certain."""
     from bordatheory.confidence.verdict import rank
@@ -82,8 +83,8 @@ def command(
         sheet=sheet,
         encoding=encoding,
     )
-    options.emit(verdict, format, output)
+    emit(verdict)
     if plot:
         from bordatheory.figures.ranks import rank_figure
 
-        options.draw(rank_figure(verdict), plot)
+        plot(rank_figure(verdict))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit
 
 
 def command(
@@ -21,8 +22,8 @@ def command(
     ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = -1,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """Check every claim, and write the report with its tables and figures.
 
@@ -33,9 +34,9 @@ def command(
 
     if check:
         stale = stale_files(out, full=full, seed=seed, jobs=jobs)
-        options.emit(stale, format, output)
+        emit(stale)
         raise typer.Exit(1 if stale else 0)
     written = write_report(out, full=full, seed=seed, jobs=jobs)
-    options.emit(written, format, output)
+    emit(written)
     print(f"Open {out / 'index.html'} in a browser.", file=sys.stderr)
     raise typer.Exit(0 if written.as_recorded else 1)

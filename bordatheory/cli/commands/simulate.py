@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit
 from bordatheory.errors import InputError
 
 if TYPE_CHECKING:
@@ -86,8 +87,8 @@ def command(
     save_rankings: Annotated[
         Path | None, options.output_file("save-rankings", "Write one simulated study: .csv, .soi or .soc.")
     ] = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    emit: Emit,
 ) -> None:
     """Measure how often each estimator misses a model's top k."""
     from bordatheory.simulation.error_rates import simulate
@@ -109,8 +110,6 @@ def command(
     }
     shared |= {"confidence": confidence} | ({} if trials is None else {"trials": trials})
     if error is None:
-        options.emit(
-            simulate(model, k, p, r, rankings=rankings, save_rankings=save_rankings, **shared), format, output
-        )
+        emit(simulate(model, k, p, r, rankings=rankings, save_rankings=save_rankings, **shared))
     else:
-        options.emit(sample_size(model, k, error, p, **shared), format, output)
+        emit(sample_size(model, k, error, p, **shared))

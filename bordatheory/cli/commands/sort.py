@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 from bordatheory.errors import InputError
 
 
@@ -52,10 +53,10 @@ def command(
         str | None,
         typer.Option("--encoding", metavar="NAME", help="For a file not in UTF-8, UTF-16 or cp1252."),
     ] = None,
-    plot: options.Plot = None,
     jobs: options.Jobs = 1,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Simulate exact ranking from adaptive pairwise comparisons."""
     from bordatheory.sequential.matrix_file import read_matrix
@@ -67,7 +68,7 @@ def command(
         "delta": delta,
         "method": method,
         "budget": budget,
-        "plot": plot,
+        "plot": plot or None,
         "trials": trials,
     }
     given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
@@ -88,8 +89,8 @@ def command(
         Study.UNTUNED: untuned.untuned,
     }
     table = functions[study](**given, seed=seed, jobs=jobs)
-    options.emit(table, format, output)
+    emit(table)
     if plot:
         from bordatheory.figures.sorting import growth_figure
 
-        options.draw(growth_figure(table), plot)
+        plot(growth_figure(table))

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from bordatheory.cli import options
+from bordatheory.cli.outlets import Emit, Plot
 from bordatheory.errors import InputError
 
 
@@ -16,9 +17,9 @@ def command(
         bool, typer.Option("--tightness", help="Tabulate how close the exact error comes to each theorem.")
     ] = False,
     jobs: options.Jobs = -1,
-    plot: options.Plot = None,
-    format: options.OutputFormat = options.Format.TABLE,
-    output: options.Output = None,
+    *,
+    plot: Plot,
+    emit: Emit,
 ) -> None:
     """Check the papers' claims and ours.
 
@@ -31,13 +32,13 @@ def command(
     if only_list or tightness:
         if ids or plot or (only_list and tightness):
             raise InputError("--list and --tightness each stand alone, without ids or --plot")
-        options.emit(list_claims() if only_list else bound_tightness(deep), format, output)
+        emit(list_claims() if only_list else bound_tightness(deep))
         return
     table = verify(*ids or (), deep=deep, jobs=jobs)
-    options.emit(table, format, output)
+    emit(table)
     if plot:
         from bordatheory.figures.ledger import dependency_figure
 
         others = supports_of([LEDGER[table[0].id]]) if len(table) == 1 else []
-        options.draw(dependency_figure([*table, *(verify(*others, jobs=jobs) if others else ())]), plot)
+        plot(dependency_figure([*table, *(verify(*others, jobs=jobs) if others else ())]))
     raise typer.Exit(0 if table.as_recorded else 1)

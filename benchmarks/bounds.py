@@ -1,0 +1,80 @@
+"""A bound table, against the two ways in which a user would make one without us."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq, fmpz
+
+from benchmarks.harness import Measurement, command_seconds, cpu_seconds, faster, within
+from bordatheory.numerics.balls import START_BITS, to_fmpq
+from bordatheory.paper.bounds import BoundRow, bounds
+from bordatheory.symbols import alpha, k, m, n, p, r
+
+_SWEEPS: dict[str, dict[str, Any]] = {
+    "rows that share n and m": {"n": "101:600", "m": "2:5", "k": 3, "p": "0.2:1:0.2", "alpha": 4},
+    "rows that share little": {"n": "50:10049", "m": 7, "k": 11, "p": "0.35", "r": 3, "alpha": "2.5"},
+}
+_SAMPLED = 100
+
+
+def _sympy_formulas() -> list[sympy.Expr]:
+    """For the linear rule, with q = 1 put in by hand."""
+    rho = sympy.binomial(n - 1, m - 1)
+    g = n / sympy.factorial(m) * sympy.ff(n - k - 1, m - 2)
+    h = (sympy.binomial(n - k, m - 1) + k * sympy.binomial(n - k - 1, m - 2)) / m
+    spread = (n + m - 2) / (n - 1)
+    return [
+        *(rho, g, h, sympy.Min(sympy.S.Half, 1 - sympy.sqrt(1 - spread / 2))),
+        alpha * sympy.sqrt(sympy.log(n) / (r * p * rho)),
+        k * (n - k) * n ** (-(alpha**2) * p / spread),
+        k * (n - k) * n ** (-(alpha**2) / (4 - 2 * p)),
+        sympy.sqrt(2) / 7 * g / sympy.sqrt(h * rho),
+    ]
+
+
+def _by_sympy(formulas: Sequence[sympy.Expr], row: BoundRow) -> list[sympy.Expr]:
+    # With exact p and α, sympy factorises n under every power, and takes many times as long.
+    point = {name: row[name.name] for name in (n, m, k, r)} | {p: float(row.p), alpha: float(row.alpha)}
+    return [formula.subs(point).evalf(17) for formula in formulas]
+
+
+def _by_flint(row: BoundRow) -> list[arb]:
+    """The main columns as balls, with no hypothesis checked and nothing printed."""
+    n, m, k, p, alpha = row.n, row.m, row.k, to_fmpq(row.p), to_fmpq(row.alpha)
+    rho, others = fmpz.bin_uiui(n - 1, m - 1), fmpz.bin_uiui(n - k - 1, m - 2)
+    g, h = fmpq(n * others, m * (m - 1)), fmpq(fmpz.bin_uiui(n - k, m - 1) + k * others, m)
+    spread, log_n = fmpq(n + m - 2, n - 1), arb(n).log()
+    return [
+        (1 - arb(1 - spread / 2).sqrt()).min(0.5),
+        alpha * (log_n / (row.r * p * rho)).sqrt(),
+        k * (n - k) * (-log_n * (alpha**2 * p / spread)).exp(),
+        k * (n - k) * (-log_n * (alpha**2 / (4 - 2 * p))).exp(),
+        g * arb(2 / (h * rho)).sqrt() / 7,
+    ]
+
+
+def _measure(label: str, options: Mapping[str, Any]) -> list[Measurement]:
+    rows, formulas = bounds(**options), _sympy_formulas()
+    sample = rows[:: len(rows) // _SAMPLED + 1]
+    by_sympy = (
+        cpu_seconds(lambda: [_by_sympy(formulas, row) for row in sample], repeats=1) / len(sample) * len(rows)
+    )
+    with ctx.workprec(START_BITS):
+        by_flint = cpu_seconds(lambda: list(map(_by_flint, rows)))
+    flags = [word for key, value in options.items() for word in (f"--{key}", str(value))]
+    whole = command_seconds("-m", "bordatheory", "bounds", *flags, "--format", "json")
+    return [
+        faster(f"10,000 {label}: the whole command, against sympy", "s", whole, by_sympy, 30),
+        within(
+            "  the table alone, against a flint loop",
+            "s",
+            cpu_seconds(lambda: bounds(**options)),
+            by_flint,
+            5,
+        ),
+    ]
+
+
+def measure() -> list[Measurement]:
+    return [found for label, options in _SWEEPS.items() for found in _measure(label, options)]

@@ -1,0 +1,117 @@
+"""Formulas for a reader: as a table or, in LaTeX, as equations."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import sympy
+
+from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
+from bordatheory.model.formula import Formula, Point, parameter_named
+from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.reading import Number
+from bordatheory.output.cells import printable
+from bordatheory.output.latex import label_command, read_label
+from bordatheory.output.layout import Layout
+from bordatheory.output.table import Row, Table
+
+
+class FormulaRow(Row):
+    name: str
+    source: str
+    meaning: str
+    given: dict[str, str]
+    printed: str
+    expression: str
+    cases: list[str]
+    """Where the result is a Piecewise: each value, with its condition."""
+    value: Enclosure | None
+    """Where the result is a number."""
+    latex: str
+    typeset: str
+    uses: list[str]
+    hypotheses: list[str]
+
+
+def _row(entry: Formula) -> FormulaRow:
+    whole = entry.expression
+    branches = whole.args if entry.context is not None and isinstance(whole, sympy.Piecewise) else ()
+    return FormulaRow(
+        name=entry.name,
+        source=entry.source,
+        meaning=entry.meaning,
+        given={
+            name: value if isinstance(value, str) else sympy_text(value)
+            for name, value in entry.fixed.items()
+        },
+        printed=sympy_text(entry.printed),
+        expression=sympy_text(whole),
+        cases=[f"{sympy_text(value)}   if {condition_text(when)}" for value, when in branches],
+        value=Point().real(entry) if whole.is_number and whole.is_finite else None,
+        latex=entry.latex,
+        typeset=f"${entry.notation} = {entry.latex}$",
+        uses=list(entry.parts),
+        hypotheses=[hypothesis.text for hypothesis in entry.hypotheses],
+    )
+
+
+def _equation(entry: Formula, label: str) -> str:
+    """With a sentence on what was set, what its symbols are, and what it needs."""
+    printer = PaperPrinter({part.symbol: part.notation for part in entry.parts.values()})
+    given = [
+        f"the {value} rule"
+        if name == "beta" and "," not in value
+        else rf"$\beta = ({value})$"
+        if name == "beta"
+        else f"${printer.doprint(sympy.Eq(parameter_named(name, entry), value, evaluate=False))}$"
+        for name, value in entry.fixed.items()
+    ]
+    clauses = {
+        "for": given,
+        "where": [f"${part.notation} = {part.latex}$" for part in reversed(entry.parts.values())],
+        "provided that": [f"${printer.doprint(hypothesis.condition)}$" for hypothesis in entry.hypotheses],
+    }
+    sentence = [f"{opening} {', '.join(parts)}" for opening, parts in clauses.items() if parts]
+    lines = [
+        f"% {printable(entry.name)}: {printable(entry.source)}",
+        r"\begin{equation}" + label_command(label),
+        f"{entry.notation} = {entry.latex}",
+        r"\end{equation}",
+    ]
+    return "\n".join(lines) + "\n" + ",\n".join(sentence) + ".\n" * bool(sentence)
+
+
+@dataclass(frozen=True, repr=False)
+class _Equations(Table[FormulaRow]):
+    formulas: Sequence[Formula] = ()
+
+    def render(
+        self,
+        format: str = "table",
+        digits: Number | None = None,
+        show: str | Iterable[str] = (),
+        label: str = "",
+    ) -> str:
+        if format != "latex" or show:
+            return super().render(format, digits, show, label)
+        labels = [
+            read_label(label) + f"-{number}" * bool(label and self.formulas[1:])
+            for number in range(1, len(self.formulas) + 1)
+        ]
+        return "".join(map(_equation, self.formulas, labels))
+
+
+def formula_table(formulas: Sequence[Formula], typeset: bool, in_full: bool) -> Table[FormulaRow]:
+    rows, columns = list(map(_row, formulas)), ["name", "source", "meaning"]
+    if typeset:
+        columns = ["name", "source", "typeset", "hypotheses"]
+    elif in_full:
+        repeated = [
+            "typeset",
+            *["printed"] * (rows[0].printed == rows[0].expression),
+            *["expression"] * bool(rows[0].cases),
+        ]
+        columns = [key for key in rows[0] if key not in repeated and any(row[key] for row in rows)]
+    layout = Layout(columns, typeset=["typeset"], verbatim=["cases"])
+    return (
+        _Equations(rows, "Formula", layout, formulas=formulas) if in_full else Table(rows, "Formulas", layout)
+    )
