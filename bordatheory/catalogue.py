@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from bordatheory.errors import InputError
@@ -41,13 +42,16 @@ def formula(name: str) -> Formula:
     return FORMULAS[key]
 
 
-def _named_or_written(given: str | Formula) -> Formula:
+def _named_or_written(given: str | Formula, is_changed: bool = False) -> Formula:
     if isinstance(given, Formula):
         return given
     is_name = (
         re.fullmatch(r"[^\W\d]\w*", given.strip()) or given.strip().lower().replace("-", "_") in FORMULAS
     )
-    return formula(given) if is_name else Formula("result", given, notation="f", meaning=given)
+    if is_name:
+        return formula(given)
+    written = Formula("result", given, meaning=given)
+    return replace(written, notation=written.latex) if is_changed else replace(written, notation="f")
 
 
 def formulas(
@@ -89,7 +93,7 @@ def formulas(
         )
     if not name:
         raise InputError("name a formula to set its parameters")
-    found = _named_or_written(name).specialise(assume, **values)
+    found = _named_or_written(name, is_changed=True).specialise(assume, **values)
     steps = [
         each.limit(limit, at) if limit else each.series(series, at, order) if series else each
         for each in (found.solve(solve, equals) if solve else [found])

@@ -1,5 +1,6 @@
 """Exact instances, with the paper's bounds beside what the definitions give."""
 
+import keyword
 import math
 import re
 from collections import Counter
@@ -324,10 +325,16 @@ def tilted_instance(
 
 def _read_weights(weights: Numbers) -> Numbers:
     """In a text, any name stands for a positive symbol."""
+    if isinstance(weights, list | tuple) and any(isinstance(weight, str) for weight in weights):
+        weights = ",".join(map(str, weights))
     if not isinstance(weights, str) or not (
         names := set(re.findall(r"(?<![\w.])[^\W\d]\w*(?![\w(])", weights))
     ):
         return weights
+    if reserved := sorted(filter(keyword.iskeyword, names)):
+        raise InputError(
+            f"a weight cannot be called {reserved[0]}, which is a word of Python; use another name"
+        )
     known = {name: sympy.Symbol(name, positive=True) for name in names - {"nan", "inf"}}
     return [to_sympy(parse_term(text, known), known) for text in weights.split(",")]
 

@@ -149,8 +149,8 @@ def entails(
         premises += [translate.order_of_logarithms(*map(_symbolic, pair)) for pair in logarithms]
         premises += [*translate.order_of_powers(), *translate.facts]
         return bool(
-            _solve(premises) == z3.sat
-            and all(_solve([*premises, z3.Not(c)]) == z3.unsat for c in conclusions)
+            _solve(premises, _Z3_STEPS) == z3.sat
+            and all(_solve([*premises, z3.Not(c)], _Z3_STEPS) == z3.unsat for c in conclusions)
         )
     return False
 
@@ -162,7 +162,7 @@ def is_contradictory(conditions: Sequence[sympy.Basic]) -> bool:
     return bool(_solve([*premises, *translate.order_of_powers(), *translate.facts], _FEW_STEPS) == z3.unsat)
 
 
-def _solve(constraints: list[Any], steps: int = _Z3_STEPS) -> Any:
+def _solve(constraints: list[Any], steps: int) -> Any:
     # In a shared context, the solver's path would depend on the proofs that ran before.
     context = z3.Context()
     solver = z3.Solver(ctx=context)

@@ -166,7 +166,7 @@ class _Reader:
     def _name(self, name: str) -> Term:
         if name == "beta_m":
             return Call("beta", ("m",))
-        if name in ("e", "pi"):
+        if name in ("e", "pi") and name not in self.names:
             return Call({"e": "Exp1", "pi": "Pi"}[name], ())
         if name not in self.names:
             close = difflib.get_close_matches(name, [*self.names, "beta_m"])

@@ -13,6 +13,11 @@ from bordatheory.algebra.tidying import tidy
 _MOST_FACTS = 12
 
 
+def _positive_factors(part: sympy.Expr) -> list[tuple[sympy.Expr, sympy.Expr]]:
+    factors = [factor.as_base_exp() for factor in Mul.make_args(part)]
+    return factors if all(base.is_positive for base, _ in factors) else [(part, S.One)]
+
+
 def symbolic_divergence(outcomes: Sequence[tuple[int, Any, Any]]) -> sympy.Expr:
     """Σ count·a·log(a/b), wherever every chance is positive. Logarithms with opposite weights become one."""
     weights = defaultdict[sympy.Expr, list[sympy.Expr]](list)
@@ -20,7 +25,8 @@ def symbolic_divergence(outcomes: Sequence[tuple[int, Any, Any]]) -> sympy.Expr:
         for chance, sign in ((a, 1), (b, -1)):
             # The number is positive, and so then is the rest.
             for part in sympy.together(S(chance)).as_content_primitive():
-                weights[part].append(sign * count * S(a))
+                for base, power in _positive_factors(part):
+                    weights[base].append(sign * count * power * S(a))
     facts = Facts().plus([part > 0 for part in weights if part.free_symbols][:_MOST_FACTS])
     grouped = defaultdict[sympy.Expr, list[sympy.Expr]](list)
     for part, terms in weights.items():

@@ -86,7 +86,8 @@ class _Specialising:
             scoring_vector(self.rule, int(self.size))
         self.values = {name: self._scored(value) for name, value in self.values.items()}
         self.assumed = [
-            self.put(formula.written_out(h.condition).xreplace(self.earlier)) for h in _written(assume)
+            self.put(formula.written_out(h.condition).xreplace(self.earlier))
+            for h in _written(assume, formula)
         ]
         self.context = self._context()
         self.facts = Facts().plus([*self.context, *self.assumed])
@@ -163,8 +164,8 @@ class _Specialising:
         )
 
 
-def _written(assume: Any) -> list[Hypothesis]:
-    hypotheses, used = read_hypotheses(assume)
+def _written(assume: Any, formula: Formula) -> list[Hypothesis]:
+    hypotheses, used = read_hypotheses(assume, formula.expression)
     whole = Formula("assumed", 0, uses=used)
     return [Hypothesis(h.text, whole.written_out(h.condition)) for h in hypotheses]
 
@@ -243,7 +244,10 @@ def _approached(formula: Formula, name: str, at: Any, order: int | None) -> Form
         results.append(
             _from_branches(formula, found, _with_hypotheses(others, hypotheses), hypotheses, **changes)
         )
-    if results[0].printed != results[-1].printed:
+    above, below = (
+        result.printed.replace(sympy.Order, lambda *_: S.Zero) for result in (results[0], results[-1])
+    )
+    if above != below and sympy.expand(above - below) != 0:
         raise UndefinedError(f"the two sides of {point} differ; assume {name} > {point} or {name} < {point}")
     return results[0]
 
@@ -307,12 +311,12 @@ def _solutions(formula: Formula, name: str, equals: Any) -> list[Formula]:
     sides = (branches(side.expression.xreplace({unknown: x}), facts) for side in (formula, right))
     for (left, when), (value, also) in product(*sides):
         here, number = facts.plus([when, also]), 0
-        for root, real in roots(left, value, x, here) if here.allows() else ():
+        for root, real in dict.fromkeys(roots(left, value, x, here)) if here.allows() else ():
             root = tidy(root, here.plus([real]))
             met = And(
                 real,
                 *domain(root),
-                *sign_facts({x: root}),
+                *sign_facts({unknown: root}),
                 *(c.xreplace({x: root}) for c in (when, also, *demands)),
             )
             if others.allows(met):

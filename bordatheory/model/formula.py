@@ -92,7 +92,7 @@ class Formula:
     ) -> None:
         known = _NAMED if uses is None else {used.name: used for used in uses}
         expression, needed = _read_expression(printed, known)
-        conditions, _ = read_hypotheses(hypotheses, known)
+        conditions, _ = read_hypotheses(hypotheses, expression, known)
         if uses is None or isinstance(printed, str):
             uses = _used([expression, *(h.condition for h in conditions)], known)
         vars(self).update(
@@ -270,7 +270,7 @@ def _in_parameters(condition: sympy.Basic) -> sympy.Basic:
 
 
 def read_hypotheses(
-    given: Any, known: Mapping[str, Formula] = _NAMED
+    given: Any, about: sympy.Basic, known: Mapping[str, Formula] = _NAMED
 ) -> tuple[list[Hypothesis], list[Formula]]:
     """One or several, each a text, a sympy relation or a Hypothesis; and the formulas that they name."""
 
@@ -280,7 +280,9 @@ def read_hypotheses(
         if not isinstance(one, str):
             condition = _with_our_symbols(one, known)
             return Hypothesis(condition_text(condition), condition)
-        names = _names(known)
+        names = _names(known) | {
+            s.name: s for s in about.free_symbols if type(s) is sympy.Symbol and s.name != "beta"
+        }
         return Hypothesis(one.strip(), condition_to_sympy(parse_condition(one, names), names))
 
     hypotheses = list(map(read, [given] if isinstance(given, str | sympy.Basic) else given))

@@ -2,9 +2,10 @@
 
 import decimal
 import math
+import numbers
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -60,18 +61,20 @@ def decimal_text(value: Decimal, digits: int) -> str:
 
 
 def _arithmetic(
-    operation: Callable[[Value, Value], Value], slopes: Callable[[int, int], tuple[int, int]]
+    operation: Callable[[Value, Value], Value], slopes: Callable[["Enclosure", "Enclosure"], tuple[int, int]]
 ) -> tuple[Callable[["Enclosure", Comparable], "Enclosure"], ...]:
-    """An operator and its reflection. `slopes` gets the operands' signs, and says which way each moves the result."""
+    """An operator and its reflection. `slopes` says which way each operand moves the result."""
 
     def apply(left: Comparable, right: Comparable) -> "Enclosure":
-        if not all(isinstance(side, int | float | End | Enclosure) for side in (left, right)):
+        if not all(
+            isinstance(side, numbers.Rational | float | Decimal | Enclosure) for side in (left, right)
+        ):
             return NotImplemented  # type: ignore[no-any-return]
         a, b = (
             x if isinstance(x, Enclosure) else Enclosure.exactly(read_number(x, "a number"))
             for x in (left, right)
         )
-        moves = zip(slopes(a.compare(0) or 0, b.compare(0) or 0), (a, b), strict=True)
+        moves = zip(slopes(a, b), (a, b), strict=True)
         directions = {slope * _DIRECTIONS[x.safe] for slope, x in moves if x.safe is not Side.NEAREST}
         safe = next((side for side, way in _DIRECTIONS.items() if {way} == directions), Side.NEAREST)
         with ctx.workprec(START_BITS):
@@ -83,7 +86,7 @@ def _arithmetic(
     return apply, lambda right, left: apply(left, right)
 
 
-@dataclass(frozen=True, repr=False, slots=True)
+@dataclass(frozen=True, repr=False, slots=True, eq=False)
 class Enclosure:
     """A real number that is certified to lie between two rationals.
 
@@ -106,8 +109,8 @@ class Enclosure:
     lower: End
     upper: End
     safe: Side = Side.NEAREST
-    source: Source | None = field(default=None, compare=False)
-    steps: int = field(default=0, compare=False)
+    source: Source | None = None
+    steps: int = 0
 
     @classmethod
     def exactly(cls, value: int | End, safe: Side = Side.NEAREST) -> "Enclosure":
@@ -155,9 +158,13 @@ class Enclosure:
 
     __add__, __radd__ = _arithmetic(operator.add, lambda *_: (1, 1))
     __sub__, __rsub__ = _arithmetic(operator.sub, lambda *_: (1, -1))
-    __mul__, __rmul__ = _arithmetic(operator.mul, lambda a, b: (b, a))
-    __truediv__, __rtruediv__ = _arithmetic(lambda a, b: a * power(b, fmpq(-1)), lambda a, b: (b, -a))
-    __pow__ = _arithmetic(power, lambda a, b: (b * (a > 0), 0))[0]
+    __mul__, __rmul__ = _arithmetic(operator.mul, lambda a, b: (b._side_of(0), a._side_of(0)))
+    __truediv__, __rtruediv__ = _arithmetic(
+        lambda a, b: a * power(b, fmpq(-1)), lambda a, b: (b._side_of(0), -a._side_of(0))
+    )
+    __pow__ = _arithmetic(
+        power, lambda a, b: (b._side_of(0) * (a._side_of(0) > 0), a._side_of(1) * (a._side_of(0) > 0))
+    )[0]
 
     def __rpow__(self, base: int | End) -> "Enclosure":
         if isinstance(base, float):  # Python may have made it from a Fraction, and rounded it.
@@ -191,6 +198,25 @@ class Enclosure:
         if sign is None:
             raise UndecidedError(f"{self} and {other} are too close to compare")
         return sign
+
+    def _side_of(self, number: int) -> int:
+        return self.compare(number) or 0
+
+    def __eq__(self, other: object) -> bool:
+        """Two enclosures with the same ends count as one number, so that results can be compared."""
+        if isinstance(other, Enclosure):
+            return (self.lower, self.upper) == (other.lower, other.upper) or self._sign(other) == 0
+        return self._sign(other) == 0 if isinstance(other, int | float | End) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.lower)
+
+    def __format__(self, specification: str) -> str:
+        """A format such as `.2e` rounds to the safe side too."""
+        if not specification:
+            return str(self)
+        with decimal.localcontext(rounding=self.safe.value):
+            return format(round_to_digits(self.safe_end, _END_DIGITS, self.safe), specification)
 
     def __lt__(self, other: Comparable) -> bool:
         return self._sign(other) < 0

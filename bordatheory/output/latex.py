@@ -37,7 +37,7 @@ _SMALL, _SMALLEST = 1.12, 1.35
 # One column of the article class with the option twocolumn.
 _COLUMN_POINTS = 229
 _NARROW_GAP = 2
-_NARROW = rf"\footnotesize\setlength{{\tabcolsep}}{{{_NARROW_GAP}pt}}"
+_USUAL_GAP = 6
 _LINES_ON_A_PAGE = 36
 _BREAK = r"\\"
 
@@ -66,10 +66,14 @@ def label_command(label: str) -> str:
     return rf"\label{{{label}}}" if label else ""
 
 
+def _short(text: str) -> str:
+    """1000000 as 1e6."""
+    return re.sub(r"^([1-9])(0{6,})$", lambda found: f"{found[1]}e{len(found[2])}", text)
+
+
 def _number(text: str) -> str:
-    scientific = _SCIENTIFIC.fullmatch(text)
-    if scientific:
-        text = rf"{scientific[1]} \times 10^{{{scientific[2]}{scientific[3]}}}"
+    if scientific := _SCIENTIFIC.fullmatch(_short(text)):
+        text = rf"{scientific[1]} \times 10^{{{scientific[2]}{scientific[3]}}}".removeprefix(r"1 \times ")
     return "$" + text.replace("≈", r"\approx ") + "$"
 
 
@@ -110,7 +114,7 @@ def _points(columns: Sequence[Column]) -> float:
         return max(
             [
                 *(width(word, False) for word in heading),
-                *(width(cell, column.numeric) for cell in set(column.cells)),
+                *(width(cell, column.numeric) for cell in map(_short, set(column.cells))),
             ]
         )
 
@@ -139,6 +143,13 @@ def _size(columns: Sequence[Column]) -> str:
     if _span(columns) <= 1:
         return ""
     return (r"\footnotesize" if _span(columns) <= _SMALL else r"\scriptsize") + r"\setlength{\tabcolsep}{3pt}"
+
+
+def _narrow_size(blocks: Sequence[Sequence[Column]]) -> str:
+    """The columns share what room is left."""
+    spare = min((_COLUMN_POINTS - _points(columns)) / (2 * len(columns) or 1) for columns in blocks)
+    gap = min(_USUAL_GAP, _NARROW_GAP + max(0, math.floor(spare)))
+    return rf"\footnotesize\setlength{{\tabcolsep}}{{{gap}pt}}"
 
 
 def _tabular(columns: Sequence[Column], rows: Sequence[int]) -> list[str]:
@@ -192,7 +203,7 @@ def as_latex(sheet: Sheet) -> str:
         blocks = list(sheet.blocks(lambda columns: _points(columns) <= _COLUMN_POINTS))
     else:
         blocks = list(sheet.blocks(lambda columns: _span(columns) <= _SMALLEST))
-    size = _NARROW if is_narrow else _size(max(blocks, key=_span))
+    size = _narrow_size(blocks) if is_narrow else _size(max(blocks, key=_span))
     pages, lines = _pages(blocks, sheet.height), []
     for number, rows in enumerate(pages, start=1):
         is_last = number == len(pages)

@@ -25,6 +25,10 @@ def _from_text(text: str, columns: Mapping[str, Formula]) -> Formula:
             f"write a bound as NAME=EXPRESSION, with `if CONDITION` after it if need be, not {text!r}"
         )
     name, expression, condition = found.groups()
+    if re.search(r"\selse\s", text):
+        raise InputError(
+            f"{name} can have `if CONDITION`, but no `else`; give two bounds, or use min and max"
+        )
     known = named_formulas() | {key: replace(formula, name=key) for key, formula in columns.items()}
     return Formula(name, expression, [condition] if condition else [], uses=known.values())
 
@@ -38,11 +42,7 @@ def _ready(formula: Formula, safe: Side, rule: Scoring) -> Formula:
         for name, value in formula.fixed.items()
         if name in _PARAMETERS and (name == "beta" or not value.has(parameter_named(name, formula)))
     ]
-    ready = replace(
-        formula,
-        hypotheses=(*hypotheses, *formula.hypotheses),
-        safe=safe if formula.safe is Side.NEAREST else formula.safe,
-    )
+    ready = replace(formula, hypotheses=(*hypotheses, *formula.hypotheses), safe=safe)
     if strays := sorted(ready.parameters - {*_PARAMETERS}):
         raise InputError(
             f"{formula.name} uses {strays[0]}, but a bound table has only {', '.join(_PARAMETERS)}"
@@ -53,11 +53,14 @@ def _ready(formula: Formula, safe: Side, rule: Scoring) -> Formula:
 def read_own_bounds(
     given: Mapping[Side, OwnBounds], columns: Mapping[str, Formula], taken: Collection[str], rule: Scoring
 ) -> list[Formula]:
-    """A text may name the table's `columns`. No bound may have a name that is `taken`."""
+    """A text may name the table's `columns`, and earlier bounds. No bound may have a name that is `taken`."""
     own: list[Formula] = []
     for safe, bounds in given.items():
-        for bound in [bounds] if isinstance(bounds, str | Formula) else bounds:
-            formula = bound if isinstance(bound, Formula) else _from_text(str(bound), columns)
+        for bound in bounds if isinstance(bounds, Iterable) and not isinstance(bounds, str) else [bounds]:
+            if not isinstance(bound, str | Formula):
+                raise InputError(f"a bound needs a name, as in Formula('mine', {bound})")
+            earlier = {**columns, **{other.name: other for other in own}}
+            formula = bound if isinstance(bound, Formula) else _from_text(bound, earlier)
             if formula.name in (*taken, *(other.name for other in own)):
                 raise InputError(f"the table has a key {formula.name} already; give your bound another name")
             own.append(_ready(formula, safe, rule))

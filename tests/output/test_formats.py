@@ -88,7 +88,7 @@ def test_a_figure_has_the_same_bytes_every_time(tmp_path, monkeypatch, suffix):
 
 
 def test_a_long_or_wide_latex_table_is_split_and_loses_nothing():
-    rows = [{"row": row, **{f"c{c}": 10**9 + 100 * row + c for c in range(12)}} for row in range(50)]
+    rows = [{"row": row, **{f"c{c}": 10**9 + 100 * row + c + 1 for c in range(12)}} for row in range(50)]
     text = Table(rows, "Big").render("latex")
     assert text.count(r"\begin{tabular}") == 2 * text.count(r"\begin{table}") > 4
     assert all(text.count(f"${row[f'c{c}']}$") == 1 for row in rows for c in range(12))
