@@ -7,7 +7,7 @@ _EXPORTS = {
     "catalogue": ["Formula", "formula", "formulas"],
     "checking.cases": ["case"],
     "checking.claim": ["Claim", "Verdict"],
-    "checking.conjectures.search": ["check"],
+    "checking.conjectures.checker": ["check"],
     "claims.ledger": ["claim", "verify"],
     "claims.prove": ["prove"],
     "errors": ["InputError", "LimitError", "ProofError"],

@@ -36,6 +36,8 @@ class Limit(Enum):
     WRITTEN_FACTORS = "A closed form", "the factors of a count that is written out", 1000
     STATEMENT = "`check`", "the characters of a statement", 1000
     NESTING = "`check`", "the levels that a statement nests", 100
+    TOWER = "`check`", "the exponentials that stand on a huge number", 6
+    SEARCH_SECONDS = "`check`", "the seconds of a search (ten times as many with --deep)", 14
 
     ENUMERATED = "Literal enumeration", "the rankings to enumerate", 4_000_000
     ENUMERATED_BITS = "Literal enumeration", "the bits of all the fractions to add", 10**12

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import count, permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 import z3
@@ -15,8 +15,15 @@ from bordatheory.algebra.domain import domain
 # A count of solver steps, unlike a timeout, gives the same answer on every machine.
 _Z3_STEPS = 20_000_000
 _FEW_STEPS = 100_000
-# A higher power is an unknown, since z3 is slow on polynomials of high degree.
-_MAX_DEGREE = 4
+
+
+class Effort(NamedTuple):
+    steps: int
+    degree: int = 4
+    """A higher power is an unknown, since z3 is slow on polynomials of high degree."""
+    seconds: int | None = None
+    """For a user's text, on which a single step can be long."""
+
 
 _RELATIONS = {
     "==": operator.eq,
@@ -63,8 +70,8 @@ def _symbolic(value: Any) -> sympy.Basic:
 class _Translation:
     """sympy to z3's real arithmetic. A root, power, logarithm or count becomes an unknown, with facts on it."""
 
-    def __init__(self, is_strict: bool = True) -> None:
-        self._is_strict = is_strict
+    def __init__(self, effort: Effort, is_strict: bool = True) -> None:
+        self._degree, self._is_strict = effort.degree, is_strict
         self.facts: list[Any] = []
         self._terms: dict[sympy.Basic, Any] = {}
         self._unknowns = (z3.Real(f"x{number}") for number in count())
@@ -86,7 +93,7 @@ class _Translation:
         if isinstance(expression, sympy.Piecewise):
             branches = [(self(branch.cond), self(branch.expr)) for branch in reversed(expression.args)]
             return reduce(lambda rest, branch: z3.If(*branch, rest), branches, next(self._unknowns))
-        if _is_algebraic_power(expression):
+        if self._is_algebraic(expression):
             return self._power(expression.base, expression.exp)
         if self._is_strict and not isinstance(expression, _UNKNOWNS):
             raise _UntranslatableError
@@ -121,7 +128,7 @@ class _Translation:
 
     def order_of_powers(self) -> Iterator[Any]:
         """For b > 1, b^x·b^j ≤ b^y exactly when x + j ≤ y. A bound's factor k(n − k) calls for j = 2."""
-        powers = [term for term in self._terms if term.is_Pow and not _is_algebraic_power(term)]
+        powers = [term for term in self._terms if term.is_Pow and not self._is_algebraic(term)]
         for low, high in permutations(powers, 2):
             if low.base == high.base:
                 base = self(low.base)
@@ -133,40 +140,46 @@ class _Translation:
         smaller, larger = (self(sympy.expand_log(sympy.log(side))) for side in (low, high))
         return z3.Implies(z3.And(self(low) > 0, self(low) <= self(high)), smaller <= larger)
 
-
-def _is_algebraic_power(term: sympy.Basic) -> bool:
-    return bool(term.is_Pow and term.exp.is_Rational and term.exp.q <= 2 and abs(term.exp) <= _MAX_DEGREE)
+    def _is_algebraic(self, term: sympy.Basic) -> bool:
+        return bool(
+            term.is_Pow and term.exp.is_Rational and term.exp.q <= 2 and abs(term.exp) <= self._degree
+        )
 
 
 def entails(
-    goals: Iterable[sympy.Basic], assuming: Sequence[sympy.Basic], logarithms: Iterable[Sequence[Any]] = ()
+    goals: Iterable[sympy.Basic],
+    assuming: Sequence[sympy.Basic],
+    logarithms: Iterable[Sequence[Any]] = (),
+    effort: Effort | None = None,
+    lemmas: Iterable[sympy.Basic] = (),
 ) -> bool:
-    """True when z3 proves each goal, and that the assumptions are satisfiable and defined."""
-    translate = _Translation()
+    """True when z3 proves each goal, and that the assumptions are satisfiable and defined. Lemmas are always true."""
+    effort = effort or Effort(_Z3_STEPS)
+    translate = _Translation(effort)
     with suppress(_UntranslatableError):
-        premises = [translate(assumption) for assumption in assuming]
+        premises = [translate(assumption) for assumption in (*assuming, *lemmas)]
         conclusions = [translate(goal) for goal in (*goals, *domain(sympy.Tuple(*assuming)))]
         premises += [translate.order_of_logarithms(*map(_symbolic, pair)) for pair in logarithms]
         premises += [*translate.order_of_powers(), *translate.facts]
         return bool(
-            _solve(premises, _Z3_STEPS) == z3.sat
-            and all(_solve([*premises, z3.Not(c)], _Z3_STEPS) == z3.unsat for c in conclusions)
+            all(_solve([*premises, z3.Not(c)], effort) == z3.unsat for c in conclusions)
+            and _solve(premises, effort) == z3.sat
         )
     return False
 
 
 def is_contradictory(conditions: Sequence[sympy.Basic]) -> bool:
     """True when a short search shows that no reals meet them all. What z3 has no word for is an unknown."""
-    translate = _Translation(is_strict=False)
+    translate = _Translation(effort := Effort(_FEW_STEPS), is_strict=False)
     premises = [translate(condition) for condition in conditions]
-    return bool(_solve([*premises, *translate.order_of_powers(), *translate.facts], _FEW_STEPS) == z3.unsat)
+    return bool(_solve([*premises, *translate.order_of_powers(), *translate.facts], effort) == z3.unsat)
 
 
-def _solve(constraints: list[Any], steps: int) -> Any:
+def _solve(constraints: list[Any], effort: Effort) -> Any:
     # In a shared context, the solver's path would depend on the proofs that ran before.
     context = z3.Context()
     solver = z3.Solver(ctx=context)
-    solver.set(rlimit=steps)
+    solver.set(rlimit=effort.steps, **({"timeout": 1000 * effort.seconds} if effort.seconds else {}))
     solver.add([constraint.translate(context) for constraint in constraints])
     return solver.check()
 

@@ -14,9 +14,9 @@ from bordatheory.numerics.balls import sign
 from bordatheory.numerics.operations import (
     ACCEPTED_SIGNS,
     FUNCTIONS,
+    Functions,
     Value,
     entry,
-    root_of_product,
     whole,
 )
 
@@ -32,11 +32,11 @@ class Operation(NamedTuple):
     """The function takes two at a time, in any order."""
 
 
-class _RootOfProduct(sympy.Function):  # type: ignore[misc]
+class RootOfProduct(sympy.Function):  # type: ignore[misc]
     pass
 
 
-def operation_of(expression: sympy.Basic) -> Operation | None:
+def operation_of(expression: sympy.Basic, functions: Functions = FUNCTIONS) -> Operation | None:
     """The last step of an expression that needs the values of all its arguments."""
     kind, arguments = type(expression).__name__, expression.args
     if expression.is_Relational:
@@ -46,20 +46,19 @@ def operation_of(expression: sympy.Basic) -> Operation | None:
         roots = [
             factor for factor in arguments if factor.is_Pow and factor.exp.is_Rational and factor.exp.q == 2
         ]
-        if len(roots) > 1:
+        if len(roots) > 1 and RootOfProduct.__name__ in functions:
             radicands = (
                 root.base if root.exp.p == 1 else sympy.Pow(root.base, root.exp.p, evaluate=False)
                 for root in roots
             )
-            arguments = (*(factor for factor in arguments if factor not in roots), _RootOfProduct(*radicands))
+            arguments = (*(factor for factor in arguments if factor not in roots), RootOfProduct(*radicands))
         return Operation(operator.mul, arguments, folds=True)
     if expression.is_Add:
         return Operation(operator.add, arguments, folds=True)
-    function = root_of_product if isinstance(expression, _RootOfProduct) else FUNCTIONS.get(kind)
-    return Operation(function, arguments) if function else None
+    return Operation(functions[kind], arguments) if kind in functions else None
 
 
-def compile_expression(expression: sympy.Basic) -> Compiled:
+def compile_expression(expression: sympy.Basic, functions: Functions = FUNCTIONS) -> Compiled:
     """The result gives a rational, a ball or, for a condition, a bool. It may raise UndecidedError."""
     if expression.is_Rational:
         constant = fmpq(int(expression.p), int(expression.q))
@@ -71,27 +70,27 @@ def compile_expression(expression: sympy.Basic) -> Compiled:
         name = expression.name
         return lambda scope: scope[name]
     if type(expression).__name__ in _STRUCTURES:
-        return _STRUCTURES[type(expression).__name__](expression)
-    if not (operation := operation_of(expression)):
+        return _STRUCTURES[type(expression).__name__](expression, functions)
+    if not (operation := operation_of(expression, functions)):
         raise InputError(f"cannot evaluate {expression}")
-    function, arguments = operation.function, _compile_all(operation.arguments)
+    function, arguments = operation.function, _compile_all(operation.arguments, functions)
     if operation.folds:
         return lambda scope: reduce(function, [argument(scope) for argument in arguments])
     return lambda scope: function(*[argument(scope) for argument in arguments])
 
 
-def _compile_all(expressions: Any) -> list[Compiled]:
-    return [compile_expression(expression) for expression in expressions]
+def _compile_all(expressions: Any, functions: Functions) -> list[Compiled]:
+    return [compile_expression(expression, functions) for expression in expressions]
 
 
-def _entry(indexed: sympy.Indexed) -> Compiled:
-    name, place = indexed.base.name, compile_expression(indexed.indices[0])
+def _entry(indexed: sympy.Indexed, functions: Functions) -> Compiled:
+    name, place = indexed.base.name, compile_expression(indexed.indices[0], functions)
     return lambda scope: entry(scope[name], place(scope), name)
 
 
-def _sum(total: sympy.Sum) -> Compiled:
+def _sum(total: sympy.Sum, functions: Functions) -> Compiled:
     ((variable, *limits),) = total.limits
-    term, first, last = _compile_all([total.function, *limits])
+    term, first, last = _compile_all([total.function, *limits], functions)
 
     def add_up(scope: Any) -> Value:
         indices = range(whole(first(scope)), whole(last(scope)) + 1)
@@ -100,8 +99,8 @@ def _sum(total: sympy.Sum) -> Compiled:
     return add_up
 
 
-def _piecewise(piecewise: sympy.Piecewise) -> Compiled:
-    branches = [_compile_all(branch.args) for branch in piecewise.args]
+def _piecewise(piecewise: sympy.Piecewise, functions: Functions) -> Compiled:
+    branches = [_compile_all(branch.args, functions) for branch in piecewise.args]
 
     def choose(scope: Scope) -> Value:
         for value, condition in branches:
@@ -112,22 +111,22 @@ def _piecewise(piecewise: sympy.Piecewise) -> Compiled:
     return choose
 
 
-def _connective(combine: Callable[[Any], bool]) -> Callable[[sympy.Basic], Compiled]:
-    def build(expression: sympy.Basic) -> Compiled:
-        conditions = _compile_all(expression.args)
+def _connective(combine: Callable[[Any], bool]) -> Callable[[sympy.Basic, Functions], Compiled]:
+    def build(expression: sympy.Basic, functions: Functions) -> Compiled:
+        conditions = _compile_all(expression.args, functions)
         return lambda scope: combine(condition(scope) for condition in conditions)
 
     return build
 
 
-def _infinite(infinity: sympy.Expr) -> Compiled:
+def _infinite(infinity: sympy.Expr, _functions: Functions) -> Compiled:
     def refuse(_: Scope) -> Value:
         raise UndefinedError(f"the value is {infinity}")
 
     return refuse
 
 
-_STRUCTURES: dict[str, Callable[[Any], Compiled]] = {
+_STRUCTURES: dict[str, Callable[[Any, Functions], Compiled]] = {
     "Infinity": _infinite,
     "NegativeInfinity": _infinite,
     "And": _connective(all),

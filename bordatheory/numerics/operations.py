@@ -1,9 +1,9 @@
 """Arithmetic that stays rational while it can, and moves to balls when it must."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
@@ -12,6 +12,8 @@ from bordatheory.limits import Limit
 from bordatheory.numerics.balls import sign
 
 Value: TypeAlias = fmpq | arb
+# By their names in sympy.
+Functions: TypeAlias = Mapping[str, Callable[..., Any]]
 
 _HALF = fmpq(1, 2)
 _MAX_EXACT_POWER_BITS = 20_000
@@ -129,7 +131,7 @@ def ceiling(value: Value) -> Value:
 
 ACCEPTED_SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
-FUNCTIONS: dict[str, Callable[..., Value]] = {
+FUNCTIONS: Functions = {
     "Abs": abs,
     "Add": lambda *terms: sum(terms[1:], terms[0]),
     "FallingFactorial": falling_factorial,
@@ -137,6 +139,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "Min": minimum,
     "Mul": lambda *factors: math.prod(factors),
     "Pow": power,
+    "RootOfProduct": root_of_product,
     "binomial": binomial,
     "ceiling": ceiling,
     "exp": exp,

@@ -1,174 +1,153 @@
-"""Searches a grid of parameters for the smallest counterexample to a user's statement."""
+"""Looks for a counterexample: at every small size, over the whole range, and uphill from the closest calls."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import permutations, product
+from itertools import count, cycle, islice, product
 from random import Random
-from typing import Any
 
-from bordatheory.algebra.syntax import (
-    Comparison,
-    Condition,
-    comparisons,
-    names_in,
-    parse_condition,
-    parse_statement,
-)
-from bordatheory.checking.cases import examine
-from bordatheory.checking.claim import Case, Claim, Finding, Origin, SignedCase
-from bordatheory.checking.conjectures.evaluation import EXACT_QUANTITIES, NAMED_FORMULAS, Evaluator
-from bordatheory.checking.grid import scoring_vectors, sizes
-from bordatheory.checking.runner import ClaimRow, run_claim
-from bordatheory.checking.tables import claim_table
-from bordatheory.errors import InputError, LimitError, UndecidedError, UndefinedError
-from bordatheory.model.scoring import scoring_label
-from bordatheory.model.setting import check_sizes
-from bordatheory.numerics.reading import read_numbers
-from bordatheory.output.table import Table
+from flint import fmpq
+
+from bordatheory.checking.conjectures.axes import FULL_REACH, NEAR_REACH
+from bordatheory.checking.conjectures.climbing import Aim, Climber, height
+from bordatheory.checking.conjectures.conjecture import Conjecture
+from bordatheory.checking.conjectures.genes import Genes
+from bordatheory.checking.conjectures.rules import plain_rules
+from bordatheory.checking.conjectures.shrinking import neighbours
+from bordatheory.checking.conjectures.space import Values
+from bordatheory.checking.conjectures.trials import Trial, Trials
+from bordatheory.checking.grid import sizes
+from bordatheory.numerics.balls import at_start_precision
 from bordatheory.work.progress import track
 
-# Each parameter's values, plainest first, and the test of a value that an assumption names.
-_AXES: dict[str, tuple[str, Callable[[Fraction], bool]]] = {
-    "p": ("1,1/2,1/100,9/10", lambda p: 0 < p <= 1),
-    "r": ("1,3,1000", lambda r: r >= 1),
-    "delta": ("1/2,1/3,1/100,9/10,999/1000", lambda delta: 0 <= delta <= 1),
-    "alpha": ("1,3,1/10,1/100,10", lambda alpha: 0 < alpha <= 1000),
-    "gamma": ("14,1,0", lambda gamma: gamma >= 0),
-    "error": ("1/7,1/2,1/1000", lambda error: 0 < error < 1),
-    "tolerance": ("0,1,2", lambda tolerance: tolerance >= 0),
-    "nu1": ("1/2,1/4,9/10", lambda nu: 0 < nu < 1),
-    "nu2": ("1/2,1/4,9/10", lambda nu: 0 < nu < 1),
-}
-_WHOLE = ("n", "m", "k", "r", "tolerance")
-PARAMETERS = ("n", "m", "k", *_AXES)
+EVERY_SIZE_TO = {False: 9, True: 20}
+# In about microseconds. A statement in few parameters needs less.
+_WORK = {False: 4e6, True: 40e6}
+_PARAMETERS_FOR_ALL_WORK = 4
+_SAMPLES_OF_A_SIZE = 3
+_CLIMBERS = 8
+_SHARES_AT_ENDS = (0, 0, 0.25, 0.25, 0.6, 1)
 
-_LARGE_ITEMS = (12, 20, 60, 1000, 10**6)
-_LARGE_SIZES = (2, 3, 5, 10, 50)
-_MAX_NAMED_SIZE = 1000
+# A stage yields after each small piece of its work.
+_Stage = Callable[[], Iterator[object]]
 
 
-@dataclass(frozen=True)
-class _Depth:
-    every_size_to: int
-    points_per_size: int
+@dataclass
+class _Search:
+    trials: Trials
+    random: Random
+
+    def __post_init__(self) -> None:
+        self.conjecture, self.space = self.trials.conjecture, self.trials.conjecture.space
+        self._starts: list[tuple[Genes, Trial]] = []
+
+    def _sample(self, genes: Genes) -> None:
+        if trial := self.trials.attempt(self.space.point(genes)):
+            self._starts.append((genes, trial))
+
+    def _small_sizes(self) -> Iterator[dict[Hashable, float]]:
+        """The genes of each (n, m, k), smallest first."""
+        names = [name for name in "nmk" if name in self.space.axes]
+        found = (dict(zip("nmk", size, strict=True)) for size in sizes(EVERY_SIZE_TO[self.conjecture.deep]))
+        for size in dict.fromkeys(tuple(fmpq(size[name]) for name in names) for size in found):
+            values = dict(zip(names, size, strict=True))
+            if all(values[name] in self.space.axis(name, values) for name in names):
+                yield {name: self.space.axis(name, values).gene(values[name], NEAR_REACH) for name in names}
+
+    def every_size(self) -> Iterator[None]:
+        for size in self._small_sizes():
+            middle = Genes(
+                self.random,
+                NEAR_REACH,
+                {**dict.fromkeys(self.space.axes, 0.5), "p": 1, "r": 0, "rule": 0.6, "family": 0, **size},
+            )
+            if values := self.space.point(middle):
+                for name, value in self._plain_choices(values):
+                    self.trials.attempt(self.space.changed(values, name, value))
+            self._sample(middle)
+            for at_ends in islice(cycle(_SHARES_AT_ENDS[1::2]), _SAMPLES_OF_A_SIZE):
+                self._sample(Genes(self.random, NEAR_REACH, size, at_ends))
+            yield
+
+    def _plain_choices(self, values: Values) -> Iterator[tuple[str, object]]:
+        if self.space.model:
+            yield from product(["model"], self.space.model.plain(int(values["n"]), int(values["m"])))
+        if self.space.has_rule:
+            yield from product(["beta"], plain_rules(int(values["m"])))
+
+    def samples(self, reach: float) -> Iterator[None]:
+        for at_ends in cycle(_SHARES_AT_ENDS):
+            self._sample(Genes(self.random, reach, {}, at_ends))
+            yield
+
+    def _aims(self) -> list[Aim]:
+        """An equality has no closest call."""
+        readings = max((trial.readings for _, trial in self._starts), key=len, default=[])
+        return [
+            (i, measure) for measure in (0, 1, 0, 2) for i, r in enumerate(readings) if r.relation != "=="
+        ]
+
+    def climbs(self, reach: float) -> Iterator[object]:
+        """Several set out, from the best starts and from any. After each round the lower half stops."""
+        if not (aims := self._aims()):
+            yield from self.samples(reach)
+        starts = [start for start in self._starts if start[0].reach == reach] or self._starts
+        for turn, aim in enumerate(cycle(aims)):
+            starts.sort(key=lambda start: height(start[1], aim), reverse=True)
+            chosen = [starts[int(len(starts) * self.random.random() ** 3)] for _ in range(_CLIMBERS // 2)]
+            chosen += starts[turn // 2 * _CLIMBERS // 2 :][: _CLIMBERS // 2]
+            climbers = [Climber(self.trials, self.random, genes, trial, aim) for genes, trial in chosen]
+            for number in count():
+                for place, climber in enumerate(climbers):
+                    climber.round(jumps=number % 3 == 1 or (number == 0 and place % 2 == 0))
+                    yield None
+                climbers.sort(key=lambda climber: climber.height, reverse=True)
+                del climbers[max(len(climbers) // 2, 1) :]
+                if number >= _CLIMBERS:
+                    break
+            yield from self.around(climbers[0].trial)
+
+    def around(self, trial: Trial) -> Iterator[object]:
+        """A touch at one point is found only by landing on it: at a plain number, or where the sides would meet."""
+        for relation in self.conjecture.subject.relations:
+            for name, values in self.conjecture.premises.at_equality(trial.values, relation, set()):
+                yield self.trials.attempt(values, name)
+        for name, neighbour in neighbours(self.space, trial.values):
+            yield self.trials.attempt(neighbour, name)
+
+    def first_points(self) -> Iterator[object]:
+        for _, trial in self._starts[:_CLIMBERS]:
+            yield from self.around(trial)
+
+    def stages(self) -> list[tuple[float, _Stage]]:
+        """Each with its share of the work."""
+        far = NEAR_REACH if self.space.most_outcomes else FULL_REACH
+        return [
+            (0.3, self.every_size),
+            (0.1, partial(self.samples, NEAR_REACH)),
+            (0.02, self.first_points),
+            (0.28, partial(self.climbs, NEAR_REACH)),
+            (0.15, partial(self.samples, far)),
+            (0.25, partial(self.climbs, far)),
+        ]
 
 
-_DEPTHS = {False: _Depth(9, 60), True: _Depth(20, 200)}
-
-
-def _parameters_of(name: str) -> Collection[str]:
-    if name in NAMED_FORMULAS:
-        return NAMED_FORMULAS[name].parameters
-    return EXACT_QUANTITIES.get(name, (name,))
-
-
-NAMES = [
-    name
-    for name in (*PARAMETERS, *EXACT_QUANTITIES, *NAMED_FORMULAS)
-    if set(_parameters_of(name)) <= {*PARAMETERS, "beta"}
-]
-
-
-def _named_values(all_comparisons: Sequence[Comparison]) -> dict[str, list[Fraction]]:
-    """Values at and beside each constant that a parameter is compared with, as in `n >= 100`."""
-    named: dict[str, list[Fraction]] = {name: [] for name in PARAMETERS}
-    for comparison in all_comparisons:
-        for name, other in permutations((comparison.left, comparison.right)):
-            if isinstance(name, str) and name in named and not names_in(other):
-                value = Evaluator({}).case(Comparison(other, "==", other)).actual
-                if isinstance(value, Fraction) and name in _WHOLE:
-                    named[name] += [Fraction(math.floor(value) + step) for step in (0, 1, -1)]
-                elif isinstance(value, Fraction):
-                    named[name] += [value, value * Fraction(999, 1000), value * Fraction(1001, 1000)]
-    return named
-
-
-def _sizes(depth: _Depth, named: dict[str, list[Fraction]]) -> list[tuple[int, int, int]]:
-    found = set(sizes(depth.every_size_to))
-    for n in (*_LARGE_ITEMS, *map(int, named["n"])):
-        ms = (*_LARGE_SIZES, *([n - 1, n] if n <= max(_LARGE_SIZES) else []), *map(int, named["m"]))
-        for m, k in product(ms, (1, 3, n // 2, n - 1, *map(int, named["k"]))):
-            with suppress(InputError):
-                check_sizes(n, m, k)
-                found.add((n, m, k))
-    return sorted(size for size in found if size[1] <= _MAX_NAMED_SIZE)
-
-
-def _grid(all_comparisons: Sequence[Comparison], depth: _Depth) -> Iterator[dict[str, Any]]:
-    """Points in order of n, m and k, with only the parameters that matter."""
-    names = {name for c in all_comparisons for name in names_in(c.left) | names_in(c.right)}
-    used = {parameter for name in names for parameter in _parameters_of(name)}
-    used |= {"m"} if "beta" in used else set()
-    named = _named_values(all_comparisons)
-    axes: dict[str, Sequence[Any]] = {
-        name: list(dict.fromkeys(filter(valid, read_numbers(values, name) + named[name])))
-        for name, (values, valid) in _AXES.items()
-        if name in used
-    }
-    seen = {
-        tuple((name, value) for name, value in zip("nmk", size, strict=True) if name in used): size
-        for size in _sizes(depth, named)
-    }
-    random = Random(0)
-    for size in track(list(map(dict, seen)), "sizes"):
-        if "beta" in used:
-            axes["beta"] = [scoring_label(beta) for beta in scoring_vectors(size["m"])]
-        points = list(product(*axes.values()))
-        if len(points) > depth.points_per_size and size.get("n", 0) > 3:
-            points = [points[i] for i in sorted(random.sample(range(len(points)), depth.points_per_size))]
-        for point in points:
-            chosen = zip(axes, point, strict=True)
-            yield size | {name: int(value) if name in _WHOLE else value for name, value in chosen}
-
-
-def _search(statement: Sequence[Comparison], assumptions: Sequence[Condition], deep: bool) -> Finding:
-    depth = _DEPTHS[deep]
-    skipped: Counter[str] = Counter()
-
-    def cases() -> Iterator[Case]:
-        for inputs in _grid([*statement, *(c for a in assumptions for c in comparisons(a))], depth):
-            evaluator = Evaluator(inputs)
-            try:
-                if all(map(evaluator.satisfies, assumptions)):
-                    yield from [evaluator.case(comparison) for comparison in statement]
-            except UndefinedError:
-                skipped["a term is undefined or a formula's hypothesis fails"] += 1
-            except LimitError:
-                skipped["a term is too large to evaluate"] += 1
-            except UndecidedError:
-                yield SignedCase(inputs=inputs, actual=0, relation="==", printed=0, sign=None)
-
-    method = f"search of a grid: every (n, m, k) to n = {depth.every_size_to}, and some to n = 10^6"
-    finding = examine(cases(), method)
-    notes = [f"Skipped {count:,} points where {reason}." for reason, count in skipped.items()]
-    return replace(finding, note=" ".join([finding.note, *notes]).strip())
-
-
-def check(statement: str, assume: str | Iterable[str] = (), deep: bool = False) -> Table[ClaimRow]:
-    """Searches for a counterexample to a statement of your own.
-
-    Args:
-        statement: Such as `kl <= 2*r*p*h*delta**2/(1-delta**2)`. The left side is reported as `actual`.
-        assume: Hypotheses, such as `2*k <= n`.
-        deep: Whether to try more and larger cases.
-
-    >>> import bordatheory as bt
-    >>> bt.check("g <= h", assume="m == 2")[0].verdict.passed
-    True
-    """
-    hypotheses = (assume,) if isinstance(assume, str) else tuple(assume)
-    parsed = parse_statement(statement, NAMES)
-    assumptions = [parse_condition(text, NAMES) for text in hypotheses]
-    claim = Claim(
-        id="conjecture",
-        origin=Origin.USER,
-        statement=statement,
-        hypotheses=hypotheses,
-        check=partial(_search, parsed, assumptions),
-    )
-    return claim_table([run_claim(claim, deep)])
+@at_start_precision
+def search(conjecture: Conjecture) -> Trials:
+    """It stops at the first counterexample. Its choices are seeded, and its work is counted, not timed."""
+    trials = Trials(conjecture)
+    free = [
+        name
+        for name in conjecture.space.names
+        if not getattr(conjecture.space.axes.get(name), "is_fixed", False)
+    ]
+    share = 1 if conjecture.function else min(max(len(free), 0.01) / _PARAMETERS_FOR_ALL_WORK, 1)
+    work, searching = _WORK[conjecture.deep] * share, _Search(trials, Random(0))
+    for part, stage in track(searching.stages(), "stages of the search"):
+        end = trials.spent + part * work
+        for _ in stage():
+            if trials.witness:
+                return trials
+            if trials.spent > end:
+                break
+    return trials

@@ -12,17 +12,23 @@ def command(
         list[str] | None,
         typer.Option("--assume", metavar="TEXT", help='A hypothesis such as "2*k <= n"; repeatable.'),
     ] = None,
+    over: Annotated[
+        str,
+        typer.Option(
+            metavar="hard|plackett-luce|models", help="The models of gap, the scores and borda_error."
+        ),
+    ] = "hard",
     deep: options.Deep = False,
     *,
     emit: Emit,
 ) -> None:
-    """Search for a counterexample to your own statement.
+    """Search for a counterexample to your own statement, or for a proof.
 
-    It may use the parameters, beta[t], the names that `formula` lists, and the hard instance's score_top,
-    score_rest, gap, kl and fano_exact. Exits with 1 unless the statement holds on every case.
+    It may use the parameters, beta[t], the names that `formula` lists, a model's score_top, score_rest, gap and
+    borda_error, and the hard family's kl and fano_exact. Exits with 1 unless it holds or is proved.
     """
-    from bordatheory.checking.conjectures.search import check
+    from bordatheory.checking.conjectures.checker import check
 
-    table = check(statement, assume or (), deep)
+    table = check(statement, assume or (), deep, over)
     emit(table)
     raise typer.Exit(0 if table[0].verdict.passed else 1)

@@ -1,0 +1,232 @@
+"""Reads a user's statement and assumptions, and finds the space in which to try them."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from bordatheory.algebra.syntax import (
+    Comparison,
+    Condition,
+    Term,
+    comparisons,
+    names_in,
+    parse_condition,
+    parse_statement,
+)
+from bordatheory.checking.conjectures.axes import AXES, Axis
+from bordatheory.checking.conjectures.models import MODELS
+from bordatheory.checking.conjectures.premises import Premises
+from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD, quantities
+from bordatheory.checking.conjectures.relations import (
+    Named,
+    Requirement,
+    Scope,
+    calls_in,
+    evaluation,
+    hypothesis_relations,
+    relation_of,
+    requirements_of,
+)
+from bordatheory.checking.conjectures.space import Space, Values, outcomes_at
+from bordatheory.checking.conjectures.subjects import Programmed, Subject, Written
+from bordatheory.errors import InputError
+from bordatheory.limits import Limit
+from bordatheory.model.formula import Formula
+from bordatheory.model.setting import SETTING_KEYS
+from bordatheory.numerics.balls import at_start_precision
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_MOST_OUTCOMES = {False: 7000, True: 60_000}
+_ITEMS_OF_AN_ERROR = 5
+# Costs, in about microseconds.
+_POINT, _STEP, _PLACE, _RANKING, _OUTCOME, _CALL = 45, 3.5, 5, 35, 0.6, 1000
+
+
+@at_start_precision
+def _constant(term: Term) -> fmpq | None:
+    with suppress(InputError):
+        if not names_in(term) and isinstance(value := evaluation(term)(Scope({}, {})), fmpq):
+            return value
+    return None
+
+
+def conjuncts(conditions: Iterable[Condition]) -> Iterator[Comparison]:
+    """The comparisons that must each hold."""
+    for condition in conditions:
+        if isinstance(condition, Comparison):
+            yield condition
+        elif condition.connective == "and":
+            yield from conjuncts(condition.parts)
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    statement: Sequence[Comparison]
+    """Empty for a function."""
+    function: Programmed | None
+    assumptions: Sequence[Condition]
+    over: str
+    deep: bool
+
+    @property
+    def named(self) -> Named:
+        return quantities(self.over)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        stated = [*self.statement, *(c for assumption in self.assumptions for c in comparisons(assumption))]
+        return [side for comparison in stated for side in (comparison.left, comparison.right)]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for term in self.terms for name in names_in(term)}
+
+    @cached_property
+    def formulas(self) -> dict[str, Formula]:
+        return {
+            name: used
+            for name, used in self.named.items()
+            if name in self.names and isinstance(used, Formula)
+        }
+
+    @cached_property
+    def stated_formulas(self) -> dict[str, Formula]:
+        """Those whose hypotheses every point must meet. One that stands under an `or` may not be needed."""
+        firm = [*self.statement, *conjuncts(self.assumptions)]
+        names = {name for c in firm for name in names_in(c.left) | names_in(c.right)}
+        return {name: formula for name, formula in self.formulas.items() if name in names}
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        used = {
+            p for name in self.names for p in (self.named[name].parameters if name in self.named else [name])
+        }
+        taken = set(self.function.names if self.function else ())
+        used |= (taken - {"setting"}) | set(SETTING_KEYS if "setting" in taken else ())
+        if "model" in used:
+            used |= {"n", "m"}
+            used = used if self.over != HARD else (used - {"model"}) | {"k", "delta"}
+        return used | ({"m"} if "beta" in used else set())
+
+    @cached_property
+    def _needs_error(self) -> bool:
+        """A function that takes a model and a setting may well compute it."""
+        return BORDA_ERROR in self.names or bool(
+            self.function and {"model", "setting"} <= set(self.function.names)
+        )
+
+    def _axes(self) -> dict[str, Axis]:
+        axes = {name: axis for name, axis in AXES.items() if name in self.parameters}
+        for c in conjuncts(self.assumptions):
+            for name, relation, other in (
+                (c.left, c.relation, c.right),
+                (c.right, _MIRRORED[c.relation], c.left),
+            ):
+                if isinstance(name, str) and name in axes and (bound := _constant(other)) is not None:
+                    axes[name] = axes[name].narrowed(relation, bound)
+        if "n" in axes:
+            for name in axes.keys() & {"m", "k"}:
+                axes["n"] = axes["n"].narrowed(">=" if name == "m" else ">", axes[name].low)
+            if self._needs_error or "model" in {
+                *self.parameters,
+                *(self.function.names if self.function else ()),
+            }:
+                most = _ITEMS_OF_AN_ERROR + self.deep if self._needs_error else Limit.EXACT_ITEMS.most
+                axes["n"] = axes["n"].narrowed("<=", fmpq(most))
+        return axes
+
+    @cached_property
+    def space(self) -> Space:
+        places = (
+            _constant(call.arguments[0])
+            for term in self.terms
+            for call in calls_in(term)
+            if call.function == "beta"
+        )
+        return Space(
+            axes=self._axes(),
+            has_rule="beta" in self.parameters,
+            named_places=tuple(dict.fromkeys(int(place.floor()) for place in places if place)),
+            model=MODELS[self.over] if "model" in self.parameters else None,
+            most_outcomes=_MOST_OUTCOMES[self.deep] if self._needs_error else None,
+            is_setting=bool(self.function or self.names - AXES.keys()),
+        )
+
+    @cached_property
+    def subject(self) -> Subject:
+        return self.function or Written(list(map(relation_of, self.statement)), self.named)
+
+    @cached_property
+    def premises(self) -> Premises:
+        needed = dict(
+            pair for formula in self.stated_formulas.values() for pair in hypothesis_relations(formula)
+        )
+        assumed = [
+            requirement for condition in self.assumptions for requirement in requirements_of(condition)
+        ]
+        requirements: list[Requirement] = [*needed.values(), *assumed]
+        return Premises(self.space, requirements, self.named)
+
+    @cached_property
+    def _parts(self) -> list[sympy.Expr]:
+        parts = {part for formula in self.formulas.values() for part in (formula, *formula.parts.values())}
+        return [part.printed for part in parts]
+
+    @cached_property
+    def _plain_cost(self) -> float:
+        steps = sum(sympy.count_ops(part) for part in self._parts)
+        steps += sum(1 for term in self.terms for _ in calls_in(term))
+        return float(_POINT + _STEP * (steps + 3 * len(self.space.axes)) + _CALL * bool(self.function))
+
+    @cached_property
+    def _sums(self) -> int:
+        return sum(part.has(sympy.Sum) for part in self._parts)
+
+    def cost(self, values: Values) -> float:
+        """Of one plain evaluation, in about microseconds. It is estimated, so that no answer depends on a clock."""
+        cost = self._plain_cost
+        if "beta" in values:
+            cost += (
+                int(values["m"])
+                * _PLACE
+                * (0.02 + self._sums + isinstance(values["beta"], str) + bool(self.function))
+            )
+        if "model" in values or self._needs_error:
+            cost += 300 + _RANKING * math.perm(int(values["n"]), int(values["m"])) * (
+                1 + 3 * self._needs_error
+            )
+        if self._needs_error:
+            cost += _OUTCOME * outcomes_at(values) * (1 + int(values["r"]) / 4)
+        return cost
+
+
+def read_conjecture(
+    statement: str | Callable[..., Any], assume: Sequence[str], over: str, deep: bool
+) -> Conjecture:
+    names = [*AXES, *quantities(HARD)]
+    if not (isinstance(statement, str) or callable(statement)) or not all(
+        isinstance(text, str) for text in assume
+    ):
+        raise InputError("the statement is text or a function, and each assumption is text")
+    function = None if isinstance(statement, str) else Programmed(statement)
+    parsed = parse_statement(statement, names) if isinstance(statement, str) else []
+    conjecture = Conjecture(parsed, function, [parse_condition(text, names) for text in assume], over, deep)
+    allowed = [*AXES, "beta", "setting", "model"]
+    if function and (unknown := [name for name in function.names if name not in allowed]):
+        raise InputError(f"a claim's function cannot take {unknown[0]}; it may take {', '.join(allowed)}")
+    if strays := sorted(conjecture.names - {*AXES, "beta", *conjecture.named}):
+        raise InputError(f"{strays[0]} compares two members of the hard family, so it needs --over hard")
+    if "error" in conjecture.names and not any(
+        "error" in used.parameters for used in conjecture.formulas.values()
+    ):
+        raise InputError(
+            "`error` is only the level that formulas such as alpha_at_error aim for, and none here takes it; "
+            f"for the chance that the Borda count errs, write {BORDA_ERROR}"
+        )
+    return conjecture

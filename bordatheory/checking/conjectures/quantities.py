@@ -1,0 +1,88 @@
+"""The names that a statement may use."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from flint import fmpq
+from sympy import Sum
+
+from bordatheory.catalogue import FORMULAS
+from bordatheory.checking.conjectures.axes import AXES
+from bordatheory.checking.conjectures.models import SmallModel
+from bordatheory.checking.conjectures.rules import Rule, rule_label
+from bordatheory.checking.conjectures.space import Values, model_of, setting_of
+from bordatheory.exact.error_probability import error_probability
+from bordatheory.exact.literal import associated_scores
+from bordatheory.model.formula import Formula
+from bordatheory.numerics.balls import to_fmpq
+from bordatheory.paper import formulas as paper
+from bordatheory.paper.refinements import KL_EXACT
+from bordatheory.symbols import beta, k, m, n, t
+
+HARD = "hard"
+BORDA_ERROR = "borda_error"
+
+
+def _from_hard(name: str, printed: object, used: Formula) -> Formula:
+    return Formula(name, printed, used.hypotheses, uses=(used,))
+
+
+# The scores of all items add up to n times the mean of β.
+_MEAN, _GAP = Sum(beta[t], (t, 1, m)) / m, paper.HARD_GAP.symbol
+_FANO = paper.FANO.printed.xreplace({paper.KL_BOUND.symbol: KL_EXACT.symbol})
+
+# The exact quantities of eq 59's hard instance, each with the proved claim that gives its closed form.
+HARD_QUANTITIES = {
+    "score_top": (_from_hard("score_top", _MEAN + _GAP * (n - k) / n, paper.HARD_GAP), "lemma-6"),
+    "score_rest": (_from_hard("score_rest", _MEAN - _GAP * k / n, paper.HARD_GAP), "lemma-6"),
+    "gap": (paper.HARD_GAP, "lemma-6"),
+    "kl": (KL_EXACT, "kl-exact"),
+    "fano_exact": (_from_hard("fano_exact", _FANO, KL_EXACT), "kl-exact"),
+}
+
+
+class Computed(NamedTuple):
+    """A quantity that comes from the definitions, and has no formula."""
+
+    parameters: Collection[str]
+    value: Callable[[Values], fmpq]
+
+
+@lru_cache(maxsize=16)
+def _scores(model: SmallModel, rule: Rule) -> list[fmpq]:
+    return sorted(map(to_fmpq, associated_scores(model.built, rule_label(rule, model.m))), reverse=True)
+
+
+def _score(values: Values, below: int) -> fmpq:
+    return _scores(values["model"], values["beta"])[int(values["k"]) - 1 + below]
+
+
+@lru_cache(maxsize=16)
+def _error(point: tuple[tuple[str, object], ...]) -> fmpq:
+    values: Values = dict(point)
+    return to_fmpq(error_probability(model_of(values), setting_of(values)))
+
+
+def _borda_error(source: str) -> Computed:
+    parameters = ("n", "m", "k", "p", "r", "beta", source)
+    return Computed(parameters, lambda values: _error(tuple((name, values[name]) for name in parameters)))
+
+
+_OF_SCORES = ("n", "m", "k", "beta", "model")
+_OF_MODELS = {
+    "score_top": Computed(_OF_SCORES, lambda values: _score(values, 0)),
+    "score_rest": Computed(_OF_SCORES, lambda values: _score(values, 1)),
+    "gap": Computed(_OF_SCORES, lambda values: _score(values, 0) - _score(values, 1)),
+    BORDA_ERROR: _borda_error("model"),
+}
+
+
+@cache
+def quantities(over: str) -> Mapping[str, Formula | Computed]:
+    named = {**FORMULAS, "upper": paper.THEOREM_1, "lower": paper.THEOREM_2}
+    formulas = {name: formula for name, formula in named.items() if formula.parameters <= {*AXES, "beta"}}
+    if over != HARD:
+        return {**_OF_MODELS, **formulas}
+    hard = {name: formula for name, (formula, _) in HARD_QUANTITIES.items()}
+    return {**hard, BORDA_ERROR: _borda_error("delta"), **formulas}

@@ -1,0 +1,124 @@
+"""All the points of a search: the ranges of the parameters, and how they depend on each other."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from flint import fmpq
+
+from bordatheory.checking.conjectures.axes import AXES, Axis
+from bordatheory.checking.conjectures.genes import Genes
+from bordatheory.checking.conjectures.models import SmallModel, largest_size, outcomes
+from bordatheory.checking.conjectures.rules import Rule, draw_rule, resized, rule_label, rule_scores
+from bordatheory.limits import Limit
+from bordatheory.model.ranking_models import HardInstance, RankingModel
+from bordatheory.model.setting import SETTING_KEYS, Setting
+from bordatheory.numerics.balls import to_fraction
+
+# A number for each parameter that matters, a Rule as `beta`, and a SmallModel as `model`.
+Values = Mapping[str, Any]
+
+_ORDER = ("n", "m", "k", "beta")
+_MOST_ROUNDS = 400
+_MOST_BITS = 4000
+
+
+@lru_cache(maxsize=256)
+def _span(rule: Rule, m: int) -> int:
+    return math.lcm(*(int(score.q) for score in rule_scores(rule, m)))
+
+
+def outcomes_at(values: Values, r: int | None = None) -> int:
+    """About how many terms the exact error has."""
+    n, m = int(values["n"]), int(values["m"])
+    return outcomes(n, m, r or int(values["r"]), _span(values["beta"], m))
+
+
+@dataclass(frozen=True)
+class Space:
+    axes: Mapping[str, Axis]
+    has_rule: bool = False
+    named_places: tuple[int, ...] = ()
+    model: type[SmallModel] | None = None
+    most_outcomes: int | None = None
+    """Where the exact error is needed, this limits the sizes and the rounds."""
+    is_setting: bool = False
+    """Whether the sizes keep to the limits of a Setting, so that the other commands take a witness."""
+
+    @property
+    def names(self) -> list[str]:
+        """Each range depends only on the names before it."""
+        names = [*self.axes, *["beta"] * self.has_rule, *["model"] * bool(self.model)]
+        return sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
+
+    def axis(self, name: str, earlier: Values) -> Axis:
+        highs = [fmpq(high) for high in self._highs(name, earlier)]
+        return self.axes[name].narrowed("<=", min(highs)) if highs else self.axes[name]
+
+    def _highs(self, name: str, earlier: Values) -> Iterator[Any]:
+        if name in ("m", "k") and "n" in earlier:
+            yield earlier["n"] - int(name == "k")
+        if name == "m" and self.is_setting:
+            yield Limit.PLACES.most
+        if name == "m" and self.is_setting and "n" in earlier:
+            yield int(Limit.COUNT_DIGITS.most / math.log10(int(earlier["n"])))
+        if name == "m" and self.model:
+            yield largest_size(int(earlier["n"]))
+        if name == "r" and (most := self.most_outcomes):
+            yield bisect_right(range(1, _MOST_ROUNDS + 1), most, key=lambda r: outcomes_at(earlier, r))
+
+    def point(self, genes: Genes) -> Values | None:
+        values: dict[str, Any] = {}
+        for name in self.names:
+            if name == "beta":
+                values[name] = draw_rule(genes, int(values["m"]), self.named_places)
+            elif name == "model" and self.model:
+                values[name] = self.model.draw(genes, int(values["n"]), int(values["m"]))
+            elif (axis := self.axis(name, values)).is_empty:
+                return None
+            else:
+                values[name] = axis.value(0.0 if axis.is_fixed else genes[name], genes.reach)
+        return values
+
+    def changed(self, before: Values, name: str, value: Any) -> Values | None:
+        """The point with one value replaced, and the later ones cut to fit. None if there is no such point."""
+        values: dict[str, Any] = {}
+        for key in self.names:
+            values[key] = now = value if key == name else before[key]
+            if key == "beta":
+                values[key] = resized(now, int(values["m"]))
+            elif key == "model":
+                values[key] = now.resized(int(values["n"]), int(values["m"]))
+            elif now not in (axis := self.axis(key, values)) or now.height_bits() > _MOST_BITS:
+                values[key] = axis.high if key != name and axis.is_whole and not axis.is_empty else None
+            if values[key] is None or (key == "n" and self.is_setting and now > Limit.ITEMS.most):
+                return None
+        return values
+
+
+def inputs_of(values: Values) -> dict[str, Any]:
+    """As a reader sees them, and as `Setting` and the commands take them."""
+    inputs = {
+        name: int(values[name]) if axis.is_whole else to_fraction(values[name])
+        for name, axis in AXES.items()
+        if name in values
+    }
+    rule = {"beta": rule_label(values["beta"], int(values["m"]))} if "beta" in values else {}
+    return inputs | rule | ({"model": values["model"].python} if "model" in values else {})
+
+
+def setting_of(values: Values) -> Setting:
+    inputs = inputs_of({name: values[name] for name in SETTING_KEYS if name in values})
+    return Setting(**{"k": 1, **inputs})
+
+
+def model_of(values: Values) -> RankingModel:
+    """The model of the point, which by default is eq 59's."""
+    if "model" in values:
+        return values["model"].built  # type: ignore[no-any-return]
+    return HardInstance.member(
+        int(values["n"]), int(values["m"]), int(values["k"]), to_fraction(values["delta"])
+    )

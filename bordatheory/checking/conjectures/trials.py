@@ -1,0 +1,81 @@
+"""Tries points within a budget of work, and keeps account of what was found and covered."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from bordatheory.checking.conjectures.conjecture import Conjecture
+from bordatheory.checking.conjectures.space import Values
+from bordatheory.checking.conjectures.subjects import Reading
+from bordatheory.errors import LimitError, UndecidedError, UndefinedError
+
+# A point that costs this many times the average is dear, and dear points get only a share of the work.
+_DEAR = 8
+_DEAR_SHARE = 0.4
+_LEAST_COST = 60
+_UNDECIDED_COST = 100
+
+
+@dataclass(frozen=True)
+class Trial:
+    values: Values
+    readings: list[Reading]
+
+    @property
+    def failure(self) -> int | None:
+        return next((index for index, reading in enumerate(self.readings) if not reading.holds), None)
+
+
+@dataclass
+class Trials:
+    conjecture: Conjecture
+    spent: float = 0
+    """In about microseconds."""
+    witness: Trial | None = None
+    passed: list[Trial] = field(default_factory=list)
+    undefined: list[Values] = field(default_factory=list)
+    undecided: list[tuple[Values, str]] = field(default_factory=list)
+    _spent_dearly: float = 0
+    _known: dict[Hashable, Trial | None] = field(default_factory=dict)
+
+    def attempt(self, values: Values | None, kept: str = "", is_free: bool = False) -> Trial | None:
+        """At this point, or where the premises move it. None if that gives no case, or is too dear just now."""
+        self.spent += _LEAST_COST
+        if values is None or (key := (kept, *values.values())) in self._known:
+            return None if values is None else self._known[key]
+        cost = self.conjecture.cost(values)
+        is_dear = cost > _DEAR * self.spent / (len(self._known) + 1) and bool(self.passed)
+        if is_dear and not is_free and self._spent_dearly + cost > _DEAR_SHARE * self.spent:
+            return None
+        before = self.spent
+        self._known[key] = self._judged(values, kept, cost)
+        self._spent_dearly += (self.spent - before) * is_dear
+        return self._known[key]
+
+    def _judged(self, values: Values, kept: str, cost: float) -> Trial | None:
+        premises = self.conjecture.premises
+        premises.cost = 0
+        try:
+            if (met := premises.met(values, kept)) is None:
+                return None
+            if (key := tuple(met.values())) not in self._known:
+                values, self._known[key] = met, None
+                readings, times = self.conjecture.subject.readings(met)
+                self.spent += self.conjecture.cost(met) * times
+                self._known[key] = self._noted(Trial(met, readings))
+            return self._known[key]
+        except UndefinedError:
+            self.undefined.append(values)
+            self.spent += cost
+        except (UndecidedError, LimitError) as error:
+            self.undecided.append((values, str(error)))
+            self.spent += cost * _UNDECIDED_COST
+        finally:
+            self.spent += cost * premises.cost / 2
+        return None
+
+    def _noted(self, trial: Trial) -> Trial:
+        if trial.failure is None:
+            self.passed.append(trial)
+        elif self.witness is None:
+            self.witness = trial
+        return trial
