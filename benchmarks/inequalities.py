@@ -20,7 +20,7 @@ class Extreme(NamedTuple):
 
 # Each takes every value from 0 to 1, or near enough. Those in one list use different parameters from the others'.
 _SHARES = [
-    ["p", "(1-p)", "p**2"],
+    ["p", "(1-p)", "(p**2)"],
     ["delta", "sqrt(delta)", "(delta*nu1)"],
     ["(k/n)", "(1/(1+alpha))", "((m-1)/n)"],
     ["beta_m", "beta[2]", "(1-beta_m)"],

@@ -105,6 +105,10 @@ class Form:
         return _sum([*self.terms.items(), *_terms(other)])
 
     def __mul__(self, other: Exact) -> Exact:
+        for fraction, total in ((self, other), (other, self)) if isinstance(other, Form) else ():
+            atom, factor = _as_sum(total)
+            if all(dict(product).get(atom, 0) < 0 for product, _ in _terms(fraction)):
+                return _sum(_term(c * factor, [*product, (atom, _ONE)]) for product, c in _terms(fraction))
         return _sum(_term(c * d, [*a, *b]) for a, c in self.terms.items() for b, d in _terms(other))
 
     __radd__, __rmul__ = __add__, __mul__
@@ -212,11 +216,17 @@ def _atom_value(atom: _Atom) -> Any:
     return arb.pi()
 
 
+def _as_sum(value: Exact) -> tuple[_Atom, fmpq]:
+    """As a positive multiple of one atom, which a product may hold only if the value is positive."""
+    factor = min(abs(c) for _, c in _terms(value))
+    return _Atom("sum", frozenset((a, c / factor) for a, c in _terms(value))), factor
+
+
 def _as_powers(positive: Exact) -> list[tuple[_Atom, fmpq]]:
-    (product, coefficient), *others = terms = list(_terms(positive))
+    (product, coefficient), *others = _terms(positive)
     if others:
-        coefficient = min(abs(c) for _, c in terms)
-        product = frozenset([(_Atom("sum", frozenset((a, c / coefficient) for a, c in terms)), _ONE)])
+        atom, coefficient = _as_sum(positive)
+        product = frozenset([(atom, _ONE)])
     above, below = (_base.get().exponents(part) for part in (coefficient.p, coefficient.q))
     return [*product, *above.items(), *((atom, -exponent) for atom, exponent in below.items())]
 

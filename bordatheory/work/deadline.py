@@ -1,6 +1,7 @@
 """A limit on the time of a computation that has none of its own, such as sympy's."""
 
 import ctypes
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,13 +19,14 @@ def within(seconds: float, work: Callable[[], Result]) -> Result | None:
         """Not an Exception, so that a library's broad `except` lets it through."""
 
     thread, end = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
-    finished, lock = threading.Event(), threading.Lock()
+    finished, lock, complain = threading.Event(), threading.Lock(), sys.unraisablehook
 
     def watch() -> None:
-        # It strikes again and again, since a destructor swallows an exception.
+        # It strikes again and again, since a destructor swallows an exception, and would complain of it.
         while not finished.wait(_LOOK_EVERY):
             with lock:
                 if time.process_time() > end and not finished.is_set():
+                    sys.unraisablehook = lambda _: None
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Overdue))
 
     threading.Thread(target=watch, daemon=True).start()
@@ -42,3 +44,5 @@ def within(seconds: float, work: Callable[[], Result]) -> Result | None:
         if time.process_time() <= end:
             raise
         return None
+    finally:
+        sys.unraisablehook = complain

@@ -10,8 +10,8 @@ import sympy
 from flint import arb, fmpq
 
 from bordatheory import symbols
-from bordatheory.checking.conjectures.axes import short_exp
 from bordatheory.checking.conjectures.conjecture import Conjecture
+from bordatheory.checking.conjectures.extents import short_exp
 from bordatheory.checking.conjectures.relations import Evaluation, Relation, Scope, compiled
 from bordatheory.errors import InputError
 from bordatheory.numerics.balls import at_start_precision, to_fraction
@@ -57,7 +57,8 @@ class Bisection:
             if not all(isinstance(part, _SMOOTH) for part in sympy.preorder_traversal(difference)):
                 return {}
             return {
-                name: compiled(difference.diff(getattr(symbols, name))) for name in self.conjecture.space.axes
+                name: compiled(difference.diff(getattr(symbols, name)))
+                for name in self.conjecture.space.extents
             }
 
         return (
@@ -99,28 +100,35 @@ class Bisection:
             if slope >= 0 or slope <= 0:
                 worst[name] = (high, high) if bad * slope >= 0 else (low, low)
             else:
-                spread += abs(slope).upper() * (high - low) / 2
-                worst[name] = (low, high)
-        middle = {name: ((low + high) / 2,) * 2 for name, (low, high) in worst.items()}
+                spread += abs(slope).upper() * (high - self._middle(name, low, high))
+        middle = {name: (self._middle(name, *ends),) * 2 for name, ends in worst.items()}
         return (
             _signs(self._on(middle, relation.difference) + (bad * spread if spread != 0 else 0)) <= accepted
         )
 
+    def _middle(self, name: str, low: fmpq, high: fmpq) -> fmpq:
+        """Whole for a whole parameter, since sympy's form of the text may agree with it only there."""
+        return (
+            fmpq(((low + high) / 2).floor())
+            if self.conjecture.space.extents[name].is_whole
+            else (low + high) / 2
+        )
+
     def _is_settled(self, box: Box) -> bool:
         with suppress(InputError):
-            pairs = zip(self.conjecture.subject.relations, self._slopes, strict=True)
+            pairs = zip(self.conjecture.claim.relations, self._slopes, strict=True)
             return self._is_outside(box) or all(self._holds(box, *pair) for pair in pairs)
         return False
 
     def _halves(self, box: Box, name: str) -> list[Box]:
         """A range of many orders of magnitude is cut in the middle of those."""
-        (low, high), axis = box[name], self.conjecture.space.axes[name]
+        (low, high), extent = box[name], self.conjecture.space.extents[name]
         middle = (low + high) / 2
-        for end, way in ((0, 1), (axis.high, -1)) if axis.high is not None else ((0, 1),):
+        for end, way in ((0, 1), (extent.high, -1)) if extent.high is not None else ((0, 1),):
             near, far = sorted((way * (low - end), way * (high - end)))
             if near > 0 and far > 8 * near:
                 middle = end + way * short_exp((magnitude(near) + magnitude(far)) / 2)
-        if axis.is_whole:
+        if extent.is_whole:
             return [
                 {**box, name: (low, fmpq(middle.floor()))},
                 {**box, name: (fmpq(middle.floor() + 1), high)},
@@ -136,7 +144,7 @@ class Bisection:
                     name
                     for name, (low, high) in box.items()
                     if high - low > _NARROWEST * (start[name][1] - start[name][0])
-                    or (high > low and self.conjecture.space.axes[name].is_whole)
+                    or (high > low and self.conjecture.space.extents[name].is_whole)
                 ]
                 if not wide or self._left < 0:
                     return False
@@ -145,23 +153,25 @@ class Bisection:
 
     def _cut(self, margin: fmpq) -> tuple[Box, dict[sympy.Basic, Box | None]]:
         """The core, and each strip along an end. A strip that has no bound has no box."""
-        axes = self.conjecture.space.axes
-        whole = {name: (a.low, a.low + 1 / margin if a.high is None else a.high) for name, a in axes.items()}
+        extents = self.conjecture.space.extents
+        whole = {
+            name: (a.low, a.low + 1 / margin if a.high is None else a.high) for name, a in extents.items()
+        }
         whole |= {
             name: (low, fmpq((1 / margin).floor()))
             for name, (low, _) in whole.items()
-            if axes[name].high is None and low < 1 / margin
+            if extents[name].high is None and low < 1 / margin
         }
         core, strips = dict(whole), dict[sympy.Basic, Box | None]()
         for name, (low, high) in whole.items():
-            axis, symbol = axes[name], getattr(symbols, name)
+            extent, symbol = extents[name], getattr(symbols, name)
             width = margin * min(high - low, 1)
-            if axis.high is None:
+            if extent.high is None:
                 strips[symbol > to_fraction(high)] = None
-            elif not (axis.is_whole or axis.is_fixed):
+            elif not (extent.is_whole or extent.is_fixed):
                 core[name] = (low, high - width)
                 strips[symbol > to_fraction(high - width)] = {**whole, name: (high - width, high)}
-            if not (axis.is_whole or axis.is_fixed):
+            if not (extent.is_whole or extent.is_fixed):
                 core[name] = (low + width, core[name][1])
                 strips[symbol < to_fraction(low + width)] = {**whole, name: (low, low + width)}
         return core, strips
@@ -170,7 +180,7 @@ class Bisection:
     def open_strips(self) -> list[sympy.Basic] | None:
         """The strips along the ends in which it is not proved, or None if the rest is not proved either."""
         space = self.conjecture.space
-        if space.has_rule or sum(not axis.is_fixed for axis in space.axes.values()) > _MOST_PARAMETERS:
+        if space.has_rule or sum(not extent.is_fixed for extent in space.extents.values()) > _MOST_PARAMETERS:
             return None
         for core, strips in track(list(map(self._cut, _MARGINS)), "bisections"):
             if self._proves(core, 0.4):

@@ -12,40 +12,40 @@ from bordatheory.checking.conjectures.conjecture import Conjecture, read_conject
 from bordatheory.checking.conjectures.coverage import covered
 from bordatheory.checking.conjectures.models import MODELS
 from bordatheory.checking.conjectures.proving import Argument, argue
-from bordatheory.checking.conjectures.quantities import HARD
+from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD
 from bordatheory.checking.conjectures.search import search
 from bordatheory.checking.conjectures.shrinking import shrunk
 from bordatheory.checking.conjectures.space import Values, inputs_of
 from bordatheory.checking.conjectures.trials import Trial, Trials
 from bordatheory.checking.runner import ClaimRow, run_claim
 from bordatheory.checking.tables import claim_table
-from bordatheory.errors import LimitError
 from bordatheory.limits import Limit
+from bordatheory.model.setting import SETTING_KEYS
 from bordatheory.numerics.reading import read_choice
-from bordatheory.output.cells import to_text
+from bordatheory.output.cells import to_data, to_text
 from bordatheory.output.phrases import counted
 from bordatheory.output.table import Table
 from bordatheory.work.deadline import within
 
 _METHOD = "search of the whole range, and climbing"
-_DEEP_TIMES = 10
+_TIMES = {False: 1, True: 10}
 # A simpler case may stand for the tightest if their ratios differ by less than this.
 _AS_TIGHT = 1e-4
 
 
 def _ratio(trial: Trial, index: int) -> float:
     """About the smaller side over the larger, or −1 where that says nothing."""
-    reading = trial.readings[index] if index < len(trial.readings) else None
-    if not reading or not reading.has_ratio or reading.relation in ("==", "!="):
+    margin = trial.margins[index] if index < len(trial.margins) else None
+    if not margin or not margin.has_ratio or margin.relation in ("==", "!="):
         return -1
-    if not reading.closeness:
-        return -1 if reading.sign else 1 + _AS_TIGHT * 2
-    return math.exp(min(odds := reading.closeness[0], 0)) / (1 + math.exp(-abs(odds)))
+    if not margin.closeness:
+        return -1 if margin.sign else 1 + _AS_TIGHT * 2
+    return math.exp(min(odds := margin.closeness[0], 0)) / (1 + math.exp(-abs(odds)))
 
 
 def _tightest(trials: Trials) -> tuple[Trial, int]:
     best, index = max(
-        ((t, i) for t in trials.passed for i in range(len(t.readings))), key=lambda pair: _ratio(*pair)
+        ((t, i) for t in trials.passed for i in range(len(t.margins))), key=lambda pair: _ratio(*pair)
     )
     least = _ratio(best, index) * (1 - _AS_TIGHT)
     start = next((trial for trial in trials.passed if _ratio(trial, index) >= least), best)
@@ -60,9 +60,11 @@ def _first(points: Iterable[Values]) -> str:
 def _crosses(trials: Trials) -> bool:
     """Whether the sides of a `!=` change order, where a real parameter may take them through equality."""
     space = trials.conjecture.space
-    is_real = space.has_rule or any(not (axis.is_whole or axis.is_fixed) for axis in space.axes.values())
+    is_real = space.has_rule or any(
+        not (extent.is_whole or extent.is_fixed) for extent in space.extents.values()
+    )
     signs = {
-        (i, r.sign) for trial in trials.passed for i, r in enumerate(trial.readings) if r.relation == "!="
+        (i, r.sign) for trial in trials.passed for i, r in enumerate(trial.margins) if r.relation == "!="
     }
     return is_real and any((index, -sign) in signs for index, sign in signs)
 
@@ -75,9 +77,16 @@ def _doubts(trials: Trials) -> Iterator[str]:
         yield "The two sides change order, so they may well meet at a point that is not rational."
 
 
+def _omissions(trials: Trials) -> Iterator[str]:
+    if points := trials.undefined:
+        yield f"Left out {counted(len(points), 'point')} where a term has no value{_first(points)}."
+        if BORDA_ERROR in trials.conjecture.names:
+            yield f"{BORDA_ERROR} has none where the scores tie at place k."
+
+
 def _refutation(trials: Trials, witness: Trial) -> Finding:
     simple = shrunk(trials, witness, lambda trial: trial.failure is not None)
-    tested, remark = trials.conjecture.subject.case(simple.values, simple.failure or 0)
+    tested, remark = trials.conjecture.claim.case(simple.values, simple.failure or 0)
     return replace(examine([tested], _METHOD), cases=len(trials.passed) + 1, note=remark)
 
 
@@ -85,27 +94,19 @@ def _finding(trials: Trials, argument: Argument | None) -> Finding:
     tightest = _tightest(trials) if trials.passed and not trials.witness else None
     if trials.witness:
         return _refutation(trials, trials.witness)
-    notes = (
-        [
-            f"Left out {counted(len(trials.undefined), 'point')} where a term has no value{_first(trials.undefined)}."
-        ]
-        if trials.undefined
-        else []
-    )
+    notes = list(_omissions(trials))
     doubts = [] if argument and argument.is_whole else list(_doubts(trials))
     if doubts or not tightest:
         empty = [] if trials.passed or doubts else ["No case met the hypotheses."]
         note = " ".join([*doubts, *empty, *notes])
         return Finding(verdict=Verdict.UNDECIDED, method=_METHOD, cases=len(trials.passed), note=note)
-    tested, remark = trials.conjecture.subject.case(tightest[0].values, tightest[1])
+    tested, remark = trials.conjecture.claim.case(tightest[0].values, tightest[1])
     finding = Finding(verdict=Verdict.HOLDS, method=_METHOD) if remark else examine([tested], _METHOD)
     return replace(finding, cases=len(trials.passed), note=" ".join(notes))
 
 
 def _summary(conjecture: Conjecture, coverage: Mapping[str, str], row: ClaimRow) -> Iterator[str]:
-    needs = dict.fromkeys(
-        h.text for formula in conjecture.stated_formulas.values() for h in formula.hypotheses
-    )
+    needs = dict.fromkeys(h.text for formula in conjecture.formulas.values() for h in formula.hypotheses)
     if needs:
         yield f"Its formulas need {'; '.join(needs)}."
     if row.rests_on:
@@ -113,6 +114,21 @@ def _summary(conjecture: Conjecture, coverage: Mapping[str, str], row: ClaimRow)
     if coverage and row.verdict is not Verdict.REFUTED:
         yield "The cases cover:"
         yield from (f"  {name}: {text}" for name, text in coverage.items())
+    if row.witness and "model" in row.witness.inputs:
+        inputs = row.witness.inputs
+        setting = ", ".join(f"{key}={to_data(inputs[key])!r}" for key in SETTING_KEYS if key in inputs)
+        yield from ("The witness in Python:", f"model = {inputs['model']}")
+        yield from [f"setting = bt.Setting({setting})"] * ("k" in inputs)
+
+
+def _in_time(conjecture: Conjecture) -> Trials:
+    """The work is counted so as to stay well within this limit, but a text can be costly in ways that are not."""
+    limit = Limit.SEARCH_SECONDS
+    trials = within(limit.most * _TIMES[conjecture.deep], lambda: search(conjecture))
+    limit.check(
+        0 if trials else limit.most + 1, "this statement is too costly, so narrow its range with --assume"
+    )
+    return trials or Trials(conjecture)
 
 
 def check(
@@ -137,13 +153,8 @@ def check(
     hypotheses = (assume,) if isinstance(assume, str) else tuple(assume)
     over = read_choice(over, [HARD, *MODELS], "over")
     conjecture = read_conjecture(statement, hypotheses, over, deep)
-    seconds = Limit.SEARCH_SECONDS.most * (_DEEP_TIMES if deep else 1)
-    trials = search(conjecture) if conjecture.function else within(seconds, lambda: search(conjecture))
-    if trials is None:
-        raise LimitError(
-            f"this statement is too costly to search in {seconds} seconds; narrow its range with --assume"
-        )
-    is_open = trials.passed and not trials.witness and not conjecture.function
+    trials = search(conjecture) if conjecture.function else _in_time(conjecture)
+    is_open = trials.passed and not trials.witness and conjecture.has_closed_form
     argument = argue(conjecture, is_defined=not trials.undefined) if is_open else None
     finding = _finding(trials, argument)
     claim = Claim(

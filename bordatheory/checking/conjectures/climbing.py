@@ -20,7 +20,7 @@ _JUMPS = 3
 def height(trial: Trial | None, aim: Aim) -> tuple[float, float]:
     """Where a ratio has no slope, the difference leads."""
     index, measure = aim
-    if trial is None or index >= len(trial.readings) or not (closeness := trial.readings[index].closeness):
+    if trial is None or index >= len(trial.margins) or not (closeness := trial.margins[index].closeness):
         return -math.inf, -math.inf
     return closeness[measure], closeness[-1]
 

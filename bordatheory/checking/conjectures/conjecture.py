@@ -19,7 +19,7 @@ from bordatheory.algebra.syntax import (
     parse_condition,
     parse_statement,
 )
-from bordatheory.checking.conjectures.axes import AXES, Axis
+from bordatheory.checking.conjectures.extents import EXTENTS, Extent
 from bordatheory.checking.conjectures.models import MODELS
 from bordatheory.checking.conjectures.premises import Premises
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD, quantities
@@ -34,7 +34,7 @@ from bordatheory.checking.conjectures.relations import (
     requirements_of,
 )
 from bordatheory.checking.conjectures.space import Space, Values, outcomes_at
-from bordatheory.checking.conjectures.subjects import Programmed, Subject, Written
+from bordatheory.checking.conjectures.user_claims import FunctionClaim, TextClaim, UserClaim
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula
@@ -69,7 +69,7 @@ def conjuncts(conditions: Iterable[Condition]) -> Iterator[Comparison]:
 class Conjecture:
     statement: Sequence[Comparison]
     """Empty for a function."""
-    function: Programmed | None
+    function: FunctionClaim | None
     assumptions: Sequence[Condition]
     over: str
     deep: bool
@@ -95,12 +95,9 @@ class Conjecture:
             if name in self.names and isinstance(used, Formula)
         }
 
-    @cached_property
-    def stated_formulas(self) -> dict[str, Formula]:
-        """Those whose hypotheses every point must meet. One that stands under an `or` may not be needed."""
-        firm = [*self.statement, *conjuncts(self.assumptions)]
-        names = {name for c in firm for name in names_in(c.left) | names_in(c.right)}
-        return {name: formula for name, formula in self.formulas.items() if name in names}
+    @property
+    def has_closed_form(self) -> bool:
+        return not self.function and self.names & self.named.keys() <= self.formulas.keys()
 
     @cached_property
     def parameters(self) -> set[str]:
@@ -121,25 +118,25 @@ class Conjecture:
             self.function and {"model", "setting"} <= set(self.function.names)
         )
 
-    def _axes(self) -> dict[str, Axis]:
-        axes = {name: axis for name, axis in AXES.items() if name in self.parameters}
+    def _extents(self) -> dict[str, Extent]:
+        extents = {name: extent for name, extent in EXTENTS.items() if name in self.parameters}
         for c in conjuncts(self.assumptions):
             for name, relation, other in (
                 (c.left, c.relation, c.right),
                 (c.right, _MIRRORED[c.relation], c.left),
             ):
-                if isinstance(name, str) and name in axes and (bound := _constant(other)) is not None:
-                    axes[name] = axes[name].narrowed(relation, bound)
-        if "n" in axes:
-            for name in axes.keys() & {"m", "k"}:
-                axes["n"] = axes["n"].narrowed(">=" if name == "m" else ">", axes[name].low)
+                if isinstance(name, str) and name in extents and (bound := _constant(other)) is not None:
+                    extents[name] = extents[name].narrowed(relation, bound)
+        if "n" in extents:
+            for name in extents.keys() & {"m", "k"}:
+                extents["n"] = extents["n"].narrowed(">=" if name == "m" else ">", extents[name].low)
             if self._needs_error or "model" in {
                 *self.parameters,
                 *(self.function.names if self.function else ()),
             }:
                 most = _ITEMS_OF_AN_ERROR + self.deep if self._needs_error else Limit.EXACT_ITEMS.most
-                axes["n"] = axes["n"].narrowed("<=", fmpq(most))
-        return axes
+                extents["n"] = extents["n"].narrowed("<=", fmpq(most))
+        return extents
 
     @cached_property
     def space(self) -> Space:
@@ -150,23 +147,21 @@ class Conjecture:
             if call.function == "beta"
         )
         return Space(
-            axes=self._axes(),
+            extents=self._extents(),
             has_rule="beta" in self.parameters,
             named_places=tuple(dict.fromkeys(int(place.floor()) for place in places if place)),
             model=MODELS[self.over] if "model" in self.parameters else None,
             most_outcomes=_MOST_OUTCOMES[self.deep] if self._needs_error else None,
-            is_setting=bool(self.function or self.names - AXES.keys()),
+            is_setting=bool(self.function or self.names - EXTENTS.keys()),
         )
 
     @cached_property
-    def subject(self) -> Subject:
-        return self.function or Written(list(map(relation_of, self.statement)), self.named)
+    def claim(self) -> UserClaim:
+        return self.function or TextClaim(list(map(relation_of, self.statement)), self.named)
 
     @cached_property
     def premises(self) -> Premises:
-        needed = dict(
-            pair for formula in self.stated_formulas.values() for pair in hypothesis_relations(formula)
-        )
+        needed = dict(pair for formula in self.formulas.values() for pair in hypothesis_relations(formula))
         assumed = [
             requirement for condition in self.assumptions for requirement in requirements_of(condition)
         ]
@@ -182,7 +177,7 @@ class Conjecture:
     def _plain_cost(self) -> float:
         steps = sum(sympy.count_ops(part) for part in self._parts)
         steps += sum(1 for term in self.terms for _ in calls_in(term))
-        return float(_POINT + _STEP * (steps + 3 * len(self.space.axes)) + _CALL * bool(self.function))
+        return float(_POINT + _STEP * (steps + 3 * len(self.space.extents)) + _CALL * bool(self.function))
 
     @cached_property
     def _sums(self) -> int:
@@ -198,9 +193,7 @@ class Conjecture:
                 * (0.02 + self._sums + isinstance(values["beta"], str) + bool(self.function))
             )
         if "model" in values or self._needs_error:
-            cost += 300 + _RANKING * math.perm(int(values["n"]), int(values["m"])) * (
-                1 + 3 * self._needs_error
-            )
+            cost += 300 + _RANKING * math.perm(int(values["n"]), int(values["m"])) * (1 + self._needs_error)
         if self._needs_error:
             cost += _OUTCOME * outcomes_at(values) * (1 + int(values["r"]) / 4)
         return cost
@@ -209,18 +202,18 @@ class Conjecture:
 def read_conjecture(
     statement: str | Callable[..., Any], assume: Sequence[str], over: str, deep: bool
 ) -> Conjecture:
-    names = [*AXES, *quantities(HARD)]
+    names = [*EXTENTS, *quantities(HARD)]
     if not (isinstance(statement, str) or callable(statement)) or not all(
         isinstance(text, str) for text in assume
     ):
         raise InputError("the statement is text or a function, and each assumption is text")
-    function = None if isinstance(statement, str) else Programmed(statement)
+    function = None if isinstance(statement, str) else FunctionClaim(statement)
     parsed = parse_statement(statement, names) if isinstance(statement, str) else []
     conjecture = Conjecture(parsed, function, [parse_condition(text, names) for text in assume], over, deep)
-    allowed = [*AXES, "beta", "setting", "model"]
+    allowed = [*EXTENTS, "beta", "setting", "model"]
     if function and (unknown := [name for name in function.names if name not in allowed]):
         raise InputError(f"a claim's function cannot take {unknown[0]}; it may take {', '.join(allowed)}")
-    if strays := sorted(conjecture.names - {*AXES, "beta", *conjecture.named}):
+    if strays := sorted(conjecture.names - {*EXTENTS, "beta", *conjecture.named}):
         raise InputError(f"{strays[0]} compares two members of the hard family, so it needs --over hard")
     if "error" in conjecture.names and not any(
         "error" in used.parameters for used in conjecture.formulas.values()

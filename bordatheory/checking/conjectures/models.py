@@ -8,7 +8,7 @@ from itertools import accumulate, combinations, islice, pairwise, permutations, 
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.axes import NEAR_REACH, POSITIVE, SHARE
+from bordatheory.checking.conjectures.extents import NEAR_REACH, POSITIVE, SHARE
 from bordatheory.checking.conjectures.genes import Genes
 from bordatheory.checking.conjectures.simple_numbers import intricacy, plainer
 from bordatheory.model.ranking_models import PlackettLuce, ProbabilityTable, Ranking, RankingModel
@@ -65,6 +65,12 @@ class AnyModel:
         for orders in islice(product(*choices), _MOST_EXTREME):
             yield cls(n, m, tuple(((order, fmpq(1)),) for order in orders))
 
+    @classmethod
+    def noisy(cls, n: int, m: int, _k: int) -> "AnyModel":
+        """Each subset in rising order, or else reversed, which gives the most variance."""
+        subsets = combinations(range(1, n + 1), m)
+        return cls(n, m, tuple(((subset, fmpq(4, 5)), (subset[::-1], fmpq(1, 5))) for subset in subsets))
+
     def resized(self, n: int, m: int) -> "AnyModel | None":
         if m != self.m or n > self.n:
             return None
@@ -115,6 +121,11 @@ class WeightedModel:
         yield cls(n, m, tuple(map(fmpq, range(n, 0, -1))))
         for leaders, ratio in product(range(1, n), (2, 100)):
             yield cls(n, m, tuple(fmpq(ratio if item < leaders else 1) for item in range(n)))
+
+    @classmethod
+    def noisy(cls, n: int, m: int, k: int) -> "WeightedModel":
+        """The places k and k + 1 are contested, and the others are settled."""
+        return cls(n, m, tuple(map(fmpq, [*[4000] * (k - 1), 400, 100, *[1] * (n - k - 1)])))
 
     def resized(self, n: int, m: int) -> "WeightedModel | None":
         return WeightedModel(n, m, self.weights[:n]) if n <= self.n else None

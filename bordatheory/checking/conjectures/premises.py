@@ -92,11 +92,11 @@ class Premises:
         for place in places or ([int(values["m"])] if "beta" in involved else []):
             if 2 <= place <= values["m"]:
                 score = rule_scores(values["beta"], int(values["m"]))[place - 1]
-                if places or relation.names.isdisjoint(self.space.axes):
+                if places or relation.names.isdisjoint(self.space.extents):
                     yield f"beta[{place}]", score, False, partial(self._with_score, values, place)
-        for name in sorted(self.space.axes, key=relation.names.__contains__)[::-1]:
-            if name in involved and not (axis := self.space.axes[name]).is_fixed:
-                yield name, values[name], axis.is_whole, partial(self.space.changed, values, name)
+        for name in sorted(self.space.extents, key=relation.names.__contains__)[::-1]:
+            if name in involved and not (extent := self.space.extents[name]).is_fixed:
+                yield name, values[name], extent.is_whole, partial(self.space.changed, values, name)
 
     def _with_score(self, values: Values, place: int, score: fmpq) -> Values | None:
         rule = with_score(values["beta"], int(values["m"]), place, score)

@@ -10,7 +10,7 @@ import sympy
 from sympy import Eq, Ge, Le, Or
 
 from bordatheory import symbols
-from bordatheory.algebra.branches import branches
+from bordatheory.algebra.branches import branches, upright
 from bordatheory.algebra.domain import domain, own_conditions
 from bordatheory.algebra.expressions import condition_to_sympy, to_sympy
 from bordatheory.algebra.facts import SIZES, Facts
@@ -18,9 +18,9 @@ from bordatheory.algebra.lemmas import proves
 from bordatheory.algebra.printing import condition_text
 from bordatheory.algebra.syntax import Comparison, Term
 from bordatheory.checking.claim import ProofKind
-from bordatheory.checking.conjectures.axes import AXES
 from bordatheory.checking.conjectures.bisection import Bisection
 from bordatheory.checking.conjectures.conjecture import Conjecture, conjuncts
+from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.quantities import HARD, HARD_QUANTITIES
 from bordatheory.checking.conjectures.relations import calls_in
 from bordatheory.errors import InputError
@@ -59,11 +59,11 @@ class Argument:
 
 def _range(name: str) -> Iterator[sympy.Basic]:
     """Beyond the symbol's own sign."""
-    axis, symbol = AXES[name], getattr(symbols, name)
-    if axis.is_whole:
-        yield symbol >= int(axis.low)
-    if axis.high is not None:
-        yield symbol <= int(axis.high) if axis.has_high else symbol < int(axis.high)
+    extent, symbol = EXTENTS[name], getattr(symbols, name)
+    if extent.is_whole:
+        yield symbol >= int(extent.low)
+    if extent.high is not None:
+        yield symbol <= int(extent.high) if extent.has_high else symbol < int(extent.high)
 
 
 @dataclass
@@ -76,7 +76,7 @@ class _Prover:
     @cached_property
     def _names(self) -> dict[str, sympy.Expr]:
         written = {name: formula.expression for name, formula in self.conjecture.formulas.items()}
-        return {name: getattr(symbols, name) for name in AXES} | written
+        return {name: getattr(symbols, name) for name in EXTENTS} | written
 
     def _conditions(self, term: Term) -> Iterator[sympy.Basic]:
         """Under which it has a value. They come from the text, since sympy cancels x/x."""
@@ -99,12 +99,10 @@ class _Prover:
     @cached_property
     def _premises(self) -> list[sympy.Basic]:
         conjecture = self.conjecture
-        used = {getattr(symbols, name) for name in conjecture.space.axes}
-        known = [c for name in conjecture.space.axes for c in _range(name)]
+        used = {getattr(symbols, name) for name in conjecture.space.extents}
+        known = [c for name in conjecture.space.extents for c in _range(name)]
         known += [size for size in SIZES if size.free_symbols <= used]
-        known += [
-            f.written_out(h.condition) for f in conjecture.stated_formulas.values() for h in f.hypotheses
-        ]
+        known += [f.written_out(h.condition) for f in conjecture.formulas.values() for h in f.hypotheses]
         known += [condition_to_sympy(assumption, self._names) for assumption in conjecture.assumptions]
         sides = (side for c in conjuncts(conjecture.assumptions) for side in (c.left, c.right))
         places = (
@@ -141,7 +139,10 @@ class _Prover:
     def _unsettled_domain(self) -> str:
         needed = [c for c in self._domain if not proves([c], self._premises)]
         short = needed and all(sympy.count_ops(c) < 12 for c in needed)
-        return "wherever each term has a value" + f": {', '.join(map(condition_text, needed))}" * bool(short)
+        return (
+            "wherever each term has a value"
+            + f": {', '.join(condition_text(upright(c)) for c in needed)}" * bool(short)
+        )
 
     def _found(self, method: str, part: str = "") -> None:
         self.best = Argument(method, not part, f"Proved {part}." * bool(part))
@@ -161,8 +162,8 @@ class _Prover:
                 self._found(f"{method}, and z3", "; ".join(filter(None, where)))
 
     def run(self) -> bool:
-        axes = self.conjecture.space.axes
-        if not self.conjecture.space.has_rule and all(axis.is_fixed for axis in axes.values()):
+        extents = self.conjecture.space.extents
+        if not self.conjecture.space.has_rule and all(extent.is_fixed for extent in extents.values()):
             self._found("exact evaluation of the only case")
             return True
         with suppress(*_GAVE_UP):
@@ -174,7 +175,7 @@ class _Prover:
             before = self.best
             self._bisect()
             self.best = before if before.method and not self.best.is_whole else self.best
-        if not self.best.method and "m" in axes and not axes["m"].is_fixed:
+        if not self.best.method and "m" in extents and not extents["m"].is_fixed:
             with suppress(*_GAVE_UP):
                 for m in _SMALL_SIZES:
                     if not self._by_solver(Eq(symbols.m, m)):
@@ -188,10 +189,8 @@ def _except(strips: Sequence[sympy.Basic]) -> str:
     return f"except where {' or '.join(map(condition_text, strips))}" * bool(strips)
 
 
-def argue(conjecture: Conjecture, is_defined: bool) -> Argument | None:
-    """The most that could be proved. Quantities that come from enumeration have no formula to argue from."""
-    if conjecture.names & (conjecture.named.keys() - conjecture.formulas.keys()):
-        return None
+def argue(conjecture: Conjecture, is_defined: bool) -> Argument:
+    """The most that could be proved."""
     prover = _Prover(conjecture, is_defined)
     is_finished = within(_SECONDS[conjecture.deep], prover.run)
     best = prover.best

@@ -8,7 +8,7 @@ from flint import fmpq
 from sympy import Sum
 
 from bordatheory.catalogue import FORMULAS
-from bordatheory.checking.conjectures.axes import AXES
+from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.models import SmallModel
 from bordatheory.checking.conjectures.rules import Rule, rule_label
 from bordatheory.checking.conjectures.space import Values, model_of, setting_of
@@ -81,7 +81,7 @@ _OF_MODELS = {
 @cache
 def quantities(over: str) -> Mapping[str, Formula | Computed]:
     named = {**FORMULAS, "upper": paper.THEOREM_1, "lower": paper.THEOREM_2}
-    formulas = {name: formula for name, formula in named.items() if formula.parameters <= {*AXES, "beta"}}
+    formulas = {name: formula for name, formula in named.items() if formula.parameters <= {*EXTENTS, "beta"}}
     if over != HARD:
         return {**_OF_MODELS, **formulas}
     hard = {name: formula for name, (formula, _) in HARD_QUANTITIES.items()}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.axes import SHARE, Axis
+from bordatheory.checking.conjectures.extents import SHARE, Extent
 from bordatheory.checking.conjectures.genes import Genes
 from bordatheory.model.formula import flint_scores
 from bordatheory.model.scoring import FAMILIES
@@ -40,7 +40,7 @@ def draw_rule(genes: Genes, m: int, named_places: Iterable[int]) -> Rule:
     places |= {m - back: -back for back in range(_END_PLACES) if m - back >= 2 + _END_PLACES or not back}
     if len(places) < m - 1:
         places.setdefault(
-            int(Axis(fmpq(2), fmpq(m), is_whole=True).value(genes["place"], genes.reach)), "free"
+            int(Extent(fmpq(2), fmpq(m), is_whole=True).value(genes["place"], genes.reach)), "free"
         )
     score, scores = _ONE, []
     for place in sorted(places):

@@ -8,9 +8,9 @@ from random import Random
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.axes import FULL_REACH, NEAR_REACH
 from bordatheory.checking.conjectures.climbing import Aim, Climber, height
 from bordatheory.checking.conjectures.conjecture import Conjecture
+from bordatheory.checking.conjectures.extents import EXTENTS, FULL_REACH, NEAR_REACH
 from bordatheory.checking.conjectures.genes import Genes
 from bordatheory.checking.conjectures.rules import plain_rules
 from bordatheory.checking.conjectures.shrinking import neighbours
@@ -25,7 +25,11 @@ EVERY_SIZE_TO = {False: 9, True: 20}
 _WORK = {False: 4e6, True: 40e6}
 _PARAMETERS_FOR_ALL_WORK = 4
 _SAMPLES_OF_A_SIZE = 3
+_PIECE_COST = 20
 _CLIMBERS = 8
+_LEAST_GAIN, _MOST_STALLS, _MOST_ROUNDS = 0.01, 3, 20
+# The genes of the plainest point, with the linear rule.
+_MIDDLE: dict[Hashable, float] = {**dict.fromkeys(EXTENTS, 0.5), "p": 1, "r": 0, "rule": 0.6, "family": 0}
 _SHARES_AT_ENDS = (0, 0, 0.25, 0.25, 0.6, 1)
 
 # A stage yields after each small piece of its work.
@@ -33,7 +37,7 @@ _Stage = Callable[[], Iterator[object]]
 
 
 @dataclass
-class _Search:
+class _Stages:
     trials: Trials
     random: Random
 
@@ -47,20 +51,16 @@ class _Search:
 
     def _small_sizes(self) -> Iterator[dict[Hashable, float]]:
         """The genes of each (n, m, k), smallest first."""
-        names = [name for name in "nmk" if name in self.space.axes]
+        names = [name for name in "nmk" if name in self.space.extents]
         found = (dict(zip("nmk", size, strict=True)) for size in sizes(EVERY_SIZE_TO[self.conjecture.deep]))
         for size in dict.fromkeys(tuple(fmpq(size[name]) for name in names) for size in found):
             values = dict(zip(names, size, strict=True))
-            if all(values[name] in self.space.axis(name, values) for name in names):
-                yield {name: self.space.axis(name, values).gene(values[name], NEAR_REACH) for name in names}
+            if all(values[name] in self.space.extent(name, values) for name in names):
+                yield {name: self.space.extent(name, values).gene(values[name], NEAR_REACH) for name in names}
 
     def every_size(self) -> Iterator[None]:
         for size in self._small_sizes():
-            middle = Genes(
-                self.random,
-                NEAR_REACH,
-                {**dict.fromkeys(self.space.axes, 0.5), "p": 1, "r": 0, "rule": 0.6, "family": 0, **size},
-            )
+            middle = Genes(self.random, NEAR_REACH, {**_MIDDLE, **size})
             if values := self.space.point(middle):
                 for name, value in self._plain_choices(values):
                     self.trials.attempt(self.space.changed(values, name, value))
@@ -75,6 +75,17 @@ class _Search:
         if self.space.has_rule:
             yield from product(["beta"], plain_rules(int(values["m"])))
 
+    def most_rounds(self) -> Iterator[object]:
+        """A wrong exponent in a bound on the error shows only after many rounds."""
+        for size in self._small_sizes() if self.space.most_outcomes else ():
+            values = self.space.point(Genes(self.random, NEAR_REACH, {**_MIDDLE, **size}))
+            if values and self.space.model:
+                values = {**values, "model": self.space.model.noisy(*(int(values[name]) for name in "nmk"))}
+            for rule in islice(plain_rules(2), 2) if values else ():
+                if values and (ruled := self.space.changed(values, "beta", rule)):
+                    most = self.space.extent("r", ruled).high
+                    yield self.trials.attempt(self.space.changed(ruled, "r", most), is_free=True)
+
     def samples(self, reach: float) -> Iterator[None]:
         for at_ends in cycle(_SHARES_AT_ENDS):
             self._sample(Genes(self.random, reach, {}, at_ends))
@@ -82,10 +93,8 @@ class _Search:
 
     def _aims(self) -> list[Aim]:
         """An equality has no closest call."""
-        readings = max((trial.readings for _, trial in self._starts), key=len, default=[])
-        return [
-            (i, measure) for measure in (0, 1, 0, 2) for i, r in enumerate(readings) if r.relation != "=="
-        ]
+        margins = max((trial.margins for _, trial in self._starts), key=len, default=[])
+        return [(i, measure) for measure in (1, 0, 1, 2) for i, r in enumerate(margins) if r.relation != "=="]
 
     def climbs(self, reach: float) -> Iterator[object]:
         """Several set out, from the best starts and from any. After each round the lower half stops."""
@@ -97,19 +106,22 @@ class _Search:
             chosen = [starts[int(len(starts) * self.random.random() ** 3)] for _ in range(_CLIMBERS // 2)]
             chosen += starts[turn // 2 * _CLIMBERS // 2 :][: _CLIMBERS // 2]
             climbers = [Climber(self.trials, self.random, genes, trial, aim) for genes, trial in chosen]
+            stalls = 0
             for number in count():
+                before = climbers[0].height
                 for place, climber in enumerate(climbers):
                     climber.round(jumps=number % 3 == 1 or (number == 0 and place % 2 == 0))
                     yield None
                 climbers.sort(key=lambda climber: climber.height, reverse=True)
                 del climbers[max(len(climbers) // 2, 1) :]
-                if number >= _CLIMBERS:
+                stalls = stalls + 1 if climbers[0].height[0] < before[0] + _LEAST_GAIN else 0
+                if not climbers[1:] and (stalls >= _MOST_STALLS or number >= _MOST_ROUNDS):
                     break
             yield from self.around(climbers[0].trial)
 
     def around(self, trial: Trial) -> Iterator[object]:
         """A touch at one point is found only by landing on it: at a plain number, or where the sides would meet."""
-        for relation in self.conjecture.subject.relations:
+        for relation in self.conjecture.claim.relations:
             for name, values in self.conjecture.premises.at_equality(trial.values, relation, set()):
                 yield self.trials.attempt(values, name)
         for name, neighbour in neighbours(self.space, trial.values):
@@ -124,6 +136,7 @@ class _Search:
         far = NEAR_REACH if self.space.most_outcomes else FULL_REACH
         return [
             (0.3, self.every_size),
+            (0.2, self.most_rounds),
             (0.1, partial(self.samples, NEAR_REACH)),
             (0.02, self.first_points),
             (0.28, partial(self.climbs, NEAR_REACH)),
@@ -139,15 +152,18 @@ def search(conjecture: Conjecture) -> Trials:
     free = [
         name
         for name in conjecture.space.names
-        if not getattr(conjecture.space.axes.get(name), "is_fixed", False)
+        if not getattr(conjecture.space.extents.get(name), "is_fixed", False)
     ]
     share = 1 if conjecture.function else min(max(len(free), 0.01) / _PARAMETERS_FOR_ALL_WORK, 1)
-    work, searching = _WORK[conjecture.deep] * share, _Search(trials, Random(0))
+    # No proof follows where a quantity has no formula, so the search gets that time too.
+    share *= 1 if conjecture.has_closed_form else 1.6
+    work, searching = _WORK[conjecture.deep] * share, _Stages(trials, Random(0))
     for part, stage in track(searching.stages(), "stages of the search"):
         end = trials.spent + part * work
         for _ in stage():
             if trials.witness:
                 return trials
+            trials.spent += _PIECE_COST
             if trials.spent > end:
                 break
     return trials

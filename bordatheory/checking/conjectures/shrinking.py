@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.axes import AXES
+from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.rules import Rule, plain_rules, with_score
 from bordatheory.checking.conjectures.simple_numbers import exponent_of, intricacy, plainer
 from bordatheory.checking.conjectures.space import Space, Values
@@ -31,8 +31,8 @@ def _whole_intricacy(value: fmpq) -> tuple[int, fmpq]:
 
 def _intricacy(values: Values) -> list[Any]:
     def measure(name: str, value: Any) -> Any:
-        if name in AXES:
-            return _whole_intricacy(value) if AXES[name].is_whole else intricacy(value)
+        if name in EXTENTS:
+            return _whole_intricacy(value) if EXTENTS[name].is_whole else intricacy(value)
         return _rule_intricacy(value) if name == "beta" else value.intricacy
 
     order = sorted(values, key=lambda name: name not in ("n", "m", "k", "r"))
@@ -62,7 +62,9 @@ def _choices(space: Space, values: Values, name: str) -> Iterator[Any]:
             yield (*value[:index], *value[index + 1 :])
             yield from filter(None, (with_score(value, m, place, plain) for plain in plainer(score)))
     else:
-        yield from _smaller(value, space.axes[name].low) if space.axes[name].is_whole else plainer(value)
+        yield from (
+            _smaller(value, space.extents[name].low) if space.extents[name].is_whole else plainer(value)
+        )
 
 
 def _simpler(space: Space, values: Values, name: str) -> Iterator[Values | None]:
@@ -75,9 +77,9 @@ def _simpler(space: Space, values: Values, name: str) -> Iterator[Values | None]
 
 def neighbours(space: Space, values: Values) -> Iterator[tuple[str, Values | None]]:
     """With one value made plain, or a whole number moved by 1."""
-    for name, axis in space.axes.items():
+    for name, extent in space.extents.items():
         value = values[name]
-        near = [value + 1, value - 1] if axis.is_whole else plainer(value)
+        near = [value + 1, value - 1] if extent.is_whole else plainer(value)
         yield from ((name, space.changed(values, name, other)) for other in near)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.axes import AXES, Axis
+from bordatheory.checking.conjectures.extents import EXTENTS, Extent
 from bordatheory.checking.conjectures.genes import Genes
 from bordatheory.checking.conjectures.models import SmallModel, largest_size, outcomes
 from bordatheory.checking.conjectures.rules import Rule, draw_rule, resized, rule_label, rule_scores
@@ -39,7 +39,7 @@ def outcomes_at(values: Values, r: int | None = None) -> int:
 
 @dataclass(frozen=True)
 class Space:
-    axes: Mapping[str, Axis]
+    extents: Mapping[str, Extent]
     has_rule: bool = False
     named_places: tuple[int, ...] = ()
     model: type[SmallModel] | None = None
@@ -51,12 +51,12 @@ class Space:
     @property
     def names(self) -> list[str]:
         """Each range depends only on the names before it."""
-        names = [*self.axes, *["beta"] * self.has_rule, *["model"] * bool(self.model)]
+        names = [*self.extents, *["beta"] * self.has_rule, *["model"] * bool(self.model)]
         return sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
 
-    def axis(self, name: str, earlier: Values) -> Axis:
+    def extent(self, name: str, earlier: Values) -> Extent:
         highs = [fmpq(high) for high in self._highs(name, earlier)]
-        return self.axes[name].narrowed("<=", min(highs)) if highs else self.axes[name]
+        return self.extents[name].narrowed("<=", min(highs)) if highs else self.extents[name]
 
     def _highs(self, name: str, earlier: Values) -> Iterator[Any]:
         if name in ("m", "k") and "n" in earlier:
@@ -77,10 +77,10 @@ class Space:
                 values[name] = draw_rule(genes, int(values["m"]), self.named_places)
             elif name == "model" and self.model:
                 values[name] = self.model.draw(genes, int(values["n"]), int(values["m"]))
-            elif (axis := self.axis(name, values)).is_empty:
+            elif (extent := self.extent(name, values)).is_empty:
                 return None
             else:
-                values[name] = axis.value(0.0 if axis.is_fixed else genes[name], genes.reach)
+                values[name] = extent.value(0.0 if extent.is_fixed else genes[name], genes.reach)
         return values
 
     def changed(self, before: Values, name: str, value: Any) -> Values | None:
@@ -92,8 +92,8 @@ class Space:
                 values[key] = resized(now, int(values["m"]))
             elif key == "model":
                 values[key] = now.resized(int(values["n"]), int(values["m"]))
-            elif now not in (axis := self.axis(key, values)) or now.height_bits() > _MOST_BITS:
-                values[key] = axis.high if key != name and axis.is_whole and not axis.is_empty else None
+            elif now not in (extent := self.extent(key, values)) or now.height_bits() > _MOST_BITS:
+                values[key] = extent.high if key != name and extent.is_whole and not extent.is_empty else None
             if values[key] is None or (key == "n" and self.is_setting and now > Limit.ITEMS.most):
                 return None
         return values
@@ -102,8 +102,8 @@ class Space:
 def inputs_of(values: Values) -> dict[str, Any]:
     """As a reader sees them, and as `Setting` and the commands take them."""
     inputs = {
-        name: int(values[name]) if axis.is_whole else to_fraction(values[name])
-        for name, axis in AXES.items()
+        name: int(values[name]) if extent.is_whole else to_fraction(values[name])
+        for name, extent in EXTENTS.items()
         if name in values
     }
     rule = {"beta": rule_label(values["beta"], int(values["m"]))} if "beta" in values else {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.space import Values
-from bordatheory.checking.conjectures.subjects import Reading
+from bordatheory.checking.conjectures.user_claims import Margin
 from bordatheory.errors import LimitError, UndecidedError, UndefinedError
 
 # A point that costs this many times the average is dear, and dear points get only a share of the work.
@@ -18,11 +18,11 @@ _UNDECIDED_COST = 100
 @dataclass(frozen=True)
 class Trial:
     values: Values
-    readings: list[Reading]
+    margins: list[Margin]
 
     @property
     def failure(self) -> int | None:
-        return next((index for index, reading in enumerate(self.readings) if not reading.holds), None)
+        return next((index for index, margin in enumerate(self.margins) if not margin.holds), None)
 
 
 @dataclass
@@ -59,9 +59,9 @@ class Trials:
                 return None
             if (key := tuple(met.values())) not in self._known:
                 values, self._known[key] = met, None
-                readings, times = self.conjecture.subject.readings(met)
+                margins, times = self.conjecture.claim.margins(met)
                 self.spent += self.conjecture.cost(met) * times
-                self._known[key] = self._noted(Trial(met, readings))
+                self._known[key] = self._noted(Trial(met, margins))
             return self._known[key]
         except UndefinedError:
             self.undefined.append(values)

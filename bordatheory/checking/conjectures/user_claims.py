@@ -27,7 +27,7 @@ _SHOWN_NATS = 1e12
 _CLIMBING_BITS = 30
 
 
-class Reading(NamedTuple):
+class Margin(NamedTuple):
     """One comparison at one point."""
 
     relation: str
@@ -42,25 +42,25 @@ class Reading(NamedTuple):
         return self.sign in ACCEPTED_SIGNS[self.relation]
 
 
-def _reading(relation: str, outcome: int, left: Sequence[Any], right: Sequence[Any]) -> Reading:
+def _margin(relation: str, outcome: int, left: Sequence[Any], right: Sequence[Any]) -> Margin:
     with suppress(UndecidedError, LimitError):
         smaller, larger = (left, right) if outcome <= 0 else (right, left)
         low, high = total(smaller), total(larger)
         if not outcome:
-            return Reading(relation, outcome, has_ratio=bool(high > 0))
+            return Margin(relation, outcome, has_ratio=bool(high > 0))
         terms = [*smaller, *(-value for value in larger)]
         distance = huge.magnitude(total(terms))
         ratio = huge.magnitude(low if low > 0 else high) - distance if low > 0 or high < 0 else -math.inf
         against = huge.magnitude(total([value for value in terms if value > 0])) - distance
-        return Reading(relation, outcome, (ratio, against, -distance), bool(high > 0))
-    return Reading(relation, outcome)
+        return Margin(relation, outcome, (ratio, against, -distance), bool(high > 0))
+    return Margin(relation, outcome)
 
 
-class Subject(Protocol):
+class UserClaim(Protocol):
     @property
     def relations(self) -> Sequence[Relation]: ...
 
-    def readings(self, values: Values) -> tuple[list[Reading], float]:
+    def margins(self, values: Values) -> tuple[list[Margin], float]:
         """With the cost in plain evaluations. It may raise UndefinedError, UndecidedError or LimitError."""
 
     def case(self, values: Values, index: int) -> tuple[Case, str]:
@@ -78,21 +78,21 @@ def _quantity(value: Any) -> Quantity:
 
 
 @dataclass(frozen=True)
-class Written:
+class TextClaim:
     relations: Sequence[Relation]
     named: Named
 
-    def readings(self, values: Values) -> tuple[list[Reading], float]:
+    def margins(self, values: Values) -> tuple[list[Margin], float]:
         decider = Decider(values, self.named)
-        return [self._reading(relation, decider) for relation in self.relations], decider.cost
+        return [self._margin(relation, decider) for relation in self.relations], decider.cost
 
-    def _reading(self, relation: Relation, decider: Decider) -> Reading:
-        def read(scope: Scope) -> Reading:
+    def _margin(self, relation: Relation, decider: Decider) -> Margin:
+        def read(scope: Scope) -> Margin:
             left, right = relation.terms(scope)
             difference = total([*left, *(-value for value in right)])
             if isinstance(difference, arb) and difference.rel_accuracy_bits() < _CLIMBING_BITS:
                 raise UndecidedError
-            return _reading(relation.relation, sign(difference), left, right)
+            return _margin(relation.relation, sign(difference), left, right)
 
         with suppress(UndecidedError):
             return read(decider.scope)
@@ -101,8 +101,8 @@ class Written:
         outcome = decider.sign(relation)
         with suppress(UndecidedError):
             if not outcome:
-                return _reading(relation.relation, outcome, *relation.terms(decider.scope))
-        return Reading(relation.relation, outcome)
+                return _margin(relation.relation, outcome, *relation.terms(decider.scope))
+        return Margin(relation.relation, outcome)
 
     def case(self, values: Values, index: int) -> tuple[Case, str]:
         decider, relation = Decider(values, self.named), self.relations[index]
@@ -126,7 +126,7 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Programmed:
+class FunctionClaim:
     """A function that takes parameters by name, and returns a case, several, or None to pass over the point."""
 
     function: Callable[..., Any]
@@ -169,8 +169,8 @@ class Programmed:
             raise UndefinedError("the function gave no case")
         return [Case(**{**tested, "inputs": {**inputs, **tested.inputs}}) for tested in cases]
 
-    def readings(self, values: Values) -> tuple[list[Reading], float]:
-        readings = []
+    def margins(self, values: Values) -> tuple[list[Margin], float]:
+        margins = []
         for tested in self._cases(values):
             if (outcome := compare(tested.actual, tested.printed)) is None:
                 raise UndecidedError("two enclosures overlap")
@@ -178,8 +178,8 @@ class Programmed:
                 [to_fmpq(x) if isinstance(x, int | Fraction) else ball(x)]
                 for x in (tested.actual, tested.printed)
             )
-            readings.append(_reading(tested.relation, outcome, left, right))
-        return readings, 1
+            margins.append(_margin(tested.relation, outcome, left, right))
+        return margins, 1
 
     def case(self, values: Values, index: int) -> tuple[Case, str]:
         return self._cases(values)[index], ""

@@ -29,7 +29,7 @@ def _stretched(share: float, length: float) -> float:
 
 
 @dataclass(frozen=True)
-class Axis:
+class Extent:
     low: fmpq
     high: fmpq | None = None
     is_whole: bool = False
@@ -51,7 +51,7 @@ class Axis:
     def is_fixed(self) -> bool:
         return self.high is not None and bool(self.high == self.low)
 
-    def narrowed(self, relation: str, bound: fmpq) -> "Axis":
+    def narrowed(self, relation: str, bound: fmpq) -> "Extent":
         """The part whose values stand in this relation to the bound."""
         if relation in ("==", "!="):
             return self.narrowed("<=", bound).narrowed(">=", bound) if relation == "==" else self
@@ -98,22 +98,22 @@ class Axis:
 
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
-SHARE = Axis(_ZERO, _ONE)
-POSITIVE = Axis(_ZERO, has_low=False)
-_OPEN_SHARE = Axis(_ZERO, _ONE, has_low=False, has_high=False)
+SHARE = Extent(_ZERO, _ONE)
+POSITIVE = Extent(_ZERO, has_low=False)
+_OPEN_SHARE = Extent(_ZERO, _ONE, has_low=False, has_high=False)
 
 # In the order in which a witness is made simple.
-AXES = {
-    "n": Axis(fmpq(2), is_whole=True),
-    "m": Axis(fmpq(2), is_whole=True),
-    "k": Axis(_ONE, is_whole=True),
-    "p": Axis(_ZERO, _ONE, has_low=False),
-    "r": Axis(_ONE, is_whole=True),
+EXTENTS = {
+    "n": Extent(fmpq(2), is_whole=True),
+    "m": Extent(fmpq(2), is_whole=True),
+    "k": Extent(_ONE, is_whole=True),
+    "p": Extent(_ZERO, _ONE, has_low=False),
+    "r": Extent(_ONE, is_whole=True),
     "delta": SHARE,
     "alpha": POSITIVE,
-    "gamma": Axis(_ZERO),
+    "gamma": Extent(_ZERO),
     "error": _OPEN_SHARE,
-    "tolerance": Axis(_ZERO, is_whole=True),
+    "tolerance": Extent(_ZERO, is_whole=True),
     "nu1": _OPEN_SHARE,
     "nu2": _OPEN_SHARE,
 }

@@ -1,0 +1,120 @@
+"""What `check` proves, and what it must not."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+import bordatheory as bt
+from bordatheory.checking.claim import ProofKind, Verdict
+from bordatheory.checking.conjectures import proving, search
+from bordatheory.checking.conjectures.conjecture import read_conjecture
+from bordatheory.checking.conjectures.quantities import HARD_QUANTITIES
+from bordatheory.checking.grid import scoring_vectors, sizes
+
+
+@pytest.fixture(autouse=True)
+def _brief_search(monkeypatch):
+    monkeypatch.setitem(search._WORK, False, 3e5)
+
+
+@pytest.mark.parametrize(
+    ("statement", "assumptions"),
+    [
+        ("p*(1-p) <= 1/4", []),
+        ("p0 <= 1/2", []),
+        ("h == h_product", []),
+        ("gap == g*δ/ρ", []),
+        ("g >= 0", []),
+        ("q == 1", ["not (m - n + k > 1)"]),
+        ("alpha_bar == sqrt(n/(n-1))/7", ["m == 2", "beta_m == 0"]),
+        ("kl <= r*p*h*delta*log((1+delta)/(1-delta))", []),
+        ("0.1 + 0.2 == 0.3", []),
+        ("9**9**9**9**9 > 1", []),
+        ("p*(1-p)**4 <= 256/3125", []),
+        ("log(n) <= sqrt(n)", []),
+        ("floor(exp(n)) <= exp(n)", []),
+        ("exp(exp(exp(exp(n)))) > 0", []),
+        ("p*delta*exp(-p*delta) <= 0.368", []),
+        ("-delta*log(delta) <= 0.368", ["delta > 0"]),
+        ("factorial(n) <= n**n", ["n <= 100"]),
+    ],
+)
+def test_a_proof_is_found(statement, assumptions):
+    (row,) = bt.check(statement, assumptions)
+    assert (row.verdict, row.proof) == (Verdict.PROVED, ProofKind.SOLVER)
+
+
+@pytest.mark.parametrize(
+    ("statement", "part"),
+    [
+        ("delta/delta == 1", "wherever each term has a value: delta ≠ 0"),
+        ("beta[2] >= beta[3]", "wherever each term has a value: m ≥ 3"),
+        ("(1+1/n)**n < e", "except where n > 1000"),
+        ("score_top <= 1", "for m ≤ 3"),
+    ],
+)
+def test_a_partial_proof_only_holds_and_names_its_part(statement, part):
+    (row,) = bt.check(statement)
+    assert (row.verdict, row.proof, part in row.note) == (Verdict.HOLDS, None, True)
+
+
+@pytest.mark.parametrize(
+    ("statement", "assumptions"),
+    [
+        ("p*(1-p) < 1/4", []),
+        ("p0 < 1/2", []),
+        ("h == h_product + 1e-90", []),
+        ("g > 0", []),
+        ("kl < r*p*h*delta*log((1+delta)/(1-delta))", ["delta > 0"]),
+        ("p*(1-p)**4 <= 256/3125 - 1e-30", []),
+        ("p*exp(-3*p) <= 1/(3*e) - 1e-20", []),
+        ("log(n) <= 10 + n**(1/10)", []),
+        ("log(1+p) <= 2*p/(2+p)", []),
+        ("exp(-p) <= 1 - p + p**2/2 - p**3/6", []),
+        ("floor(n/2) == n/2", []),
+        ("ceiling(p) < 1 + p - 1e-9", []),
+        ("n*exp(-n/7) + floor(n) - n <= 2.57", ["n <= 20"]),
+        ("(n - 77777)/(n - 77777) == 1", []),
+        ("sqrt(p - 1e-99)**2 <= p", []),
+        ("beta[3] >= 0", ["m == 2 or beta[3] > 0"]),
+        ("factorial(n/2) >= 0", []),
+        ("pi*p <= 3.14159265358979", []),
+        ("(1+p)**(1/p) <= 2.718281828", []),
+    ],
+)
+def test_no_false_statement_is_proved_even_if_the_search_misses_it(statement, assumptions):
+    assert not proving.argue(read_conjecture(statement, assumptions, "hard", False), is_defined=True).is_whole
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_bisection_proves_a_peak_from_above_only(seed):
+    a, b = Random(seed).sample(range(2, 9), 2)
+    peak = (1 / (a * 2.718281828459045)) * (1 / (b * 2.718281828459045))
+    for times, is_true in ((1.001, True), (0.999999, False)):
+        statement = f"p*exp(-{a}*p)*delta*exp(-{b}*delta) <= {peak * times}"
+        argument = proving.argue(read_conjecture(statement, [], "hard", False), is_defined=True)
+        assert (argument.is_whole, bool(argument.method)) == (is_true, is_true)
+
+
+def test_the_hard_quantities_agree_with_enumeration():
+    for n, m, k in sizes(5):
+        for beta in scoring_vectors(m)[:3]:
+            values = {
+                "n": n,
+                "m": m,
+                "k": k,
+                "p": Fraction(1, 2),
+                "r": 3,
+                "delta": Fraction(2, 7),
+                "beta": beta,
+            }
+            (row,) = bt.hard_instance(**values, engine="literal")
+            for name, (formula, _) in HARD_QUANTITIES.items():
+                assert float(formula(**values)) == pytest.approx(float(row[name]), rel=1e-14)
+
+
+def test_a_proof_about_the_hard_instance_rests_on_claims_that_coq_proves():
+    assert bt.check("gap == g*delta/rho")[0].rests_on == ("lemma-6",)
+    claims = sorted({claim for _, claim in HARD_QUANTITIES.values()})
+    assert {row.proof for row in bt.verify(*claims)} == {ProofKind.COQ}
