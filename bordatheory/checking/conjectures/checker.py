@@ -123,10 +123,10 @@ def _summary(conjecture: Conjecture, coverage: Mapping[str, str], row: ClaimRow)
 
 def _in_time(conjecture: Conjecture) -> Trials:
     """The work is counted so as to stay well within this limit, but a text can be costly in ways that are not."""
-    limit = Limit.SEARCH_SECONDS
-    trials = within(limit.most * _TIMES[conjecture.deep], lambda: search(conjecture))
-    limit.check(
-        0 if trials else limit.most + 1, "this statement is too costly, so narrow its range with --assume"
+    seconds = Limit.SEARCH_SECONDS.most
+    trials = within(seconds * _TIMES[conjecture.deep], lambda: search(conjecture))
+    Limit.SEARCH_SECONDS.check(
+        0 if trials else seconds + 1, "this statement is too costly, so narrow its range with --assume"
     )
     return trials or Trials(conjecture)
 
