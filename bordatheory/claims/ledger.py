@@ -15,6 +15,7 @@ from bordatheory.claims import (
     exact_divergence,
     experiments,
     main_lemmas,
+    rank_theorem,
     second_paper,
     sharp,
 )
@@ -23,7 +24,17 @@ from bordatheory.output.table import Table
 from bordatheory.work.parallel import parallel_map
 from bordatheory.work.progress import showing_progress
 
-PARTS = (main_lemmas, achievability, converse, exact_divergence, experiments, sharp, confidence, second_paper)
+PARTS = (
+    main_lemmas,
+    achievability,
+    converse,
+    exact_divergence,
+    experiments,
+    sharp,
+    rank_theorem,
+    confidence,
+    second_paper,
+)
 LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.CLAIMS}
 
 # The numbered equations that only define something, and what each defines.

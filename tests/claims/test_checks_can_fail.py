@@ -132,6 +132,22 @@ WRONG = {
         function("exact.pair_terms", "upper_tail", lambda right, terms, level: right(terms, level, 2)),
         "terms-independent",
     ),
+    "the verdict pays for one pair too few": (
+        function(
+            "confidence.thresholds",
+            "thresholds",
+            lambda right, n, error, shares: right(n, error, shares)._replace(
+                rest=(2 * n - 4) / (shares.rest * error)
+            ),
+        ),
+        "rank-theorem",
+    ),
+    "the shares spend more than the error": (
+        function(
+            "confidence.thresholds", "shares_for", lambda right, n: right(n)._replace(band=Fraction(1, 7))
+        ),
+        "rank-theorem",
+    ),
     "the normalised count picks the worst": (
         function("simulation.counting", "normalised", lambda right, *given: -right(*given)),
         "figs-5-6-normalised figs-5-6-noise-order",

@@ -43,7 +43,14 @@ def test_verify_reaches_every_recorded_verdict(cli):
         assert (row["verdict"] == "refuted") == bool(row["severity"])
         assert (row["verdict"] == "proved") == bool(row["proof"])
     in_coq = {row["id"] for row in rows if row["proof"] == "coq"}
-    ours = {"kl-any-top-sets", "theorem-4-explicit", "kl-exact", "theorem-2-error", "theorem-2-alpha"}
+    ours = {
+        "kl-any-top-sets",
+        "theorem-4-explicit",
+        "kl-exact",
+        "theorem-2-error",
+        "theorem-2-alpha",
+        "rank-theorem",
+    }
     assert in_coq == {*GISTS, "lemma-7", *ours}
     assert {LEDGER[name].origin for name in ours} == {Origin.OURS}
 

@@ -129,6 +129,15 @@ def test_so_does_a_hypothesis_of_theorem_2_that_lapses(built, index):
     )
 
 
+@pytest.mark.parametrize("index", range(1, 5))
+def test_so_does_a_threshold_of_rank_even_if_it_is_only_higher(built, index):
+    statement = GOALS["rank_theorem"]
+    assuming = list(statement.assuming)
+    assuming[index] = sympy.Eq(assuming[index].lhs, assuming[index].rhs + 1)
+    wrong = Statement(*statement.goals, assuming=assuming, about=statement.about)
+    assert_tie_breaks(built, GOALS | {"rank_theorem": wrong})
+
+
 @pytest.mark.parametrize(
     ("engine", "spoil", "example"),
     [

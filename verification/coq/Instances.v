@@ -2,9 +2,11 @@
 
     Numbers that meet the hypotheses of each statement of Printed.v. All of them look for the top 3
     items in 1000 rounds of pairwise comparisons, with one point for a win. There are 10 items,
-    except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2. *)
+    except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2.
+    The guarantee of `rank` has a study of its own, at the end. *)
 
 From Borda.Proofs Require Import Calculus HardModel Agreement.
+From Borda Require Import RankDefinitions.
 From Borda Require Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -352,4 +354,46 @@ exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@corrected_gap huge 1), borda;
 - exact: pairs_seen_enough many_large sparse_range.
 - exact: pairs_alpha_bar_approximate many_large sparse_range.
 - by have := ln_increasing _ _ (exp_pos _) many_beyond_constant; rewrite ln_exp /=; lra.
+Qed.
+
+(** ** The guarantee of `rank`
+
+    Each of 20 observations shows all ten items. With chance 3/4 the best three score 1 and the others
+    0, and otherwise the reverse. There is one bet, of 1/2. The error is 1/20, in the package's shares. *)
+
+Definition tosses : study := {|
+  outcome := bool_eqType; horizon := 20; outcomes _ := [:: true; false];
+  odds _ o := if o then 3 / 4 else 1 / 4;
+  shown _ _ := 1; score o a := indicator ((a \in best) == o);
+  merit a := if a \in best then 3 / 4 else 1 / 4;
+  bets := 1; stake _ := 1 / 2; weight _ := 1 |}.
+
+Lemma tosses_valid : @valid_study sparse tosses.
+Proof.
+split=> [i _|o a _|a _|j _|] /=; try lra.
+- by split=> [[] _|] /=; lra.
+- by case: (_ == _) => /=; lra.
+- by case: (a \in best); lra.
+Qed.
+
+Example rank_theorem : Printed.rank_theorem_met.
+Proof.
+have s_valid := sparse_valid; have u_valid := tosses_valid.
+by exists sparse, 3200, 7200, 2720, 80, (1 / 20), (1 / 8), (1 / 4), (1 / 2), (1 / 8), tosses; meet.
+Qed.
+
+(** Every look is fair, and 20 wins make the best three certain at those thresholds, with the widest bands. *)
+Example rank_theorem_decides (s := sparse) (u := tosses) (wins : seq outcome := nseq 20 true) :
+  [/\ forall N, is_fair N, are_justified wins (fun=> 0) (fun=> 1) 3200 &
+      is_certain wins (fun=> 0) (fun=> 1) 80 2720 best].
+Proof.
+have evidence T a b : T <= 2720 -> across best a b -> has_evidence wins (fun=> 0) (fun=> 1) T a b.
+  move=> T_le [a_in _ /negbTE b_out]; right.
+  have grows c : growth wins 1 (advantage a b c) = (3 / 2) ^ 20.
+    by rewrite /growth /advantage /excess /= a_in b_out /=; field.
+  by rewrite -[range 1 bets]/[:: 1%N] /Sum !grows Rmin_left /=; lra.
+split=> [N a _|a _|].
+- by apply: Sum_eq0 => i _; rewrite /mean_at /excess /=; case: (a \in best) => /=; lra.
+- by split; lra.
+- by split=> // [a b|]; [|exists (0, 0)%N => a b /[swap] _]; apply: evidence; lra.
 Qed.

@@ -7,7 +7,7 @@
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions.
+From Borda Require Import Definitions RankDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** Theorem 2. *)
@@ -259,6 +259,37 @@ Definition proposition_3_met := exists (s : setting) (delta : R) a b,
   a != b /\
   0 <= delta /\
   delta < 1.
+
+Definition rank_theorem := forall (s : setting) (T_band : R) (T_pair : R) (T_rest : R) (T_weakest : R) (error : R) (s1 : R) (s2 : R) (s3 : R) (s4 : R) (u : study),
+  let coverage := chance_that (never_wrong T_band T_pair T_weakest T_rest) in
+  valid s ->
+  valid_study u ->
+  0 < error ->
+  0 < s1 ->
+  0 < s2 ->
+  0 < s3 ->
+  0 < s4 ->
+  s1 + s2 + s3 + s4 <= 1 ->
+  T_band = 2 * n / error / s1 :> R ->
+  T_pair = n * (n - 1) / error / s2 :> R ->
+  T_weakest = 2 / error / s3 :> R ->
+  T_rest = (2 * n - 3) / error / s4 :> R ->
+  1 - error <= coverage.
+
+Definition rank_theorem_met := exists (s : setting) (T_band : R) (T_pair : R) (T_rest : R) (T_weakest : R) (error : R) (s1 : R) (s2 : R) (s3 : R) (s4 : R) (u : study),
+  let coverage := chance_that (never_wrong T_band T_pair T_weakest T_rest) in
+  valid s /\
+  valid_study u /\
+  0 < error /\
+  0 < s1 /\
+  0 < s2 /\
+  0 < s3 /\
+  0 < s4 /\
+  s1 + s2 + s3 + s4 <= 1 /\
+  T_band = 2 * n / error / s1 :> R /\
+  T_pair = n * (n - 1) / error / s2 :> R /\
+  T_weakest = 2 / error / s3 :> R /\
+  T_rest = (2 * n - 3) / error / s4 :> R.
 
 Definition theorem_1 := forall (s : setting) (alpha : R) borda M top,
   let borda_error := error M borda 0 top in

@@ -4,7 +4,7 @@
 
 From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
-From Borda.Proofs Require Import LowerBounds Approximate Sanity.
+From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
 
 (** ** The paper's nine results *)
 
@@ -51,6 +51,9 @@ Proof. exact: theorem_2_error_proof. Qed. (* Proofs/LowerBounds.v *)
 
 Theorem theorem_2_alpha : Statements.theorem_2_alpha.
 Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
+
+Theorem rank_theorem : Statements.rank_theorem.
+Proof. exact: rank_theorem_proof. Qed. (* Proofs/Rank.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

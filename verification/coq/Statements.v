@@ -1,9 +1,10 @@
 (** * What is proved
 
-    Each statement is a proposition over Definitions.v, and Results.v proves them all.
+    Each statement is a proposition over Definitions.v or RankDefinitions.v, and Results.v proves them all.
     A hypothesis that the paper does not print is explained where it stands. *)
 
 From Borda Require Export Definitions.
+From Borda Require Import RankDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** ** The paper's nine results *)
@@ -111,6 +112,16 @@ Definition theorem_2_alpha := forall s, valid s -> forall alpha,
   beta m < 1 -> (2 * k <= n)%N -> (7 <= n)%N -> ln n / (4 * r * h) <= p ->
   alpha <= sqrt 2 / 4 * g * sqrt (1 / (h * rho)) ->
   all_err_at_least (F gap alpha) 0 (1 / 7).
+
+(** The guarantee of `rank`, over RankDefinitions.v. Each threshold is a count of ways to be wrong,
+    over a share of the error [eps]. *)
+Definition rank_theorem := forall s, valid s -> forall u, valid_study u -> forall eps s1 s2 s3 s4,
+  0 < eps -> [/\ 0 < s1, 0 < s2, 0 < s3 & 0 < s4] -> s1 + s2 + s3 + s4 <= 1 ->
+  let T_band := 2 * n / (s1 * eps) in
+  let T_pair := n * (n - 1) / (s2 * eps) in
+  let T_weakest := 2 / (s3 * eps) in
+  let T_rest := (2 * n - 3) / (s4 * eps) in
+  1 - eps <= chance_that (never_wrong T_band T_pair T_weakest T_rest).
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -5,6 +5,7 @@
     direction breaks the proof, even one that leaves the printed statement true. *)
 
 From Borda.Proofs Require Import HardModel Agreement.
+From Borda Require Import RankDefinitions.
 From Borda Require Results Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -221,6 +222,17 @@ apply: (theorem_4_explicit s alpha nu1 nu2 tol worst Delta est s_valid either_ga
   alpha_pos nu1_pos nu2_pos nu_lt1 tol_small p_large alpha_small).
 have /Rlt_le ln_n_large := ln_increasing _ _ (exp_pos _) n_large.
 by apply: (restate ln_n_large); rewrite ?ln_exp; same_formula.
+Qed.
+
+(** ** The guarantee of `rank` *)
+
+Theorem rank_theorem : Printed.rank_theorem.
+Proof.
+move=> s T_band T_pair T_rest T_weakest eps s1 s2 s3 s4 u; cbv zeta => s_valid u_valid.
+move=> eps_pos s1_pos s2_pos s3_pos s4_pos total -> -> -> ->.
+have bound := Results.rank_theorem s s_valid u u_valid eps s1 s2 s3 s4 eps_pos
+  (And4 s1_pos s2_pos s3_pos s4_pos) total.
+by apply: (restate bound) => //; congr (chance_that (never_wrong _ _ _ _)); same_fraction.
 Qed.
 
 (** ** What the note of theorem-4-at-0 says that Coq confirms *)
