@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 import bordatheory as bt
-from benchmarks.harness import Measurement, within
+from benchmarks.harness import Measurement, share, within
 from benchmarks.inequalities import inequality
 from bordatheory.work.parallel import parallel_map
 
@@ -24,20 +24,15 @@ def verdicts(seed: str) -> tuple[str, str, float]:
     return found[0], found[1], max(seconds)
 
 
-def _share(name: str, count: int, least: float = 0, most: float = 1) -> Measurement:
-    share, target = count / _STATEMENTS, f"≥ {least}" if least else "0" if not most else "none"
-    return Measurement(name, "statements", count, _STATEMENTS, share, target, least <= share <= most)
-
-
 def measure() -> list[Measurement]:
     seeds = [f"held out {number}" for number in range(_STATEMENTS)]
     *found, seconds = zip(*parallel_map(verdicts, seeds, -1, "statements"), strict=True)
     false, true = map(Counter, found)
     return [
-        _share("false statements that are refuted", false["refuted"], least=0.95),
-        _share("false statements that are proved", false["proved"], most=0),
-        _share("true statements that are refuted", true["refuted"], most=0),
-        _share("true statements that are proved", true["proved"]),
-        _share("true statements that are undecided", true["undecided"]),
+        share("false statements that are refuted", false["refuted"], _STATEMENTS, least=0.95),
+        share("false statements that are proved", false["proved"], _STATEMENTS, most=0),
+        share("true statements that are refuted", true["refuted"], _STATEMENTS, most=0),
+        share("true statements that are proved", true["proved"], _STATEMENTS),
+        share("true statements that are undecided", true["undecided"], _STATEMENTS),
         within("the slowest check, against 15 s", "s", max(seconds), 15, 1),
     ]

@@ -30,6 +30,11 @@ def within(name: str, unit: str, ours: float, baseline: float, times: float) -> 
     return Measurement(name, unit, ours, baseline, ratio, f"≤ {times:g}", ratio <= times)
 
 
+def share(name: str, count: int, total: int, least: float = 0, most: float = 1) -> Measurement:
+    target = f"≥ {least:g}" if least else f"≤ {most:g}" if most < 1 else "none"
+    return Measurement(name, "cases", count, total, count / total, target, least <= count / total <= most)
+
+
 def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The least processor time of a few runs, which other load on the machine disturbs little."""
 

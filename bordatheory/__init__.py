@@ -43,6 +43,8 @@ _EXPORTS = {
     "simulation.experiments": ["experiments"],
     "simulation.models": ["CompleteRankings", "NoisyPlackettLuce"],
     "figures.experiments": ["plot_experiment"],
+    "simulation.pilots": ["pilot_model"],
+    "simulation.power": ["verdict_size"],
     "simulation.sample_size": ["sample_size"],
     "version": ["__version__"],
     "work.progress": ["showing_progress"],

@@ -1,11 +1,11 @@
 """z3 for a user's inequality, with what is known of the functions that it has no word for."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 import sympy
 from flint import arb
-from sympy import And, Dummy, Ge, Gt, Implies, Le, Lt, Not, S, exp, log, sqrt
+from sympy import And, Dummy, Equivalent, Ge, Gt, Implies, Le, Lt, Not, S, exp, log, sqrt
 
 from bordatheory.algebra.facts import Facts, score_facts, tightened
 from bordatheory.algebra.provers import Effort, entails
@@ -78,6 +78,8 @@ def _by_fractions(whole: sympy.Basic) -> Iterator[sympy.Basic]:
         yield And(Ge(value, 1 + x), Le(value * (1 - x), 1), Implies(Ge(x, 0), Ge(value, 1 + x + x**2 / 2)))
     for a, b in (*permutations(logs, 2), *permutations(exps, 2)):
         yield Implies(And(Lt(a.args[0], b.args[0]), Gt(a.args[0], 0) if a in logs else S.true), Lt(a, b))
+    for a, b in product(logs, exps):
+        yield Implies(Gt(a.args[0], 0), Equivalent(Gt(a.args[0], b), Gt(a, b.args[0])))
     for value in _ordered(power for power in whole.atoms(sympy.Pow) if not power.exp.is_Rational):
         base, x = value.args
         yield Implies(And(Gt(base, 0), Le((base - 1) * x, 0)), Le(value, 1))

@@ -169,7 +169,7 @@ class _Reader:
         if name in ("e", "pi") and name not in self.names:
             return Call({"e": "Exp1", "pi": "Pi"}[name], ())
         if name not in self.names:
-            close = difflib.get_close_matches(name, [*self.names, "beta_m"])
+            close = difflib.get_close_matches(name, [*self.names, "beta_m", "beta[t]"])
             hint = (
                 f"did you mean {' or '.join(close)}?" if close else f"the names are {', '.join(self.names)}"
             )

@@ -14,7 +14,8 @@ from bordatheory.model.scoring import scoring_vector
 from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic
 from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
 
-BORDA, NORMALISED, CENTRED, SPECTRAL = Estimator
+BORDA, NORMALISED, CENTRED = Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED
+SPECTRAL = Estimator.SPECTRAL_MLE
 _PAPERS_METHODS = (BORDA, NORMALISED, SPECTRAL)
 _LOW_RATE = Fraction(1, 5)
 _FIRST_WEIGHTS = next(iter(WEIGHTS))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components
 
-from bordatheory.confidence.tally import gathering
+from bordatheory.confidence.tally import Tally, gathering
 from bordatheory.errors import InputError
 from bordatheory.output.phrases import counted, listed
 from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked
@@ -73,7 +73,7 @@ def is_complete(rankings: Rankings) -> bool:
     return bool(rankings.lengths.min() == len(rankings.names))
 
 
-def without_single_items(rankings: Rankings) -> Rankings:
+def _without_single_items(rankings: Rankings) -> Rankings:
     """An item that was shown alone was compared with nothing."""
     rankings = rankings.without(rankings.lengths == 1, "with only one item")
     if not len(rankings):
@@ -95,7 +95,7 @@ def _suggestion(rankings: Rankings) -> str:
     return f"{listings} about equally often. That suggests unseen, but ballots cut at one length can look the same"
 
 
-def meaning_of_missing(rankings: Rankings, named: Unranked | None) -> Unranked:
+def _meaning_of_missing(rankings: Rankings, named: Unranked | None) -> Unranked:
     """The user's word, or else the source's. Nothing in the rankings themselves can settle it."""
     if is_complete(rankings):
         return named or Unranked.UNSEEN
@@ -108,6 +108,14 @@ def meaning_of_missing(rankings: Rankings, named: Unranked | None) -> Unranked:
     if meaning is None:
         raise InputError(f"{_suggestion(rankings)}.\n{_TWO_READINGS}")
     return meaning
+
+
+def with_meaning(rankings: Rankings, unranked: str | None) -> tuple[Rankings, Unranked]:
+    """The rankings that count, and what a missing item means."""
+    if unranked not in (None, *Unranked):
+        raise InputError(f"unranked must be unseen or last, not {unranked!r}")
+    missing = _meaning_of_missing(rankings, Unranked(unranked) if unranked else None)
+    return _without_single_items(rankings) if missing is Unranked.UNSEEN else rankings, missing
 
 
 def _groups(names: Sequence[str], meetings: Integers | Reals, shown: Integers) -> list[list[str]]:
@@ -130,7 +138,7 @@ def _opponents(meetings: Integers | Reals, trials: int, longest: int) -> tuple[b
     return uneven, float(np.abs(spectrum / spectrum.mean() - 1).max())
 
 
-def _views(rankings: Rankings, meetings: Integers) -> list[tuple[_Exposure, Integers | Reals]]:
+def _views(rankings: Rankings, meetings: Reals) -> list[tuple[_Exposure, Integers | Reals]]:
     """Who was shown and who met: by ranking and, where there are units, with each unit weighing 1."""
     if rankings.units is None:
         return [(_exposure(rankings), meetings)]
@@ -155,11 +163,23 @@ def _views(rankings: Rankings, meetings: Integers) -> list[tuple[_Exposure, Inte
     )
 
 
-def assess(rankings: Rankings, shown: Integers, meetings: Integers) -> Balance:
+def _is_favoured_by_length(tally: Tally) -> bool:
+    """Under a rule such as Dowdall's, a short ranking hands out more points to each item."""
+    if len(set(tally.baselines)) == 1:
+        return False
+    baselines, counts = np.array(tally.baselines, dtype=float)[tally.cell_levels], tally.cell_counts
+    excess = baselines - np.average(baselines, weights=counts)
+    sums = np.bincount(tally.cell_items, excess * counts, len(tally.shown))
+    # Bernstein's bound, for a sum of so many draws.
+    variances = tally.shown * np.average(excess**2, weights=counts) + np.abs(excess).max() * np.abs(sums) / 3
+    return bool((sums**2 > 2 * variances * np.log(2 * len(sums) / TEST_LEVEL)).any())
+
+
+def assess(rankings: Rankings, tally: Tally, meetings: Reals) -> Balance:
     """For rankings whose missing items were not shown."""
     if is_complete(rankings):
         return Balance()
-    views = _views(rankings, meetings)
+    views, shown = _views(rankings, meetings), tally.shown
     obstacles, groups = [], _groups(rankings.names, views[0][1], shown)
     unseen = [rankings.names[item] for item in np.flatnonzero(shown == 0)]
     if unseen:
@@ -171,6 +191,10 @@ def assess(rankings: Rankings, shown: Integers, meetings: Integers) -> Balance:
         obstacles.append(f"items were shown {_range(shown)} times, which is too uneven for random subsets")
     if not obstacles and views[1:] and _is_uneven(views[1][0]):
         obstacles.append("some items were shown to far more units than others")
+    if not obstacles and _is_favoured_by_length(tally):
+        obstacles.append(
+            "some items were shown in shorter rankings than others, which this rule scores higher"
+        )
     if obstacles:
         return Balance(obstacles, groups=groups)
     found = [_opponents(met, exposure.trials, int(rankings.lengths.max())) for exposure, met in views]

@@ -1,48 +1,92 @@
-"""Which items are shown to beat which, and how far the top k is from being settled."""
+"""How strong the case is that one item beats another, and what follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from bordatheory.confidence.betting import Observations, duels, is_conclusive
-from bordatheory.confidence.tally import Tally
-from bordatheory.limits import Limit
-from bordatheory.numerics.enclosure import Side, round_to_digits
-from bordatheory.numerics.inversion import least_integer
+from bordatheory.confidence.bands import find_bands
+from bordatheory.confidence.betting import FLOAT_BETS, MARGIN, STEPS, wealth
+from bordatheory.confidence.duels import Duels
+from bordatheory.confidence.observations import Observations
+from bordatheory.confidence.thresholds import Parts, shares_for, thresholds
 from bordatheory.reading.rankings import Flags, Integers, Reals
+from bordatheory.work.progress import track
+
+_CLOSEST_RIVALS = 4
+_HIGHEST_THRESHOLD = 10**300
+
+# For the closest pairs across the cut: their strength once there are so many times more data, if the truth and
+# the new data together are so many standard errors better than the present data.
+Growth = Callable[[float, float], Reals]
+
+
+def needed_for(n: int, error: Fraction) -> Parts:
+    """The thresholds, in floating point and a little higher."""
+    return Parts(*(float(min(x, _HIGHEST_THRESHOLD)) * MARGIN for x in thresholds(n, error, shares_for(n))))
+
+
+def settles_cut(strengths: Reals, needed: Parts) -> bool:
+    """From the strengths of the pairs across the cut."""
+    return bool(strengths.min() >= needed.weakest and np.count_nonzero(strengths < needed.rest) <= 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    beats: Flags
-    """Entry (a, b) says that a is better than b. All entries are right at once, except with chance `error`."""
-    meetings: Integers
-    closest: Reals
-    """For each item of the top set, the log wealth of each bet against its closest rival outside."""
-    error: Fraction
+    order: Sequence[int]
+    """The items, best first."""
+    means: Sequence[Fraction | None]
+    low: Reals
+    high: Reals
+    strengths: Reals
+    """Entry (a, b) is at most the evidence that a is better than b."""
+    growth: Growth
 
-    def more_rankings(self, rankings: int) -> int | None:
-        """An estimate, to two digits: log wealth grows in proportion if new rankings resemble the old."""
+    def across(self, k: int) -> tuple[Integers, ...]:
+        return np.ix_(self.order[:k], self.order[k:])
 
-        def settles(more: int) -> bool:
-            grown = self.closest * (1 + more / rankings)
-            return bool(is_conclusive(grown, len(self.beats), self.error).all())
+    def beats(self, k: int, needed: Parts) -> Flags:
+        """All entries are right at once, except with the chance that `needed` was made for."""
+        beats: Flags = self.strengths >= needed.pair
+        beats[self.across(k)] |= settles_cut(self.strengths[self.across(k)], needed)
+        return beats
 
-        more = least_integer(settles, 1, Limit.RANKINGS.most)
-        return more and int(round_to_digits(Fraction(more), 2, Side.UP))
 
-
-def weigh(tally: Tally, seen: Observations, top: Sequence[int], error: Fraction) -> Evidence:
-    n = len(tally.shown)
-    beats, meetings = np.zeros((n, n), dtype=bool), np.zeros((n, n), dtype=np.int64)
-    outside, closest = ~np.isin(np.arange(n), top), []
-    for item, duel in enumerate(duels(tally, seen)):
-        best = duel.log_wealth.max(axis=1)
-        beats[item, best > 0] = is_conclusive(duel.log_wealth[best > 0], n, error)
-        meetings[item] = duel.meetings
-        if not outside[item]:
-            closest.append(duel.log_wealth[np.where(outside, best, np.inf).argmin()].copy())
+def weigh(
+    seen: Observations,
+    means: Sequence[Fraction | None],
+    order: Sequence[int],
+    k: int,
+    needed: Parts,
+    only_cut: bool = False,
+) -> tuple[Evidence, Reals]:
+    """With how often each two items met. A pair is settled by its bands if they part, and passed over if hopeless."""
+    n, places = seen.n, np.argsort(order)
+    bands, meetings, closest = find_bands(seen, needed.band), np.zeros((n, n)), []
+    strengths, duels = np.where(bands.low[:, None] > bands.high, np.inf, 0), Duels(seen, bands)
+    for item in track(order[:k] if only_cut else order, "Comparing items"):
+        glance = duels.glance(item)
+        meetings[item] = glance.meetings
+        is_across = (places >= k) & (places[item] < k)
+        least = np.where(
+            is_across, np.log(min(needed.weakest, needed.pair)), np.inf if only_cut else np.log(needed.pair)
+        )
+        is_open = (places > places[item]) & (strengths[item] == 0)
+        wanted, rivals = is_open & (glance.promise >= least), np.flatnonzero(is_across & is_open)
+        rivals = rivals[np.argsort(glance.promise[rivals], kind="stable")[:_CLOSEST_RIVALS]]
+        wanted[rivals] = True
+        if wanted.any():
+            logs = duels.log_wealth(item, wanted)
+            strengths[item, wanted] = wealth(logs)
+            closest.append(
+                (logs[np.cumsum(wanted)[rivals] - 1], glance.lead[rivals, None], glance.spread[rivals, None])
+            )
     np.fill_diagonal(meetings, 0)
-    return Evidence(beats, meetings, np.array(closest), error)
+
+    def growth(times: float, luck: float) -> Reals:
+        now, lead, spread = map(np.concatenate, zip(*closest, strict=True))
+        gain = times * lead + luck * np.sqrt(times * (1 + times) * spread)
+        return wealth(now + gain * FLOAT_BETS - times * spread * FLOAT_BETS**2 / 2)
+
+    return Evidence(order, means, bands.low / STEPS, bands.high / STEPS, strengths, growth), meetings

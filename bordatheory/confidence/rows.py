@@ -22,7 +22,18 @@ class RankRow(Row):
     """The paper's cumulative score."""
     shown: int
     mean: Fraction | None
-    """The score per showing, with each unit weighing the same; None for an item that was never shown."""
+    """The score per showing or per opponent, with each unit weighing the same; None if it was never shown."""
     rank_low: int
     rank_high: int
     status: Status
+    mean_low: float
+    mean_high: float
+
+
+class ModelRow(RankRow):
+    """The rank interval and the status are the model's."""
+
+    strength: float
+    """The logarithm of the item's weight. These average 0."""
+    strength_low: float | None
+    strength_high: float | None

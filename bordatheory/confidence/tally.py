@@ -14,21 +14,22 @@ from bordatheory.errors import ImpossibleError
 from bordatheory.limits import Limit
 from bordatheory.model.scoring import Scoring, read_scoring, scoring_vector
 from bordatheory.numerics.scaling import whole_multiples
-from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked, factorise
+from bordatheory.reading.rankings import Integers, Rankings, Unranked, factorise
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """An *advantage* is a score less the ranking's baseline, which is what an absent item is credited with.
+    """A *level* is a place, with its tie, in a ranking of some length. A *cell* is an item at one level.
 
-    Under `unseen` the baseline is the ranking's mean score; under `last`, the score of the tie at the bottom.
-    A *cell* is an item at one level of advantage. Most files have few, which makes sums over pairs cheap.
+    Most files have few cells, which makes sums over pairs cheap.
     """
 
     totals: Sequence[Fraction]
     shown: Integers
-    advantages: Sequence[Fraction]
+    scores: Sequence[Fraction]
     """By level."""
+    baselines: Sequence[Fraction]
+    """By level: under `unseen` the ranking's mean score, and under `last` that of a missing item."""
     cell_items: Integers
     """In rising order."""
     cell_levels: Integers
@@ -37,8 +38,6 @@ class Tally:
     """Has the row's count where the row holds the cell."""
     means: Sequence[Fraction | None]
     """The score per showing, where each unit has the same weight."""
-    weighted_shown: Reals
-    """The showings, with those weights."""
 
 
 def _levels(rankings: Rankings) -> tuple[list[tuple[int, int, int]], Integers]:
@@ -115,7 +114,7 @@ def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
     rule = _Scores(beta, unranked, n)
     levels, level_of_entries = _levels(rankings)
     scores = [rule.shared(*level) for level in levels]
-    advantages = [score - rule.baseline(level[0]) for score, level in zip(scores, levels, strict=True)]
+    baselines = [rule.baseline(length) for length, _, _ in levels]
     cells, cell_of_entries = factorise(rankings.items * np.int64(len(levels)) + level_of_entries)
     del level_of_entries
     weights = np.repeat(rankings.counts.astype(np.int32), rankings.lengths)
@@ -135,11 +134,11 @@ def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
         # Every item starts at the ranking's baseline, of which each listed item carries a share.
         shares = [rule.baseline(length) / length for length, _, _ in levels]
         floor = sum(_item_sums(shares, cell_levels, counts, ends))
+        advantages = [score - baseline for score, baseline in zip(scores, baselines, strict=True)]
         totals = [floor + total for total in _item_sums(advantages, cell_levels, counts, ends)]
         return totals, [Fraction(rankings_in_all)] * n
 
     totals, shown = weighted = sums(cell_counts, len(rankings))
-    scale = 1
     if rankings.units is not None:
         counts, scale = _weighted_counts(rankings, cells_of_rows)
         weighted = sums(counts, scale * rankings.observations)
@@ -147,11 +146,17 @@ def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
     return Tally(
         totals,
         np.array(shown, dtype=np.int64),
-        advantages,
+        scores,
+        baselines,
         cell_items,
         cell_levels,
         cell_counts,
         cells_of_rows,
         means,
-        np.array([times / scale for times in weighted[1]], dtype=float),
+    )
+
+
+def best_first(means: Sequence[Fraction | None], totals: Sequence[Fraction]) -> list[int]:
+    return sorted(
+        range(len(means)), key=lambda item: (means[item] is None, -(means[item] or 0), -totals[item])
     )

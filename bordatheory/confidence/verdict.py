@@ -7,26 +7,24 @@ from typing import Unpack
 import numpy as np
 
 from bordatheory.confidence import wording
-from bordatheory.confidence.balance import (
-    Balance,
-    assess,
-    is_complete,
-    meaning_of_missing,
-    without_single_items,
-)
-from bordatheory.confidence.betting import check_work, observe
-from bordatheory.confidence.evidence import weigh
-from bordatheory.confidence.rows import RankRow, Status
-from bordatheory.confidence.tally import Tally, tally
+from bordatheory.confidence.balance import is_complete, with_meaning
+from bordatheory.confidence.fitting import with_missing_last
+from bordatheory.confidence.judgement import Judgement, judge
+from bordatheory.confidence.modelled import ModelEvidence, weigh_model
+from bordatheory.confidence.observations import check_work
+from bordatheory.confidence.rows import ModelRow, RankRow, Status
 from bordatheory.errors import InputError
 from bordatheory.model.scoring import Scoring, read_scoring, scoring_label
 from bordatheory.model.setting import check_sizes
-from bordatheory.numerics.reading import Number, read_integer, read_level
+from bordatheory.numerics.reading import Number, read_choice, read_integer, read_level
 from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import counted
 from bordatheory.output.table import Table
 from bordatheory.reading.entry import ReadingOptions, Source, read_rankings
 from bordatheory.reading.rankings import Flags, Rankings, Unranked
+
+MODEL = "plackett-luce"
+_TIED_DIGITS = 9
 
 
 def rank(
@@ -35,6 +33,8 @@ def rank(
     confidence: Number = "0.95",
     beta: Scoring = "linear",
     unranked: str | None = None,
+    *,
+    model: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> Table[RankRow]:
     """Orders the items by mean score, with rank intervals that all hold at once, and says if the top k is certain.
@@ -43,10 +43,12 @@ def rank(
 
     Args:
         source: A file, a data frame, or lists of labels with the best first.
-        k: The size of the top set.
+        k: The size of the top set. Choose it before you see the result.
         confidence: The chance that all the intervals hold.
         beta: A scoring rule by name, or the points of each place.
         unranked: What a missing item means: `unseen` or `last`.
+        model: With `plackett-luce`, the order, the rank intervals and the fact `settled` come from that model, and
+            are approximate. It suits any connected design.
         options: The keywords of `read_rankings`.
 
     >>> import bordatheory as bt
@@ -58,43 +60,28 @@ def rank(
         read_level(confidence, "confidence"),
         read_scoring(beta),
     )
-    if unranked not in (None, *Unranked):
-        raise InputError(f"unranked must be unseen or last, not {unranked!r}")
+    is_modelled = model is not None and bool(read_choice(model, [MODEL], "model"))
     rankings = read_rankings(source, **options)
     if len(rankings.names) < 2:
         raise InputError(f"there is only one item, {rankings.names[0]!r}")
     check_sizes(len(rankings.names), 2, k)
     check_work(rankings)
-    missing = meaning_of_missing(rankings, Unranked(unranked) if unranked else None)
-    if missing is Unranked.UNSEEN:
-        rankings = without_single_items(rankings)
-    return _judge(rankings, k, confidence, rule, missing)
+    rankings, missing = with_meaning(rankings, unranked)
+    return _table(rankings, k, confidence, rule, missing, is_modelled)
 
 
-def _best_first(scores: Tally) -> list[int]:
-    def standing(item: int) -> tuple[bool, Fraction, Fraction]:
-        mean = scores.means[item]
-        return mean is None, -(mean or Fraction(0)), -scores.totals[item]
-
-    return sorted(range(len(scores.totals)), key=standing)
-
-
-def _supported(beats: Flags, balance: Balance, boundary: Sequence[int]) -> Flags:
-    """The conclusions that the design can bear. Leaving some out never weakens the guarantee."""
-    kept = np.zeros_like(beats) if balance.obstacles else beats.copy()
-    if balance.uneven_opponents:
-        kept[tuple(boundary)] = False
-    return kept
-
-
-def _rows(names: Sequence[str], scores: Tally, beats: Flags, order: Sequence[int], k: int) -> list[RankRow]:
+def _rows(
+    names: Sequence[str], judged: Judgement, beats: Flags, order: Sequence[int], k: int
+) -> list[RankRow]:
     lows, highs = (1 + beats.sum(axis=0)).tolist(), (len(names) - beats.sum(axis=1)).tolist()
     return [
         RankRow(
             item=names[item],
-            total=scores.totals[item],
-            shown=int(scores.shown[item]),
-            mean=scores.means[item],
+            total=judged.tally.totals[item],
+            shown=int(judged.tally.shown[item]),
+            mean=judged.evidence.means[item],
+            mean_low=float(judged.evidence.low[item]),
+            mean_high=float(judged.evidence.high[item]),
             rank_low=lows[item],
             rank_high=highs[item],
             status=Status.of(lows[item], highs[item], k),
@@ -103,27 +90,49 @@ def _rows(names: Sequence[str], scores: Tally, beats: Flags, order: Sequence[int
     ]
 
 
-def _tied_at_boundary(rows: Sequence[RankRow], k: int) -> list[RankRow]:
-    mean = rows[k].mean
-    return [row for row in rows if row.mean == mean] if mean is not None and rows[k - 1].mean == mean else []
+def _model_rows(names: Sequence[str], judged: Judgement, model: ModelEvidence, k: int) -> list[RankRow]:
+    def with_strength(row: RankRow, item: int) -> ModelRow:
+        strength, width = float(model.strengths[item]), float(model.widths[item])
+        low, high = (
+            (strength - width, strength + width)
+            if np.isfinite(width) and not model.groups.any()
+            else (None, None)
+        )
+        return ModelRow(**row, strength=strength, strength_low=low, strength_high=high)
+
+    order = sorted(judged.evidence.order, key=lambda item: -round(float(model.strengths[item]), _TIED_DIGITS))
+    return list(map(with_strength, _rows(names, judged, model.beats, order, k), order))
 
 
-def _judge(
-    rankings: Rankings, k: int, confidence: Fraction, beta: Scoring, missing: Unranked
+def _table(
+    rankings: Rankings, k: int, confidence: Fraction, beta: Scoring, missing: Unranked, is_modelled: bool
 ) -> Table[RankRow]:
-    scores = tally(rankings, beta, missing)
-    order = _best_first(scores)
-    evidence = weigh(scores, observe(rankings, scores), order[:k], 1 - confidence)
-    balance = assess(rankings, scores.shown, evidence.meetings) if missing is Unranked.UNSEEN else Balance()
-    rows = _rows(rankings.names, scores, _supported(evidence.beats, balance, order[k - 1 : k + 1]), order, k)
-    certain, tied = all(row.status is not Status.UNDECIDED for row in rows), _tied_at_boundary(rows, k)
-    can_be_settled = not (certain or tied or balance.obstacles or balance.uneven_opponents)
-    more = evidence.more_rankings(len(rankings)) if can_be_settled else None
+    names, has_units = rankings.names, rankings.units is not None
+    judged = judge(rankings, k, 1 - confidence, beta, missing)
+    rows, tied = (
+        _rows(names, judged, judged.beats, judged.evidence.order, k),
+        [names[item] for item in judged.tied],
+    )
+    model_facts, layout = {}, Layout(decimals=["mean"])
+    if is_modelled:
+        whole = with_missing_last(rankings) if missing is Unranked.LAST else rankings
+        model = weigh_model(whole, 1 - confidence)
+        certain_rows, rows = rows[:k] * judged.certain, _model_rows(names, judged, model, k)
+        verdict = wording.model_verdict(rows, k, confidence, model, certain_rows)
+        model_facts = {"model": MODEL, "settled": all(row.status is not Status.UNDECIDED for row in rows)}
+        layout = Layout(
+            ["item", "shown", "strength", "strength_low", "strength_high", "rank_low", "rank_high", "status"]
+        )
+    else:
+        verdict = [
+            wording.verdict(rows, k, confidence, judged),
+            *wording.by_opponent(judged, len(names)),
+            *([] if judged.certain else wording.outlook(judged, tied, k, has_units)),
+            *(wording.totals_against_means(rows, k, has_units) if judged.unmet_pairs is None else []),
+        ]
     unranked = None if is_complete(rankings) else missing
     summary = [
-        wording.verdict(rows, k, confidence, balance),
-        *([] if certain else wording.outlook(more, tied, k, balance, rankings.units is not None)),
-        *wording.totals_against_means(rows, k, rankings.units is not None),
+        *verdict,
         *wording.units(rankings),
         *wording.omissions(unranked, (rankings.lengths.min(), rankings.lengths.max()), rankings.set_aside),
         *wording.reading(rankings),
@@ -131,16 +140,20 @@ def _judge(
     facts = {
         "rankings": len(rankings),
         "observations": rankings.observations,
-        "certain": certain,
+        "certain": judged.certain,
+        **model_facts,
         "k": k,
         "confidence": confidence,
         "beta": scoring_label(beta),
         "unranked": unranked,
-        "more_rankings_estimate": more,
-        "tied": [row.item for row in tied],
-        "obstacles": list(balance.obstacles),
-        "groups": list(balance.groups),
-        "uneven_opponents": balance.uneven_opponents,
+        "mean_per": "showing" if judged.unmet_pairs is None else "opponent",
+        "more_rankings_estimate": judged.more.estimate,
+        "more_rankings_low": judged.more.least,
+        "more_rankings_high": judged.more.most,
+        "tied": tied,
+        "obstacles": list(judged.balance.obstacles),
+        "groups": list(judged.balance.groups),
+        "uneven_opponents": judged.balance.uneven_opponents,
         "set_aside": sum(rankings.set_aside.values()),
         "set_aside_reasons": dict(rankings.set_aside),
         "reading": rankings.reading and rankings.reading.as_data(),
@@ -149,4 +162,4 @@ def _judge(
         ],
     }
     title = f"{counted(len(rankings), 'ranking')} of {len(rows):,} items, with beta = {facts['beta']}"
-    return Table(rows, title, Layout(decimals=["mean"]), "\n".join(summary), rankings.notes, facts)
+    return Table(rows, title, layout, "\n".join(summary), rankings.notes, facts)

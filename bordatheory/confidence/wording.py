@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from bordatheory.confidence.balance import Balance
+from bordatheory.confidence.forecast import Forecast
+from bordatheory.confidence.judgement import Judgement
+from bordatheory.confidence.modelled import ModelEvidence
 from bordatheory.confidence.rows import RankRow, Status
 from bordatheory.numerics.enclosure import Side, decimal_text, round_to_digits
 from bordatheory.output.cells import printable
@@ -13,6 +15,7 @@ from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.reading.reading import Role
 
 _PLACES_SHOWN = 12
+_TRY_A_MODEL = "For an approximate answer on this design, pass --model plackett-luce."
 _READINGS = {
     Unranked.UNSEEN: "Missing items were read as not shown.",
     Unranked.LAST: "Missing items were read as tied for last.",
@@ -31,42 +34,90 @@ def _are(rows: Sequence[RankRow]) -> str:
     return f"{_names(rows)} {'are' if rows[1:] else 'is'}"
 
 
-def verdict(rows: Sequence[RankRow], k: int, confidence: Fraction, balance: Balance) -> str:
+def _standing(rows: Sequence[RankRow], k: int, word: str, level: str) -> str:
     subject = "First place" if k == 1 else f"The top {k:,}"
-    if balance.obstacles:
-        return (
-            f"{subject} is not certain, and nothing is decided, because {', and '.join(balance.obstacles)}."
-        )
     inside, undecided = ([row for row in rows if row.status is s] for s in (Status.IN, Status.UNDECIDED))
     if not undecided:
-        return f"{subject} is certain at {percent(confidence)} confidence: {_names(inside)}."
+        return f"{subject} is {word} at {level} confidence: {_names(inside)}."
     settled = f"{_are(inside)} in, and " if inside else ""
     open_ = "every item is" if len(undecided) == len(rows) else _are(undecided)
-    return f"{subject} is not certain at {percent(confidence)} confidence: {settled}{open_} undecided."
+    return f"{subject} is not {word} at {level} confidence: {settled}{open_} undecided."
 
 
-def outlook(
-    more: int | None, tied: Sequence[RankRow], k: int, balance: Balance, has_units: bool
+def verdict(rows: Sequence[RankRow], k: int, confidence: Fraction, judged: Judgement) -> str:
+    if judged.balance.obstacles and not judged.beats.any():
+        subject = "First place" if k == 1 else f"The top {k:,}"
+        reasons = ", and ".join(judged.balance.obstacles)
+        return f"{subject} is not certain, and nothing is decided, because {reasons}."
+    return _standing(rows, k, "certain", percent(confidence))
+
+
+def model_verdict(
+    rows: Sequence[RankRow], k: int, confidence: Fraction, model: ModelEvidence, certain: Sequence[RankRow]
 ) -> list[str]:
+    """`certain` is the top k that is certain with no model, if there is one."""
+    groups = len(set(model.groups.tolist()))
+    return [
+        _standing(rows, k, "settled", f"about {percent(confidence)}"),
+        "This is approximate, and rests on the Plackett-Luce model.",
+        *[
+            f"The items fall into {groups:,} groups that were never compared, so the order holds only within each."
+        ]
+        * (groups > 1),
+        *["Some items never lost to the rest, so each got one drawn game against an average item."]
+        * (model.is_anchored and groups == 1),
+        *[f"With no model, the top {k:,} is certain: {_names(certain)}." for _ in certain[:1]],
+    ]
+
+
+def by_opponent(judged: Judgement, n: int) -> list[str]:
+    if judged.unmet_pairs is None:
+        return []
+    unmet = (
+        f" {judged.unmet_pairs:,} of the {n * (n - 1) // 2:,} pairs never met: each is a draw in the mean, and is left "
+        "open in the intervals."
+    )
+    return [
+        "The pairs were not drawn evenly, so each mean weighs all opponents equally. The guarantee is then for one "
+        "look at the data." + unmet * bool(judged.unmet_pairs)
+    ]
+
+
+def _forecast(more: Forecast, has_units: bool) -> str:
+    if more.estimate is None:
+        return "The gap is too small for an estimate of how many more rankings would settle it."
+    source = ", from new units like these," * has_units
+    likely = f"{more.least:,} to {more.most:,}" if more.most else f"{more.least:,} or more, with no upper end"
+    return (
+        f"Estimate: about {counted(more.estimate, 'more ranking')}{source} would settle it, if the gaps stay as they "
+        f"are. As the gaps are uncertain, expect {likely}."
+    )
+
+
+def outlook(judged: Judgement, tied: Sequence[str], k: int, has_units: bool) -> list[str]:
     """What would settle a top k that is not certain."""
-    place = "first place" if k == 1 else f"the last place in the top {k:,}"
-    tie = [f"{_names(tied)} tie exactly for {place}."] if tied else []
-    if balance.obstacles:
-        return [*tie, "A verdict needs rankings of subsets drawn at random from all the items."]
-    if balance.uneven_opponents:
+    balance, place = judged.balance, "first place" if k == 1 else f"the last place in the top {k:,}"
+    tie = [f"{listed(tied)} tie exactly for {place}."] if tied else []
+    is_uneven = bool(balance.obstacles or balance.uneven_opponents)
+    model = [_TRY_A_MODEL] * (is_uneven and not balance.groups)
+    if judged.is_blocked:
+        return [
+            *tie,
+            "A verdict with no model needs rankings of subsets drawn at random from all the items.",
+            *model,
+        ]
+    if is_uneven and judged.unmet_pairs is None:
         return [
             *tie,
             "Some pairs met too often or too rarely for random subsets. So the intervals describe these subsets "
             "only, and more rankings of the same subsets cannot make the result certain.",
+            *model,
         ]
     if tied:
-        return [f"{tie[0]} There is thus no estimate of how many more rankings would settle it."]
-    if more is None:
-        return ["The gap is too small for an estimate of how many more rankings would settle it."]
-    source = ", from new units like these," * has_units
-    return [
-        f"Estimate: about {counted(more, 'more ranking')}{source} would settle it, if the gaps stay as they are."
-    ]
+        return [f"{tie[0]} There is thus no estimate of how many more rankings would settle it.", *model]
+    if judged.unmet_pairs and judged.more.estimate is None:
+        return ["To settle it with no model, compare pairs that have not met.", *model]
+    return [_forecast(judged.more, has_units), *model]
 
 
 def totals_against_means(rows: Sequence[RankRow], k: int, has_units: bool) -> list[str]:

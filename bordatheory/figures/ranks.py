@@ -48,7 +48,11 @@ def rank_figure(verdict: Table[RankRow]) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlim=(0.5, n + 0.5), ylim=(max(drawn) + 0.7, first + 0.3), xlabel="rank")
     part = f", for places {first + 1:,} to {max(drawn):,} of {n:,}" if len(drawn) < n else ""
-    title = f"Rank intervals that hold together at {percent(verdict.confidence)} confidence{part}"
+    level = percent(verdict.confidence)
+    if "model" in verdict.facts:
+        title = f"Approximate rank intervals under Plackett-Luce, at about {level} confidence{part}"
+    else:
+        title = f"Rank intervals that hold together at {level} confidence{part}"
     figure.suptitle(textwrap.fill(title, 60), fontsize=11)
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
     return figure

@@ -10,6 +10,7 @@ class Estimator(StrEnum):
     BORDA = "borda"
     NORMALISED = "normalised"
     CENTRED = "centred"
+    MEAN = "mean"
     SPECTRAL_MLE = "spectral-mle"
 
     def centre(self, beta: Beta) -> Fraction:

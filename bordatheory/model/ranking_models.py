@@ -238,13 +238,14 @@ class PlackettLuce(RankingModel):
     Args:
         weights: A positive weight for each item.
         m: The items in one ranking.
+        names: What a simulation calls the items.
 
     >>> import bordatheory as bt
     >>> bt.PlackettLuce([3, 2, 1], m=3).probability((1, 2, 3))
     Fraction(1, 3)
     """
 
-    def __init__(self, weights: Numbers, m: Number) -> None:
+    def __init__(self, weights: Numbers, m: Number, names: Sequence[str] = ()) -> None:
         listed: list[Any] = (
             list(weights) if isinstance(weights, Iterable) and not isinstance(weights, str) else []
         )
@@ -258,6 +259,9 @@ class PlackettLuce(RankingModel):
         if wrong := [w for w in self.weights if (w.is_positive is False if is_symbolic(w) else w <= 0)]:
             raise InputError(f"weights must be positive, not {wrong[0]}")
         super().__init__(len(self.weights), m)
+        self.names = tuple(names)
+        if names and len(names) != self.n:
+            raise InputError("give one name for each weight")
 
     @cached_property
     def whole_weights(self) -> tuple[int, ...]:

@@ -116,7 +116,7 @@ def magnitude(value: Wide) -> float:
     elif isinstance(value.log, Huge):
         nats = value.log.sign * math.inf
     else:
-        nats = float(value.log)
+        nats = float(arb(value.log))
     return min(max(nats, -_LARGEST_FLOAT), _LARGEST_FLOAT)
 
 

@@ -129,8 +129,7 @@ class Form:
     def sign(self) -> int:
         if len(signs := {sign(c) for c in self.terms.values()}) == 1:
             return signs.pop()
-        cleared = _cleared(self)
-        return sign(_value(cleared) if isinstance(cleared, Form) else cleared)
+        return sign(approximation(_cleared(self)))
 
     def _against(self, other: Any) -> int:
         return self.sign if isinstance(other, int) and not other else sign(self - other)
@@ -195,6 +194,10 @@ def _cleared(value: Exact) -> Exact:
 
 def _value(form: Form) -> Any:
     return sum(c * _product_value(product) for product, c in form.terms.items())
+
+
+def approximation(value: Exact) -> Any:
+    return _value(value) if isinstance(value, Form) else value
 
 
 def _product_value(product: _Product) -> Any:

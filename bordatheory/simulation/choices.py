@@ -4,9 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from pathlib import Path
-
-import numpy as np
 
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.exact.symmetric import hard_scores
@@ -20,10 +17,7 @@ from bordatheory.model.ranking_models import (
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers, read_positive
 from bordatheory.output.cells import to_text
-from bordatheory.output.files import FilePath
-from bordatheory.reading.entry import read_rankings
-from bordatheory.reading.rankings import Rankings
-from bordatheory.simulation.models import CompleteRankings, NoisyPlackettLuce
+from bordatheory.simulation.models import NoisyPlackettLuce
 
 
 @dataclass(frozen=True)
@@ -92,46 +86,3 @@ def hard_model(family: str, n: Numbers, m: Numbers, **strength: Number | None) -
     if name == "gap":
         return ModelChoice(label, n, m, partial(_member_with_gap, member, value))
     return ModelChoice(f"{label} ({name} {to_text(value)})", n, m, lambda setting: member(setting, value))
-
-
-def _complete_orders(rankings: Rankings) -> list[list[int]]:
-    """Each row's items, from 1. A ranking of all items but one does not say that the last is worst."""
-    n = len(rankings.names)
-    if short := int(rankings.counts[rankings.lengths < n].sum()):
-        raise InputError(
-            f"simulating from a file needs complete rankings, but {short:,} of {len(rankings):,} leave out some of"
-            f" the {n} items"
-        )
-    if rankings.tied.any():
-        raise InputError("simulating from a file needs rankings without ties, but this one has some")
-    orders: list[list[int]] = (rankings.items.astype(np.intp).reshape(-1, n) + 1).tolist()
-    return orders
-
-
-def file_model(source: FilePath | Rankings, m: Numbers, layout: str | None = None) -> ModelChoice:
-    """Subsets ordered as in complete rankings: a file, or what `read_rankings` made of one."""
-    try:
-        rankings = read_rankings(source, layout=layout)
-    except InputError as error:
-        if "--" in str(error):
-            error.args = (
-                f"{error}\nHere only --layout is taken. For the others, pass what read_rankings gives in Python.",
-            )
-        raise
-    orders, name = (
-        _complete_orders(rankings),
-        "" if isinstance(source, Rankings) else f" in {Path(source).name}",
-    )
-
-    @lru_cache(maxsize=1)
-    def of_size(size: int) -> RankingModel:
-        return CompleteRankings(orders, size, rankings.counts.tolist(), rankings.names)
-
-    set_aside = (f"Set aside {count:,} rows {reason}." for reason, count in rankings.set_aside.items())
-    return ModelChoice(
-        f"the {len(rankings):,} complete rankings{name}",
-        len(rankings.names),
-        m,
-        lambda setting: of_size(setting.m),
-        (*([str(rankings.reading)] if rankings.reading else []), *rankings.notes, *set_aside),
-    )

@@ -41,14 +41,31 @@ def summed(studies: Studies, beta: Beta, centre: Fraction) -> Array:
     return totals
 
 
+def _close_calls(scores: Array, k: int) -> Array:
+    ordered = np.sort(scores, axis=1)
+    return np.flatnonzero(ordered[:, -k] - ordered[:, -k - 1] <= _CLOSE * ordered[:, -1])
+
+
+def means(studies: Studies, beta: Beta, k: int) -> Array:
+    """The score per showing, as `rank` orders by. An item that was never shown comes last."""
+    totals, shown = _exact_totals(studies, beta), studies.shown()
+    # Two different ratios of small whole numbers differ in floating point too.
+    if totals.dtype != object and int(totals.max()) * int(shown.max()) < 1 << 50:
+        return np.where(shown > 0, totals / np.maximum(shown, 1), -1)
+    scores = np.where(shown > 0, (totals / whole_multiples(beta)[1]).astype(float) / np.maximum(shown, 1), -1)
+    for trial in _close_calls(scores, k):
+        pairs = zip(totals[trial].tolist(), shown[trial].tolist(), strict=True)
+        exact = np.array([Fraction(total, times) if times else -1 for total, times in pairs], dtype=object)
+        scores[trial] = np.unique(exact, return_inverse=True)[1]
+    return scores
+
+
 def normalised(studies: Studies, beta: Beta, k: int) -> Array:
     """Eq 42 in floating point. Where that leaves the k-th place in doubt, the exact scores' ranks."""
     scale, scores = whole_multiples(beta)[1], np.zeros((studies.trials, studies.n))
     for unit, digits in _digits(beta):
         scores += studies.totals(digits, lambda observed: 1 / (observed + 1)) * float(Fraction(unit, scale))
-    ordered = np.sort(scores, axis=1)
-    close = np.flatnonzero(ordered[:, -k] - ordered[:, -k - 1] <= _CLOSE * ordered[:, -1])
-    if len(close):
+    if len(close := _close_calls(scores, k)):
         exact = _exact_totals(studies.select(close), beta, _whole_weights)
         scores[close] = np.unique(exact, return_inverse=True)[1].reshape(exact.shape)
     return scores

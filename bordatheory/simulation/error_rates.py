@@ -114,7 +114,7 @@ def simulate(
         rankings: This many rankings of random subsets, in place of `p` and `r`.
         beta: A scoring rule by name, or the points of each place.
         tolerance: How many of the top k may be missed.
-        method: Any of borda, normalised, centred and spectral-mle, or all.
+        method: Any of borda, normalised, centred, mean and spectral-mle, or all.
         trials: How many studies to simulate.
         seed: The same seed gives the same result.
         confidence: The level of each interval.

@@ -20,9 +20,9 @@ from bordatheory.output.files import FilePath
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.reading.rankings import Rankings
-from bordatheory.simulation.choices import file_model
 from bordatheory.simulation.error_rates import RATE_KEYS, measured
 from bordatheory.simulation.example import example_rankings
+from bordatheory.simulation.pilots import file_model
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenarios
 from bordatheory.simulation.sources import FreshNoise, OneModel, Source
@@ -133,7 +133,9 @@ def _synthetic_conditions(figure: int, k: Number) -> Iterator[Condition]:
 def _file_conditions(
     source: FilePath | Rankings | None, layout: str | None, m: Number | None, k: Number, batches: Numbers
 ) -> tuple[list[Condition], list[str]]:
-    choice = file_model(example_rankings() if source is None else source, FILE_M, layout)
+    choice = file_model(
+        example_rankings() if source is None else source, FILE_M, layout, must_be_complete=True
+    )
     n = int(read_numbers(choice.n, "n")[0])
     size = read_integer(min(FILE_M, max(2, n - 1)) if m is None else m, "m")
     choice = replace(choice, m=size, label="our made-up example" if source is None else choice.label)

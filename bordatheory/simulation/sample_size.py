@@ -24,13 +24,11 @@ from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.error_rates import DEFAULT_TRIALS, RATE_KEYS, describe_truth, measured
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
+from bordatheory.simulation.steps import at_step, size_at, step_for
 from bordatheory.simulation.theory import least_gap, worst_case_size
 from bordatheory.simulation.trials import COUNTING_METHODS
 from bordatheory.work.progress import track
 
-# The sizes tried are every whole number at first, and then about this factor apart.
-_GROWTH = 1.03
-_DENSE_STEPS = 34
 _ERRORS_EXPECTED = 20
 _CONFIRMATIONS = 8
 # Bernstein's inequality needs 4·log(pairs/error)/gap² showings for Borda. The search gives up at this many.
@@ -50,23 +48,10 @@ class SampleSizeRow(ScenarioRow):
     gap: Fraction | Enclosure | None
 
 
-def _size(step: int) -> int:
-    return step if step <= _DENSE_STEPS else round(_DENSE_STEPS * _GROWTH ** (step - _DENSE_STEPS))
-
-
-def _resized(scenario: Scenario, step: int) -> Scenario:
-    return replace(scenario, design=scenario.design.resized(_size(step)))
-
-
 def _search_range(scenario: Scenario, error: Fraction) -> tuple[int, int]:
     """A first step to try, and the last. The scenario has size 1."""
     n, k = scenario.setting.n, scenario.setting.k
     gap, width = least_gap(scenario), 1 - scenario.setting.beta[-1]
-
-    def step_for(size: Fraction | int) -> int:
-        wanted = min(size, 2 * Limit.STUDY_SIZE.most)
-        return least_integer(lambda step: _size(step) >= wanted, 1, 10_000) or 1
-
     if gap is None:
         return 1, step_for(Limit.STUDY_SIZE.most)
     unit = 1 / (scenario.design.exposure * gap**2)
@@ -93,7 +78,7 @@ def _search(scenario: Scenario, protocol: Protocol, error: Fraction) -> tuple[in
     (guess, last), rate = _search_range(scenario, error), _passing_rate(protocol, error)
 
     def passes(trials: int, step: int) -> bool:
-        counts = _resized(scenario, step).run(replace(protocol, trials=trials), series=1)
+        counts = at_step(scenario, step).run(replace(protocol, trials=trials), series=1)
         return counts.errors(counts.entrants[0]) <= rate * trials
 
     for trials in dict.fromkeys([max(protocol.trials // 10, _least_trials(error)), protocol.trials]):
@@ -103,11 +88,11 @@ def _search(scenario: Scenario, protocol: Protocol, error: Fraction) -> tuple[in
         guess = found
     for attempt in range(_CONFIRMATIONS):
         guess += attempt
-        counts = _resized(scenario, guess).run(protocol, series=2 + attempt)
+        counts = at_step(scenario, guess).run(protocol, series=2 + attempt)
         # Each attempt takes half of the remaining risk, so all together take at most 1 − confidence.
         result = measured(counts, counts.entrants[0], 1 - (1 - protocol.confidence) / 2**attempt)
         if result["ci_high"] <= error:
-            return _size(guess), result
+            return size_at(guess), result
     return None
 
 
@@ -156,7 +141,7 @@ def sample_size(
         p: Finds rounds at this rate, in place of rankings of random subsets.
         beta: A scoring rule by name, or the points of each place.
         tolerance: How many of the top k may be missed.
-        method: Any of borda, normalised, centred and spectral-mle, or all.
+        method: Any of borda, normalised, centred, mean and spectral-mle, or all.
         trials: How many studies to simulate.
         seed: The same seed gives the same result.
         confidence: The chance that the error at the size returned is at most `error`.
@@ -177,7 +162,7 @@ def sample_size(
     sizes: dict[str, Numbers | None] = {"rankings": 1} if p is None else {"p": p}
     scenarios, notes = read_scenarios(choice, k, sizes, beta, tolerance, protocol.methods)
     for scenario in scenarios:
-        check_size(_resized(scenario, _search_range(scenario, level)[0]).design)
+        check_size(at_step(scenario, _search_range(scenario, level)[0]).design)
     tasks = [(scenario, name) for scenario in scenarios for name in protocol.methods]
     rows = [_row(scenario, name, protocol, level) for scenario, name in track(tasks, "searches")]
     unit = scenarios[0].design.unit

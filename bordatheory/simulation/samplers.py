@@ -110,7 +110,7 @@ def _block_length(n: int, m: int, rounds: int) -> int:
     return sum(math.comb(math.factorial(m) + length, length) <= room for length in lengths)
 
 
-def _tabulable(n: int, m: int) -> bool:
+def is_tabulable(n: int, m: int) -> bool:
     return m < 9 and math.perm(n, m) <= _MAX_TABULATED_ORDERS
 
 
@@ -120,7 +120,7 @@ def _check_listable(design: Design) -> None:
 
 def check_size(design: Design) -> None:
     Limit.SIMULATED_ITEMS.check(design.n)
-    if not _tabulable(design.n, design.m):
+    if not is_tabulable(design.n, design.m):
         _check_listable(design)
     Limit.STUDY_SIZE.check(max(design.expected_rankings, Fraction(design.size)))
 
@@ -129,7 +129,7 @@ def choose_sampler(law: Law, design: Design) -> Sampler:
     """The choice depends on the sizes alone, so a seed gives the same studies to every estimator."""
     n, m = law.n, law.m
     check_size(design)
-    if not _tabulable(n, m):
+    if not is_tabulable(n, m):
         return OneByOne(law, design)
     entries = float(design.expected_rankings) * m / math.comb(n, m)
     listing = entries * _PER_LISTED_ENTRY - m * _PER_SUBSET_MEMBER

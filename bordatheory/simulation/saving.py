@@ -17,7 +17,7 @@ from bordatheory.reading.rankings import Unranked
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.samplers import OneByOne
 from bordatheory.simulation.scenarios import Scenario
-from bordatheory.simulation.subsets import Array, inverse, row_keys
+from bordatheory.simulation.subsets import Array, row_keys
 from bordatheory.simulation.trials import Stream
 from bordatheory.simulation.truth import item_names
 from bordatheory.work.progress import track
@@ -41,7 +41,7 @@ def draw_study(scenario: Scenario, seed: int) -> Array:
     """A row for each ranking, best first, with items from 0. The rows come in random order."""
     random = bulk_stream(seed, Stream.SAVED_STUDY)
     study = OneByOne(law_of(scenario.model), scenario.design).draw(1, random)
-    return random.permutation(np.take_along_axis(study.subsets, inverse(study.places), axis=1))
+    return random.permutation(study.orders())
 
 
 def _rows(orders: Array) -> Iterator[list[int]]:

@@ -12,6 +12,7 @@ from bordatheory.simulation.subsets import (
     Array,
     all_places,
     all_subsets,
+    inverse,
     occurrences,
     random_orders,
     row_keys,
@@ -95,6 +96,10 @@ class RankingList(Studies):
         cells = self.trial[:, None] * self.n**2 + pairs
         wins = np.bincount(cells.ravel(), np.repeat(1 / observed, self.m), self.trials * self.n**2)
         return wins.astype(float).reshape(self.trials, self.n, self.n)
+
+    def orders(self) -> Array:
+        """A row for each ranking, best first."""
+        return np.take_along_axis(self.subsets, inverse(self.places), axis=1)
 
     def select(self, trials: Array) -> "RankingList":
         rows = np.flatnonzero(np.isin(self.trial, trials))

@@ -29,6 +29,7 @@ class Stream(IntEnum):
     TIES = 1
     RINGS = 2
     SAVED_STUDY = 3
+    VERDICTS = 4
 
 
 def read_trials(trials: Number) -> int:
@@ -91,6 +92,8 @@ def _run_batch(
             scores = spectral_mle(studies, source.k, stream(Stream.RINGS))
         elif entrant.estimator is Estimator.NORMALISED:
             scores = counting.normalised(studies, entrant.beta, source.k)
+        elif entrant.estimator is Estimator.MEAN:
+            scores = counting.means(studies, entrant.beta, source.k)
         else:
             scores = counting.summed(studies, entrant.beta, entrant.estimator.centre(entrant.beta))
         row[:] = misses(scores, is_top, source.k, shuffle) > tolerance

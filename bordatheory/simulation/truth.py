@@ -62,7 +62,8 @@ def _difference(higher: Fraction | Enclosure, lower: Fraction | Enclosure) -> Fr
 
 
 def item_names(model: RankingModel) -> Sequence[str]:
-    return model.names if isinstance(model, CompleteRankings) else [str(item) for item in model.items]
+    named = model.names if isinstance(model, CompleteRankings | PlackettLuce) else ()
+    return named or [str(item) for item in model.items]
 
 
 def true_order(model: RankingModel, beta: Beta, k: int) -> list[int]:

@@ -7,7 +7,7 @@ import pytest
 
 import bordatheory as bt
 from bordatheory.checking.claim import ProofKind, Verdict
-from bordatheory.checking.conjectures import proving, search
+from bordatheory.checking.conjectures import bisection, proving, search
 from bordatheory.checking.conjectures.conjecture import read_conjecture
 from bordatheory.checking.conjectures.quantities import HARD_QUANTITIES
 from bordatheory.checking.grid import scoring_vectors, sizes
@@ -33,6 +33,8 @@ def _brief_search(monkeypatch):
         ("9**9**9**9**9 > 1", []),
         ("p*(1-p)**4 <= 256/3125", []),
         ("log(n) <= sqrt(n)", []),
+        ("log(1 + exp(alpha)) > alpha", []),
+        ("exp(-n*alpha) < 1", []),
         ("floor(exp(n)) <= exp(n)", []),
         ("exp(exp(exp(exp(n)))) > 0", []),
         ("p*delta*exp(-p*delta) <= 0.368", []),
@@ -79,6 +81,8 @@ def test_a_partial_proof_only_holds_and_names_its_part(statement, part):
         ("sqrt(p - 1e-99)**2 <= p", []),
         ("beta[3] >= 0", ["m == 2 or beta[3] > 0"]),
         ("factorial(n/2) >= 0", []),
+        ("p*delta <= 0.1", ["p**2 + delta**2 == 1"]),
+        ("p*delta < 1/2", ["max(p, delta) <= sqrt(1/2)"]),
         ("pi*p <= 3.14159265358979", []),
         ("(1+p)**(1/p) <= 2.718281828", []),
     ],
@@ -95,6 +99,44 @@ def test_bisection_proves_a_peak_from_above_only(seed):
         statement = f"p*exp(-{a}*p)*delta*exp(-{b}*delta) <= {peak * times}"
         argument = proving.argue(read_conjecture(statement, [], "hard", False), is_defined=True)
         assert (argument.is_whole, bool(argument.method)) == (is_true, is_true)
+
+
+def _random_surface(random):
+    terms = [
+        "p",
+        "delta",
+        "p*delta",
+        "p**2",
+        "exp(-3*p)*delta",
+        "log(1+delta)*p",
+        "sqrt(p+delta)",
+        "1/(1+p*delta)",
+    ]
+    return " + ".join(
+        f"({random.choice((-3, -1, 1, 1, 2))})*{term}" for term in random.sample(terms, random.randint(1, 3))
+    )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_bisection_never_covers_a_point_that_fails(seed, monkeypatch):
+    monkeypatch.setitem(bisection._WORK, False, 2e5)
+    random = Random(seed)
+    surface, border = _random_surface(random), _random_surface(random)
+    point = {name: Fraction(random.randint(1, 99), 100) for name in ("p", "delta")}
+    height, level = (float(bt.Formula("f", text)(**point)) for text in (surface, border))
+    statement = random.choice([f"{surface} <= {height - 1e-9}", f"{height + 1e-9} < {surface}"])
+    assumption = random.choice([f"abs({border} - ({level})) < 1e-6", f"{border} <= {level + 1e-9}"])
+    conjecture = read_conjecture(statement, [assumption], "hard", False)
+    assert (
+        bisection.Bisection(
+            conjecture, [proving._Prover(conjecture, True)._difference(conjecture.statement[0])]
+        ).open_strips()
+        is None
+    )
+
+
+def test_a_formulas_hypotheses_stand_in_the_row():
+    assert "p ≤ 1/2" in bt.check("bernstein > 0")[0].hypotheses
 
 
 def test_the_hard_quantities_agree_with_enumeration():

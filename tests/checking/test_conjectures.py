@@ -88,6 +88,10 @@ def test_every_small_size_is_tried():
         assert bt.check(f"floor(({alone} + 2)/3) == 1")[0].witness.inputs == {"n": n, "m": m, "k": k}
 
 
+def test_a_witness_shows_a_floor_exactly():
+    assert bt.check("floor(log(n)/log(3)) < log(n)/log(3)")[0].witness.actual == 1
+
+
 def test_huge_sides_are_shown_by_their_logarithms():
     (row,) = bt.check("exp(exp(n)) < exp(exp(100))")
     assert (row.witness.inputs, "log(1 + |x|)" in row.note) == ({"n": 100}, True)
@@ -101,6 +105,8 @@ def test_huge_sides_are_shown_by_their_logarithms():
         (["**".join("9" * 12) + " > n"], "exponentials"),
         (["factorial(factorial(factorial(n))) > 1"], "could not be decided"),
         (["p**2 != 1/2"], "change order"),
+        (["delta <= 0.1", "--assume", "p**2 + delta**2 == 1"], "Too few points"),
+        (["borda_error > 0", "--assume", "r > 500"], "small sizes"),
     ],
 )
 def test_a_statement_with_open_points_does_not_pass(cli, arguments, reason):
@@ -145,6 +151,7 @@ def test_error_needs_a_formula_that_takes_it(cli):
         ("'1' == 1", "not allowed"),
         ("gapp > 0", "did you mean gap"),
         ("n + 1", "not an equality"),
+        ("beta[0] <= 1", "no entry 0"),
         ("n = 1", "write =="),
         ("n > 1 or n < 1", "in an assumption"),
         ("log(n, 2) > 0", "2 arguments"),

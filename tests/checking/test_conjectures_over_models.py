@@ -37,6 +37,11 @@ def test_all_models_reach_further_than_the_hard_one():
     assert bt.check(statement, assumptions, over="models")[0].verdict is Verdict.REFUTED
 
 
+@pytest.mark.parametrize("over", ["hard", "plackett-luce", "models"])
+def test_a_rule_under_which_the_leader_always_ties_is_found(over):
+    assert bt.check("borda_error <= 0.9", ["gap > 0.3", "p == 1"], over=over)[0].verdict is Verdict.REFUTED
+
+
 def test_the_hard_instance_has_an_exact_error_too():
     witness = bt.check("borda_error <= 1/2")[0].witness
     inputs = dict(witness.inputs)

@@ -98,7 +98,7 @@ class Bisection:
                 return False
             # Where it is monotone, one face is the worst. Elsewhere the mean value theorem bounds it.
             if slope >= 0 or slope <= 0:
-                worst[name] = (high, high) if bad * slope >= 0 else (low, low)
+                worst[name] = (high, high) if (slope >= 0) == (bad > 0) else (low, low)
             else:
                 spread += abs(slope).upper() * (high - self._middle(name, low, high))
         middle = {name: (self._middle(name, *ends),) * 2 for name, ends in worst.items()}

@@ -31,6 +31,8 @@ _METHOD = "search of the whole range, and climbing"
 _TIMES = {False: 1, True: 10}
 # A simpler case may stand for the tightest if their ratios differ by less than this.
 _AS_TIGHT = 1e-4
+_FEW_CASES = 20
+_SMALL_MODELS = "Models are searched only at the small sizes that docs/check.md lists."
 
 
 def _ratio(trial: Trial, index: int) -> float:
@@ -57,12 +59,15 @@ def _first(points: Iterable[Values]) -> str:
     return f", such as {to_text(inputs)}" * bool(inputs)
 
 
+def _has_free_real(trials: Trials) -> bool:
+    return any(
+        not (extent.is_whole or extent.is_fixed) for extent in trials.conjecture.space.extents.values()
+    )
+
+
 def _crosses(trials: Trials) -> bool:
     """Whether the sides of a `!=` change order, where a real parameter may take them through equality."""
-    space = trials.conjecture.space
-    is_real = space.has_rule or any(
-        not (extent.is_whole or extent.is_fixed) for extent in space.extents.values()
-    )
+    is_real = trials.conjecture.space.has_rule or _has_free_real(trials)
     signs = {
         (i, r.sign) for trial in trials.passed for i, r in enumerate(trial.margins) if r.relation == "!="
     }
@@ -73,6 +78,8 @@ def _doubts(trials: Trials) -> Iterator[str]:
     if trials.undecided:
         points, reasons = zip(*trials.undecided, strict=True)
         yield f"{counted(len(points), 'point')} could not be decided{_first(points)}: {reasons[0]}."
+    if _has_free_real(trials) and 0 < len(trials.passed) < _FEW_CASES:
+        yield "Too few points met the hypotheses. The search solves only linear equations, in rational numbers."
     if _crosses(trials):
         yield "The two sides change order, so they may well meet at a point that is not rational."
 
@@ -94,10 +101,11 @@ def _finding(trials: Trials, argument: Argument | None) -> Finding:
     tightest = _tightest(trials) if trials.passed and not trials.witness else None
     if trials.witness:
         return _refutation(trials, trials.witness)
-    notes = list(_omissions(trials))
+    notes, space = list(_omissions(trials)), trials.conjecture.space
     doubts = [] if argument and argument.is_whole else list(_doubts(trials))
     if doubts or not tightest:
         empty = [] if trials.passed or doubts else ["No case met the hypotheses."]
+        empty += [_SMALL_MODELS] * bool(empty and (space.model or space.most_outcomes))
         note = " ".join([*doubts, *empty, *notes])
         return Finding(verdict=Verdict.UNDECIDED, method=_METHOD, cases=len(trials.passed), note=note)
     tested, remark = trials.conjecture.claim.case(tightest[0].values, tightest[1])
@@ -105,10 +113,7 @@ def _finding(trials: Trials, argument: Argument | None) -> Finding:
     return replace(finding, cases=len(trials.passed), note=" ".join(notes))
 
 
-def _summary(conjecture: Conjecture, coverage: Mapping[str, str], row: ClaimRow) -> Iterator[str]:
-    needs = dict.fromkeys(h.text for formula in conjecture.formulas.values() for h in formula.hypotheses)
-    if needs:
-        yield f"Its formulas need {'; '.join(needs)}."
+def _summary(coverage: Mapping[str, str], row: ClaimRow) -> Iterator[str]:
     if row.rests_on:
         yield f"The closed forms rest on {' and '.join(row.rests_on)}, proved in Coq."
     if coverage and row.verdict is not Verdict.REFUTED:
@@ -157,13 +162,14 @@ def check(
     is_open = trials.passed and not trials.witness and conjecture.has_closed_form
     argument = argue(conjecture, is_defined=not trials.undefined) if is_open else None
     finding = _finding(trials, argument)
+    needs = dict.fromkeys(h.text for formula in conjecture.formulas.values() for h in formula.hypotheses)
     claim = Claim(
         id="conjecture",
         origin=Origin.USER,
         statement=statement
         if isinstance(statement, str)
         else inspect.getdoc(statement) or getattr(statement, "__name__", "a function"),
-        hypotheses=hypotheses,
+        hypotheses=(*hypotheses, *needs),
         check=lambda _: finding,
         proof=argument,
         rests_on=argument.rests_on if argument and finding.verdict is not Verdict.REFUTED else (),
@@ -171,4 +177,4 @@ def check(
     row = replace(run_claim(claim, deep), recorded=Verdict.HOLDS)
     table, coverage = claim_table([row]), covered([trial.values for trial in trials.passed])
     facts = {**table.facts, "as_recorded": row.verdict.passed, "over": over, "covered": coverage}
-    return replace(table, summary="\n".join(_summary(conjecture, coverage, row)), facts=facts)
+    return replace(table, summary="\n".join(_summary(coverage, row)), facts=facts)

@@ -139,17 +139,20 @@ class Conjecture:
         return extents
 
     @cached_property
+    def named_places(self) -> list[fmpq]:
+        calls = (call for term in self.terms for call in calls_in(term) if call.function == "beta")
+        return [
+            place
+            for place in dict.fromkeys(_constant(call.arguments[0]) for call in calls)
+            if place is not None
+        ]
+
+    @cached_property
     def space(self) -> Space:
-        places = (
-            _constant(call.arguments[0])
-            for term in self.terms
-            for call in calls_in(term)
-            if call.function == "beta"
-        )
         return Space(
             extents=self._extents(),
             has_rule="beta" in self.parameters,
-            named_places=tuple(dict.fromkeys(int(place.floor()) for place in places if place)),
+            named_places=tuple(map(int, self.named_places)),
             model=MODELS[self.over] if "model" in self.parameters else None,
             most_outcomes=_MOST_OUTCOMES[self.deep] if self._needs_error else None,
             is_setting=bool(self.function or self.names - EXTENTS.keys()),
@@ -213,6 +216,8 @@ def read_conjecture(
     allowed = [*EXTENTS, "beta", "setting", "model"]
     if function and (unknown := [name for name in function.names if name not in allowed]):
         raise InputError(f"a claim's function cannot take {unknown[0]}; it may take {', '.join(allowed)}")
+    if wrong := [place for place in conjecture.named_places if place < 1 or place.q != 1]:
+        raise InputError(f"beta has no entry {wrong[0]}; its places are the whole numbers from 1 to m")
     if strays := sorted(conjecture.names - {*EXTENTS, "beta", *conjecture.named}):
         raise InputError(f"{strays[0]} compares two members of the hard family, so it needs --over hard")
     if "error" in conjecture.names and not any(

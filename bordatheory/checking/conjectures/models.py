@@ -14,6 +14,7 @@ from bordatheory.checking.conjectures.simple_numbers import intricacy, plainer
 from bordatheory.model.ranking_models import PlackettLuce, ProbabilityTable, Ranking, RankingModel
 from bordatheory.numerics.balls import to_fraction
 
+FEW_ITEMS = 3
 _MOST_RANKINGS = 720
 _MOST_EXTREME = 64
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 20, 100, 1000, 10**4, 10**6)
@@ -60,10 +61,15 @@ class AnyModel:
 
     @classmethod
     def plain(cls, n: int, m: int) -> Iterator["AnyModel"]:
-        """Extreme points: all of them where they are few."""
+        """Extreme points: all of them where they are few. Of three items, also the points halfway between two."""
         choices = [list(permutations(subset)) for subset in combinations(range(1, n + 1), m)]
         for orders in islice(product(*choices), _MOST_EXTREME):
             yield cls(n, m, tuple(((order, fmpq(1)),) for order in orders))
+        for orders in product(*choices) if n <= FEW_ITEMS else ():
+            halves = (
+                {first[0]: fmpq(1), order: fmpq(1)} for first, order in zip(choices, orders, strict=True)
+            )
+            yield cls(n, m, tuple(_rounded(weights, 2) for weights in halves))
 
     @classmethod
     def noisy(cls, n: int, m: int, _k: int) -> "AnyModel":

@@ -12,7 +12,8 @@ from bordatheory.checking.conjectures.climbing import Aim, Climber, height
 from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.extents import EXTENTS, FULL_REACH, NEAR_REACH
 from bordatheory.checking.conjectures.genes import Genes
-from bordatheory.checking.conjectures.rules import plain_rules
+from bordatheory.checking.conjectures.models import FEW_ITEMS
+from bordatheory.checking.conjectures.rules import Rule, plain_rules
 from bordatheory.checking.conjectures.shrinking import neighbours
 from bordatheory.checking.conjectures.space import Values
 from bordatheory.checking.conjectures.trials import Trial, Trials
@@ -62,18 +63,22 @@ class _Stages:
         for size in self._small_sizes():
             middle = Genes(self.random, NEAR_REACH, {**_MIDDLE, **size})
             if values := self.space.point(middle):
-                for name, value in self._plain_choices(values):
-                    self.trials.attempt(self.space.changed(values, name, value))
+                for point in self._plain_points(values):
+                    self.trials.attempt(point)
             self._sample(middle)
             for at_ends in islice(cycle(_SHARES_AT_ENDS[1::2]), _SAMPLES_OF_A_SIZE):
                 self._sample(Genes(self.random, NEAR_REACH, size, at_ends))
             yield
 
-    def _plain_choices(self, values: Values) -> Iterator[tuple[str, object]]:
-        if self.space.model:
-            yield from product(["model"], self.space.model.plain(int(values["n"]), int(values["m"])))
-        if self.space.has_rule:
-            yield from product(["beta"], plain_rules(int(values["m"])))
+    def _plain_points(self, values: Values) -> Iterator[Values | None]:
+        """Each plain rule and each plain model; for a few items, each two together."""
+        n, m, model = int(values.get("n", 0)), int(values.get("m", 0)), self.space.model
+        rules: list[Rule | None] = list(plain_rules(m)) if self.space.has_rule else []
+        yield from (self.space.changed(values, "beta", rule) for rule in rules)
+        for plain, rule in (
+            product(model.plain(n, m), rules[: None if n <= FEW_ITEMS else 1] or [None]) if model else ()
+        ):
+            yield self.space.changed({**values, "model": plain}, "beta", rule)
 
     def most_rounds(self) -> Iterator[object]:
         """A wrong exponent in a bound on the error shows only after many rounds."""

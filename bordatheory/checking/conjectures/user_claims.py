@@ -17,8 +17,9 @@ from bordatheory.checking.conjectures.rules import rule_scores
 from bordatheory.checking.conjectures.space import Values, inputs_of, model_of, setting_of
 from bordatheory.errors import InputError, LimitError, UndecidedError, UndefinedError
 from bordatheory.numerics import huge
-from bordatheory.numerics.balls import ball, refine, sign, to_fmpq, to_fraction
+from bordatheory.numerics.balls import SHARP_BITS, ball, refine, sign, to_fmpq, to_fraction
 from bordatheory.numerics.enclosure import enclose
+from bordatheory.numerics.identities import approximation
 from bordatheory.numerics.operations import ACCEPTED_SIGNS
 from bordatheory.output.cells import to_text
 from bordatheory.output.phrases import counted
@@ -108,7 +109,12 @@ class TextClaim:
         decider, relation = Decider(values, self.named), self.relations[index]
 
         def shown(scope: Scope) -> tuple[Quantity, Quantity, int]:
-            sides, times = list(map(total, relation.terms(scope))), 0
+            sides, times = [approximation(total(side)) for side in relation.terms(scope)], 0
+            if not scope.is_exact and any(
+                isinstance(x, arb) and x.rel_accuracy_bits() < SHARP_BITS for x in sides
+            ):
+                with suppress(UndecidedError):
+                    return decider.finely(shown, ctx.prec, is_exact=True)  # type: ignore[no-any-return]
             while any(huge.magnitude(x) > _SHOWN_NATS for x in sides):
                 sides, times = [sign(x) * huge.log(1 + abs(x)) for x in sides], times + 1
             return _quantity(sides[0]), _quantity(sides[1]), times

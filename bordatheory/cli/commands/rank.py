@@ -16,6 +16,10 @@ def command(
         str | None,
         typer.Option(metavar="unseen|last", help="Whether a missing item was not shown, or ranks last."),
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="plackett-luce", help="Judge by this model: approximate, for any design."),
+    ] = None,
     layout: Annotated[
         str | None,
         typer.Option(
@@ -71,6 +75,7 @@ def command(
         confidence,
         beta,
         unranked,
+        model=model,
         layout=layout and layout.lower(),
         columns=columns,
         header=header,

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 _MODEL_OPTIONS = {
     "weights": ("noise", "noise_seed"),
     "family": ("n", "gap", "delta", "theta"),
-    "file": ("layout",),
+    "file": ("layout", "unranked", "unit"),
 }
 
 
-def _choose_model(m: str, **given: Any) -> "ModelChoice":
-    from bordatheory.simulation import choices
+def _choose_model(m: str | None, **given: Any) -> "ModelChoice":
+    from bordatheory.simulation import choices, pilots
 
     present = {name: value for name, value in given.items() if value is not None}
     kinds = [kind for kind in _MODEL_OPTIONS if kind in present]
@@ -28,16 +28,22 @@ def _choose_model(m: str, **given: Any) -> "ModelChoice":
     (kind,), main = kinds, present.pop(kinds[0])
     if strays := [name for name in present if name not in _MODEL_OPTIONS[kind]]:
         raise InputError(f"--{strays[0].replace('_', '-')} does not go with --{kind}")
+    if kind == "file":
+        return pilots.file_model(main, m, **present)
+    if m is None:
+        raise InputError("give --m, the items in one ranking")
     if kind == "family":
         if "n" not in present:
             raise InputError("--family needs --n, the number of items")
         return choices.hard_model(main, m=m, **present)
-    return (choices.weighted_model if kind == "weights" else choices.file_model)(main, m, **present)
+    return choices.weighted_model(main, m, **present)
 
 
 def command(
-    m: options.Sizes,
     k: options.Tops,
+    m: Annotated[
+        str | None, options.values("m", "Items in one ranking; with --file, the file's by default.")
+    ] = None,
     weights: Annotated[str | None, options.values("weights", "Model: Plackett-Luce weights.")] = None,
     noise: Annotated[str | None, options.number("noise", "With --weights: eq 44's σ.")] = None,
     noise_seed: Annotated[
@@ -52,10 +58,16 @@ def command(
     theta: Annotated[str | None, options.number("theta", "The tilted family's θ, in place of --gap.")] = None,
     file: Annotated[
         Path | None,
-        options.input_file("file", "Model: complete rankings, to cut subsets from."),
+        options.input_file("file", "Model: a pilot's rankings, resampled if complete and else fitted."),
     ] = None,
     layout: Annotated[
         str | None, typer.Option(metavar="NAME", help="The file's layout, as for rank, if it is unclear.")
+    ] = None,
+    unranked: Annotated[
+        str | None, typer.Option(metavar="unseen|last", help="With --file: as for rank.")
+    ] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="COLUMN|ranking", help="With --file: as for rank.")
     ] = None,
     p: Annotated[
         str | None, options.values("p", "Probability that a ranking is observed; 1 by default.")
@@ -75,12 +87,21 @@ def command(
             "error", "Find the rankings, or with --p the rounds, that bring the error down to this."
         ),
     ] = None,
+    power: Annotated[
+        str | None,
+        options.number("power", "Find the rankings at which rank is certain in this share of studies."),
+    ] = None,
     beta: options.Beta = "linear",
     tolerance: options.Tolerance = "0",
     method: Annotated[
-        str, options.values("method", "borda, normalised, centred, spectral-mle, or all.")
-    ] = "borda,normalised,centred",
-    trials: Annotated[str | None, options.number("trials", "Simulated studies; 10000 by default.")] = None,
+        str | None,
+        options.values(
+            "method", "borda, normalised, centred (the default three), mean, spectral-mle, or all."
+        ),
+    ] = None,
+    trials: Annotated[
+        str | None, options.number("trials", "Simulated studies; 10000 by default, or 400 with --power.")
+    ] = None,
     seed: options.Seed = 0,
     confidence: Annotated[str, options.number("confidence", "The level of each interval.")] = "0.95",
     jobs: options.Jobs = 1,
@@ -90,25 +111,32 @@ def command(
     *,
     emit: Emit,
 ) -> None:
-    """Measure how often each estimator misses a model's top k."""
+    """Measure how often each estimator misses a model's top k, or find the size of a study."""
     from bordatheory.simulation.error_rates import simulate
+    from bordatheory.simulation.power import verdict_size
     from bordatheory.simulation.sample_size import sample_size
 
     if error is not None and (r or rankings or save_rankings):
         raise InputError("--error finds the study's size, so it takes no --r, --rankings or --save-rankings")
+    if power is not None and (
+        error or p or r or rankings or save_rankings or method not in (None, "mean") or tolerance != "0"
+    ):
+        raise InputError(
+            "--power finds the rankings of random subsets that rank needs, so it takes no --error, --p, --r, "
+            "--rankings, --method, --tolerance or --save-rankings"
+        )
     model = _choose_model(
         m,
         **{"weights": weights, "noise": noise, "noise_seed": noise_seed, "file": file, "layout": layout},
+        **{"unranked": unranked, "unit": unit},
         **{"family": family, "n": n, "gap": gap, "delta": delta, "theta": theta},
     )
-    shared: dict[str, Any] = {
-        "beta": beta,
-        "tolerance": tolerance,
-        "method": method,
-        "seed": seed,
-        "jobs": jobs,
-    }
-    shared |= {"confidence": confidence} | ({} if trials is None else {"trials": trials})
+    shared: dict[str, Any] = {"beta": beta, "seed": seed, "jobs": jobs, "confidence": confidence}
+    shared |= {} if trials is None else {"trials": trials}
+    if power is not None:
+        emit(verdict_size(model, k, power, **shared))
+        return
+    shared |= {"tolerance": tolerance} | ({} if method is None else {"method": method})
     if error is None:
         emit(simulate(model, k, p, r, rankings=rankings, save_rankings=save_rankings, **shared))
     else:

@@ -12,11 +12,15 @@ from bordatheory.sharp.planning.rows import PlanRow
 _LONGEST_COUNT = 10**15
 _DIGITS = 3
 _LEAST_ERROR_IN_PERCENT = Fraction(1, 10**4)
+_PROVING = (
+    "Finding the top k and proving it from the data take different sizes: for the rankings that `rank` needs to be "
+    "certain, use `simulate --power 0.8`."
+)
 _GIVEN = ("n", "k", "p", "gap", "error", "rankings", "rounds")
 
 
 def summary(rows: Sequence[PlanRow], unknown: str) -> str:
-    """The answer, then what the gap means, then how to count."""
+    """The answer, then what the gap means, then how to count, then what it is not."""
     answer = (
         _answer(rows[0], unknown) if len(rows) == 1 else [_legend(rows[0], unknown), *_best_m(rows, unknown)]
     )
@@ -25,6 +29,7 @@ def summary(rows: Sequence[PlanRow], unknown: str) -> str:
         " ".join(answer),
         _meaning(rows[0]) if alike else _general_meaning(rows[0]),
         _counting(rows),
+        _PROVING,
     ]
     return "\n\n".join(paragraphs)
 

@@ -1,0 +1,80 @@
+"""What the Plackett-Luce model says of the order. It is approximate, and rests on the model."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy import sparse, special
+
+from bordatheory.confidence.fitting import Likelihood, Slab
+from bordatheory.reading.rankings import Flags, Integers, Rankings, Reals
+
+_FULL_SHARE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class ModelEvidence:
+    strengths: Reals
+    """The logarithms of the weights, with a mean of 0."""
+    widths: Reals
+    """Half those of their intervals."""
+    beats: Flags
+    groups: Integers
+    is_anchored: bool
+
+
+def _unit_slopes(rankings: Rankings, likelihood: Likelihood, parts: list[Slab]) -> sparse.csr_array:
+    """By unit and item. A row that stands for several rankings is scaled so that its square counts them."""
+    units = rankings.units_and_sizes()[0]
+    scales = np.sqrt(likelihood.weights) if rankings.units is None else likelihood.weights
+    values = np.concatenate([(part.slopes() * scales[part.choices.rows]).ravel() for part in parts])
+    rows = np.concatenate([np.tile(units[part.choices.rows], len(part.choices.items)) for part in parts])
+    items = np.concatenate([part.choices.items.ravel() for part in parts])
+    return sparse.csr_array((values, (rows, items)), shape=(units.max() + 1, likelihood.n))
+
+
+def _of_differences(covariance: Reals) -> Reals:
+    own = np.diag(covariance)
+    return np.asarray(own[:, None] + own - 2 * covariance)
+
+
+def _of_centred(covariance: Reals) -> Reals:
+    return np.asarray(np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean())
+
+
+def _critical(freedom: Integers, level: float) -> Reals:
+    distinct, kinds = np.unique(freedom, return_inverse=True)
+    return np.asarray(np.where(distinct > 0, -special.stdtrit(np.maximum(distinct, 1), level), np.inf)[kinds])
+
+
+def weigh_model(rankings: Rankings, error: Fraction) -> ModelEvidence:
+    """Each variance is the larger of the model's own and the units' sandwich, with Bonferroni and Student's t."""
+    likelihood, n, observations = Likelihood(rankings), len(rankings.names), rankings.observations
+    strengths = likelihood.maximum()
+    parts = likelihood.parts(strengths)
+    inverse = np.linalg.inv(likelihood.information(strengths, parts, likelihood.weights))
+    modelled: Reals = np.asarray(inverse, dtype=float)
+    slopes, freedom = _unit_slopes(rankings, likelihood, parts), np.full(n, observations - 1)
+    if rankings.units is not None:
+        modelled = (
+            inverse
+            @ likelihood.information(strengths, parts, likelihood.weights**2 / rankings.counts)
+            @ inverse
+        )
+        # An item that few units have seen tells little of how units differ.
+        freedom = np.bincount(slopes.indices, minlength=n) - 1
+    full = slopes.toarray() if slopes.nnz > _FULL_SHARE * n * slopes.shape[0] > n * n else slopes
+    sandwich = inverse @ (full.T @ full) @ inverse * observations / max(observations - 1, 1)
+    errors, own_errors = (
+        np.sqrt(np.maximum(np.maximum(variances(modelled), variances(sandwich)), 1e-300))
+        for variances in (_of_differences, _of_centred)
+    )
+    critical = _critical(freedom, float(error) / (n * (n - 1)))
+    beats = strengths[:, None] - strengths > np.maximum(critical[:, None], critical) * errors
+    return ModelEvidence(
+        strengths - strengths.mean(),
+        _critical(freedom, float(error) / (2 * n)) * own_errors,
+        beats & (likelihood.groups[:, None] == likelihood.groups),
+        likelihood.groups,
+        likelihood.is_anchored,
+    )

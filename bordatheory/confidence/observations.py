@@ -1,0 +1,105 @@
+"""The independent observations, with each score rounded down to whole steps."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from bordatheory.confidence.betting import STEP_BITS, STEPS
+from bordatheory.confidence.tally import Tally, gathering
+from bordatheory.limits import Limit
+from bordatheory.reading.rankings import Integers, Rankings, Unranked, factorise
+
+_FIELD_BITS = STEP_BITS + 1
+
+
+class Cells(NamedTuple):
+    """What an observation can give an item, and how many did. The items rise."""
+
+    items: Integers
+    scores: Integers
+    shares: Integers
+    """Of the observation's rankings that show the item."""
+    counts: Integers
+
+    def centred(self, cells: Integers | slice, centres: Integers) -> Integers:
+        return np.asarray(self.scores[cells] - (centres * self.shares[cells] >> STEP_BITS))
+
+
+class Observations(NamedTuple):
+    n: int
+    cells: Cells
+    """For comparing two items. Where missing items rank last, a score is the lead over those, with a share of 0."""
+    cells_of_rows: sparse.csr_array
+    """Has the row's count where the row holds the cell."""
+    whole: Cells
+    """For the mean of one item."""
+
+
+def _in_steps(values: Iterable[Fraction]) -> Integers:
+    return np.array([math.floor(value * STEPS) for value in values])
+
+
+def _by_unit(
+    rankings: Rankings, cells: Cells, cells_of_rows: sparse.csr_array
+) -> tuple[Cells, sparse.csr_array]:
+    """A unit is one observation, with the means of its rankings."""
+    units, sizes = rankings.units_and_sizes()
+    by_cell, numbers = gathering(units) @ cells_of_rows, np.arange(len(cells.items))
+    # An offset keeps each sum positive, so that a sparse product drops none. No sum reaches 2⁶³.
+    sums, times = (
+        (by_cell @ sparse.csr_array((values, (numbers, cells.items)))).sorted_indices()
+        for values in (cells.scores + 1, np.ones_like(numbers))
+    )
+    size = np.repeat(sizes, np.diff(sums.indptr))
+    scores, shares = (sums.data - times.data) // size, times.data * cells.shares[0] // size
+    keys, found = factorise(((sums.indices.astype(np.int64) << _FIELD_BITS) + scores << _FIELD_BITS) + shares)
+    fields = keys >> 2 * _FIELD_BITS, (keys >> _FIELD_BITS) % (2 * STEPS), keys % (2 * STEPS)
+    return Cells(*fields, np.bincount(found)), sparse.csr_array(
+        (np.ones(len(found), np.int32), found, sums.indptr)
+    )
+
+
+def _with_missing(n: int, leads: Cells, cells_of_rows: sparse.csr_array, baselines: Integers) -> Cells:
+    """Each item in every observation: at its baseline, plus its lead where it is listed."""
+    distinct, kinds = factorise(baselines)
+    listed = (gathering(kinds) @ cells_of_rows).tocoo()
+    kind, cell = listed.coords
+    counts = np.bincount(kinds, cells_of_rows.data[cells_of_rows.indptr[:-1]])
+    missing = np.tile(counts, n) - np.bincount(
+        leads.items[cell] * len(counts) + kind, listed.data, n * len(counts)
+    )
+    items = np.concatenate([leads.items[cell], np.repeat(np.arange(n), len(counts))])
+    scores = np.concatenate([leads.scores[cell] + distinct[kind], np.tile(distinct, n)])
+    order = np.argsort(items, kind="stable")
+    every = np.concatenate([listed.data, missing.astype(np.int64)])
+    return Cells(items[order], scores[order], np.full(len(items), STEPS), every[order])
+
+
+def observe(rankings: Rankings, tally: Tally, missing: Unranked) -> Observations:
+    n, is_last, cells_of_rows = len(rankings.names), missing is Unranked.LAST, tally.cells_of_rows
+    levels = zip(tally.scores, tally.baselines, strict=True)
+    scores = _in_steps(score - baseline * is_last for score, baseline in levels)[tally.cell_levels]
+    cells = Cells(tally.cell_items, scores, np.full(len(scores), 0 if is_last else STEPS), tally.cell_counts)
+    if rankings.units is not None:
+        cells, cells_of_rows = _by_unit(rankings, cells, cells_of_rows)
+    if not is_last:
+        return Observations(n, cells, cells_of_rows, cells)
+    baselines = _in_steps(tally.baselines)[
+        tally.cell_levels[tally.cells_of_rows.indices[rankings.starts[:-1]]]
+    ]
+    if rankings.units is not None:
+        units, sizes = rankings.units_and_sizes()
+        baselines = gathering(units) @ (baselines * rankings.counts) // sizes
+    return Observations(n, cells, cells_of_rows, _with_missing(n, cells, cells_of_rows, baselines))
+
+
+def check_work(rankings: Rankings) -> None:
+    work = int(np.square(rankings.lengths, dtype=np.int64).sum())
+    if rankings.units is not None:
+        listed = np.minimum(np.bincount(rankings.units, rankings.lengths), len(rankings.names))
+        work = max(work, int(np.square(listed).sum()))
+    Limit.PAIR_WORK.check(work)

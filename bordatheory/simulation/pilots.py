@@ -1,0 +1,98 @@
+"""Models that come from a file of rankings."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+
+from bordatheory.confidence.balance import is_complete, with_meaning
+from bordatheory.confidence.fitting import Likelihood, with_missing_last
+from bordatheory.confidence.observations import check_work
+from bordatheory.errors import InputError
+from bordatheory.model.ranking_models import PlackettLuce, RankingModel
+from bordatheory.numerics.reading import Number, Numbers
+from bordatheory.output.files import FilePath
+from bordatheory.reading.entry import ReadingOptions, Source, read_rankings
+from bordatheory.reading.rankings import Rankings, Unranked
+from bordatheory.simulation.choices import ModelChoice
+from bordatheory.simulation.models import CompleteRankings
+
+_WIDEST_STRENGTH = 300
+_FLATTERED = "A pilot's gaps are themselves uncertain, and a small pilot tends to overstate them."
+
+
+def _resampled(rankings: Rankings, m: Number) -> CompleteRankings:
+    orders = (rankings.items.astype(np.intp).reshape(-1, len(rankings.names)) + 1).tolist()
+    return CompleteRankings(orders, m, rankings.counts.tolist(), rankings.names)
+
+
+def _can_be_resampled(rankings: Rankings) -> bool:
+    return is_complete(rankings) and not rankings.tied.any()
+
+
+def _fitted_weights(rankings: Rankings, unranked: str | None) -> list[str]:
+    check_work(rankings)
+    counted, missing = with_meaning(rankings, unranked)
+    likelihood = Likelihood(with_missing_last(counted) if missing is Unranked.LAST else counted)
+    if likelihood.groups.any():
+        raise InputError("no model can be fitted, since the items fall into groups that were never compared")
+    strengths = likelihood.maximum()
+    return [f"{weight:.6g}" for weight in np.exp(np.clip(strengths, -_WIDEST_STRENGTH, _WIDEST_STRENGTH))]
+
+
+def pilot_model(
+    source: Source, m: Number, unranked: str | None = None, **options: Unpack[ReadingOptions]
+) -> RankingModel:
+    """A model to simulate from: complete rankings as they are, and otherwise Plackett-Luce fitted to the rankings.
+
+    Args:
+        source: As for `rank`.
+        m: The items in one ranking of the study to come.
+        unranked: What a missing item means: `unseen` or `last`.
+        options: The keywords of `read_rankings`.
+
+    >>> import bordatheory as bt
+    >>> bt.pilot_model([["a", "b"], ["b", "c"], ["c", "a"]], m=2, unranked="unseen").probability((1, 2))
+    Fraction(1, 2)
+    """
+    rankings = read_rankings(source, **options)
+    if _can_be_resampled(rankings):
+        return _resampled(rankings, m)
+    return PlackettLuce(_fitted_weights(rankings, unranked), m, rankings.names)
+
+
+def file_model(
+    source: FilePath | Rankings,
+    m: Numbers | None,
+    layout: str | None = None,
+    unranked: str | None = None,
+    unit: str | None = None,
+    must_be_complete: bool = False,
+) -> ModelChoice:
+    """`pilot_model` for each m, which by default is the commonest length of the rankings."""
+    try:
+        rankings = read_rankings(source, layout=layout, unit=unit)
+    except InputError as error:
+        if "--" in str(error):
+            error.args = (
+                f"{error}\nFor an option that this command lacks, pass what read_rankings gives in Python.",
+            )
+        raise
+    if must_be_complete and not _can_be_resampled(rankings):
+        raise InputError("this needs complete rankings without ties, but the file has others")
+    sizes = max(2, int(np.bincount(rankings.lengths, rankings.counts).argmax())) if m is None else m
+    name = "" if isinstance(source, Rankings) else f" in {Path(source).name}"
+    notes = [*([str(rankings.reading)] if rankings.reading else []), *rankings.notes]
+    notes += (f"Set aside {count:,} rows {reason}." for reason, count in rankings.set_aside.items())
+    of_size: Callable[[int], RankingModel]
+    if _can_be_resampled(rankings):
+        label, of_size = f"the {len(rankings):,} complete rankings", cache(partial(_resampled, rankings))
+    else:
+        label = f"Plackett-Luce fitted to the {len(rankings):,} rankings"
+        of_size = cache(partial(PlackettLuce, _fitted_weights(rankings, unranked), names=rankings.names))
+        notes.append(_FLATTERED)
+    return ModelChoice(
+        label + name, len(rankings.names), sizes, lambda setting: of_size(setting.m), tuple(notes)
+    )

@@ -1,0 +1,185 @@
+"""How many rankings it takes until `rank` calls the top k certain."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from bordatheory.confidence.judgement import certain_top
+from bordatheory.limits import Limit
+from bordatheory.model.design import Design
+from bordatheory.model.estimator import Estimator
+from bordatheory.model.ranking_models import RankingModel
+from bordatheory.model.scoring import Scoring
+from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.intervals import binomial_interval
+from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.randomness import STREAM_FACTS, Random, bulk_stream
+from bordatheory.numerics.reading import Number, Numbers, read_level
+from bordatheory.output.cells import to_text
+from bordatheory.output.layout import Layout
+from bordatheory.output.table import Table
+from bordatheory.reading.rankings import Rankings
+from bordatheory.simulation.choices import ModelChoice, as_choice
+from bordatheory.simulation.laws import law_of
+from bordatheory.simulation.observing import draw_counts
+from bordatheory.simulation.samplers import OneByOne, is_tabulable
+from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
+from bordatheory.simulation.steps import at_step, size_at, step_for
+from bordatheory.simulation.subsets import Array, all_orders, all_subsets
+from bordatheory.simulation.theory import least_gap
+from bordatheory.simulation.trials import Stream
+from bordatheory.simulation.truth import item_names
+from bordatheory.work.parallel import parallel_map
+from bordatheory.work.progress import track
+
+DEFAULT_TRIALS = 400
+
+_BATCH = 20
+_ROUGH_SHARE = 10
+_ROUGH_STEPS = 4
+# Showings times gap², at which a verdict is typically likely.
+_TYPICAL_EXPOSURE = 4
+
+
+class PowerRow(ScenarioRow):
+    power: Fraction
+    rankings: int | None
+    certain_rate: float | None
+    """Of fresh studies of that size, in which `rank` is certain and right."""
+    ci_low: float | None
+    ci_high: float | None
+    top: list[str]
+    gap: Fraction | Enclosure | None
+
+
+def _is_counted(design: Design) -> bool:
+    """Whether it is cheaper to draw how often each order occurs."""
+    return is_tabulable(design.n, design.m) and math.perm(design.n, design.m) < design.size
+
+
+def _drawing(model: RankingModel, design: Design) -> Callable[[Random], tuple[Array, Array]]:
+    """Draws a study, as orders with their counts."""
+    if not _is_counted(design):
+        sampler = OneByOne(law_of(model), design)
+        return lambda random: (sampler.draw(1, random).orders(), np.ones(design.size, np.int64))
+    table, every = (
+        law_of(model).table(),
+        all_subsets(model.n, model.m)[:, all_orders(model.m)].reshape(-1, model.m),
+    )
+
+    def draw(random: Random) -> tuple[Array, Array]:
+        counts = draw_counts(design, table, 1, random).ravel()
+        return every[counts > 0], counts[counts > 0].astype(np.int64)
+
+    return draw
+
+
+def _count_certain(scenario: Scenario, protocol: Protocol, series: int, trials: range) -> int:
+    draw, names, truth = (
+        _drawing(scenario.model, scenario.design),
+        item_names(scenario.model),
+        set(scenario.truth.top),
+    )
+    setting, found = scenario.setting, 0
+    for trial in trials:
+        orders, counts = draw(bulk_stream(protocol.seed, Stream.VERDICTS, series, trial))
+        study = Rankings(
+            tuple(names), orders.ravel(), np.zeros(orders.size, bool), np.full(len(orders), setting.m), counts
+        )
+        top = certain_top(study, setting.k, 1 - protocol.confidence, setting.beta_label)
+        found += top is not None and {item + 1 for item in top} == truth
+    return found
+
+
+def count_certain(scenario: Scenario, protocol: Protocol, series: int) -> int:
+    """In how many of the studies `rank` is certain of the true top k."""
+    batches = [range(protocol.trials)[first : first + _BATCH] for first in range(0, protocol.trials, _BATCH)]
+    work = partial(_count_certain, scenario, protocol, series)
+    return sum(parallel_map(work, batches, protocol.jobs, f"studies of {scenario.design.size:,} rankings"))
+
+
+def _search_range(scenario: Scenario) -> tuple[int, int]:
+    """A first step to try, and the last. A first one that is past a limit is refused."""
+    design, gap, width = scenario.design, least_gap(scenario), 1 - scenario.setting.beta[-1]
+    first = step_for(_TYPICAL_EXPOSURE * width**2 / (design.exposure * gap**2)) if gap else 1
+    advice = "the gap is too small for a verdict"
+    Limit.RANKINGS.check(size_at(first), advice)
+    if is_tabulable(design.n, design.m):
+        return first, step_for(Limit.RANKINGS.most) - 1
+    Limit.LISTED_ENTRIES.check(size_at(first) * design.m, advice)
+    return first, step_for(Limit.LISTED_ENTRIES.most // design.m) - 1
+
+
+def _least_step(scenario: Scenario, protocol: Protocol, power: Fraction) -> int | None:
+    @cache
+    def reaches(trials: int, step: int) -> bool:
+        return (
+            count_certain(at_step(scenario, step), replace(protocol, trials=trials), step) >= power * trials
+        )
+
+    (guess, last), rough = _search_range(scenario), max(protocol.trials // _ROUGH_SHARE, 1)
+    found = least_integer(partial(reaches, rough), 1, last, guess, _ROUGH_STEPS)
+    return found and least_integer(partial(reaches, protocol.trials), 1, last, found)
+
+
+def _row(scenario: Scenario, protocol: Protocol, power: Fraction) -> PowerRow:
+    result: dict[str, object] = dict.fromkeys(("rankings", "certain_rate", "ci_low", "ci_high"))
+    if step := _least_step(scenario, protocol, power):
+        count = count_certain(at_step(scenario, step), protocol, series=0)
+        interval = binomial_interval(count, protocol.trials, protocol.confidence)
+        result = dict(zip(result, (size_at(step), count / protocol.trials, *interval), strict=True))
+    inputs: dict[str, Any] = {**scenario.inputs, **protocol.inputs, **result}
+    return PowerRow(**inputs, method=Estimator.MEAN, power=power, top=scenario.top, gap=scenario.truth.gap)
+
+
+def verdict_size(
+    model: RankingModel | ModelChoice,
+    k: Numbers,
+    power: Number = "0.8",
+    *,
+    beta: Scoring = "linear",
+    trials: Number = DEFAULT_TRIALS,
+    seed: Number = 0,
+    confidence: Number = "0.95",
+    jobs: int = 1,
+) -> Table[PowerRow]:
+    """Finds by simulation how many rankings of random subsets make `rank` certain of the top k.
+
+    Args:
+        model: The ranking model: a guess, or one from `pilot_model`.
+        k: The size of the top set.
+        power: The share of studies in which `rank` is to be certain.
+        beta: A scoring rule by name, or the points of each place.
+        trials: How many studies to simulate at each size.
+        seed: The same seed gives the same result.
+        confidence: That of `rank`, and of the interval for the share.
+        jobs: The worker processes; -1 uses every core.
+
+    >>> import bordatheory as bt
+    >>> 20 < bt.verdict_size(bt.PlackettLuce([3, 1], m=2), k=1, trials=40)[0].rankings < 100
+    True
+    """
+    choice, share = as_choice(model), read_level(power, "power")
+    protocol = Protocol.read(Estimator.MEAN, trials, seed, confidence, jobs)
+    scenarios, notes = read_scenarios(choice, k, {"rankings": 1}, beta, 0, protocol.methods)
+    for scenario in scenarios:
+        Limit.RANKED_ITEMS.check(scenario.setting.n)
+        _search_range(scenario)
+    rows = [_row(scenario, protocol, share) for scenario in track(scenarios, "searches")]
+    summary = (
+        f"With the rankings shown, each of a random subset, `rank` is certain of the true top k in about "
+        f"{to_text(100 * share, as_decimal=True)}% of studies of this model. certain_rate is from fresh studies."
+    )
+    if any(row.rankings is None for row in rows):
+        summary += " Where no size is shown, the search reached its limit first."
+    layout = Layout(
+        columns=["rankings", "certain_rate", "ci_low", "ci_high"],
+        inputs=["n", "m", "k", "beta", "gap", "power", *protocol.inputs],
+        decimals=["gap", "power", "confidence"],
+    )
+    return Table(rows, f"Rankings for a verdict on {choice.label}", layout, summary, notes, STREAM_FACTS)
