@@ -80,8 +80,8 @@ def _cost(load: Callable[[], Callable[[Path], str]], path: Path) -> Cost:
 
 
 def measure() -> list[Measurement]:
-    # A process for each run, so that each has its own peak of memory.
-    context = multiprocessing.get_context("spawn")
+    # A process for each run, so that each has its own peak of memory. A spawned one inherits ours.
+    context = multiprocessing.get_context("forkserver")
     with (
         tempfile.TemporaryDirectory() as name,
         ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool,

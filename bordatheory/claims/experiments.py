@@ -12,7 +12,7 @@ from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, t
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic
-from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
+from bordatheory.simulation.trials import COUNTING_METHODS, FIGURE_METHODS, Entrant, ErrorCounts, run_trials
 
 BORDA, NORMALISED, CENTRED = Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED
 SPECTRAL = Estimator.SPECTRAL_MLE
@@ -34,7 +34,7 @@ class _Simulation:
     r: int = SYNTHETIC.r
     noisy: bool = False
     rules: tuple[str, ...] = ("linear",)
-    methods: tuple[Estimator, ...] = tuple(Estimator)
+    methods: tuple[Estimator, ...] = FIGURE_METHODS
 
     @property
     def inputs(self) -> dict[str, Any]:

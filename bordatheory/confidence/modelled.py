@@ -69,11 +69,12 @@ def weigh_model(rankings: Rankings, error: Fraction) -> ModelEvidence:
         np.sqrt(np.maximum(np.maximum(variances(modelled), variances(sandwich)), 1e-300))
         for variances in (_of_differences, _of_centred)
     )
-    critical = _critical(freedom, float(error) / (n * (n - 1)))
+    # The error is shared among all ordered pairs, and both ends of each item's interval.
+    critical = _critical(freedom, float(error) / (n * (n + 1)))
     beats = strengths[:, None] - strengths > np.maximum(critical[:, None], critical) * errors
     return ModelEvidence(
         strengths - strengths.mean(),
-        _critical(freedom, float(error) / (2 * n)) * own_errors,
+        critical * own_errors,
         beats & (likelihood.groups[:, None] == likelihood.groups),
         likelihood.groups,
         likelihood.is_anchored,

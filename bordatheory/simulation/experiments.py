@@ -26,7 +26,7 @@ from bordatheory.simulation.pilots import file_model
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenarios
 from bordatheory.simulation.sources import FreshNoise, OneModel, Source
-from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, ErrorCounts, run_trials
+from bordatheory.simulation.trials import COUNTING_METHODS, FIGURE_METHODS, Entrant, ErrorCounts, run_trials
 from bordatheory.work.parallel import parallel_map
 
 FIGURES = (4, 5, 6, 7)
@@ -97,7 +97,7 @@ def _excess(counts: ErrorCounts, entrant: Entrant, rival: Entrant, confidence: N
 
 def _rows(protocol: Protocol, condition: Condition) -> list[ExperimentRow]:
     setting, by_scoring = condition.setting, condition.figure == 4
-    rules, methods = (EQ_41, COUNTING_METHODS) if by_scoring else (["linear"], tuple(Estimator))
+    rules, methods = (EQ_41, COUNTING_METHODS) if by_scoring else (["linear"], FIGURE_METHODS)
     names = {Entrant(method, scoring_vector(rule, setting.m)): rule for rule in rules for method in methods}
     counts = run_trials(condition.source(), list(names), protocol.trials, protocol.seed, jobs=protocol.jobs)
     inputs = {**setting.inputs, **protocol.inputs, **condition.design.inputs, "model": condition.label}
@@ -139,7 +139,7 @@ def _file_conditions(
     n = int(read_numbers(choice.n, "n")[0])
     size = read_integer(min(FILE_M, max(2, n - 1)) if m is None else m, "m")
     choice = replace(choice, m=size, label="our made-up example" if source is None else choice.label)
-    scenarios, notes = read_scenarios(choice, k, {"rankings": batches}, "linear", 0, tuple(Estimator))
+    scenarios, notes = read_scenarios(choice, k, {"rankings": batches}, "linear", 0, FIGURE_METHODS)
     for scenario in scenarios:
         check_size(scenario.design)
     return [Condition(s.label, s.model, s.setting, s.design, figure=7) for s in scenarios], notes
@@ -207,7 +207,7 @@ def experiments(
     if 7 not in numbers and any(option is not None for option in (rankings, layout, m, batches)):
         raise InputError("rankings, layout, m and batches belong to Fig 7, which was not asked for")
     count = (FULL_TRIALS if full else QUICK_TRIALS) if trials is None else trials
-    protocol = Protocol.read(tuple(Estimator), count, seed, "0.95", jobs)
+    protocol = Protocol.read(FIGURE_METHODS, count, seed, "0.95", jobs)
     conditions = [each for figure in numbers if figure < 7 for each in _synthetic_conditions(figure, top)]
     notes: list[str] = []
     if 7 in numbers:

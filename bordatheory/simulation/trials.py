@@ -20,6 +20,7 @@ from bordatheory.simulation.subsets import Array, random_orders
 from bordatheory.work.parallel import parallel_map
 
 COUNTING_METHODS = (Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED)
+FIGURE_METHODS = (*COUNTING_METHODS, Estimator.SPECTRAL_MLE)
 
 
 class Stream(IntEnum):

@@ -87,7 +87,7 @@ def test_a_design_that_is_even_only_by_ranking_decides_nothing():
 def test_without_units_such_studies_give_false_claims():
     def misses(unit):
         rng = np.random.default_rng(5)
-        return sum(not _covers(_with_repeating_judges(rng, unit), (1, 1, 1)) for _ in range(30))
+        return sum(not _covers(_with_repeating_judges(rng, unit), [Fraction(1, 2)] * 3) for _ in range(30))
 
     assert misses(None) <= 3
     assert misses("ranking") > 15

@@ -1,6 +1,8 @@
 import random
+from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +11,13 @@ from bordatheory import InputError, PlackettLuce, rank, read_rankings, simulate
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Verdict
 from bordatheory.claims import confidence
-from bordatheory.confidence import betting
+from bordatheory.confidence import encounters
+from bordatheory.confidence.bands import find_bands
 from bordatheory.confidence.betting import BETS, WEIGHTS
+from bordatheory.confidence.duels import Duels, Glance
+from bordatheory.confidence.evidence import needed_for, settles_cut
+from bordatheory.confidence.fitting import with_missing_last
+from bordatheory.confidence.observations import observe
 from bordatheory.confidence.rows import RankRow, Status
 from bordatheory.confidence.tally import tally
 from bordatheory.reading.rankings import Unranked
@@ -97,8 +104,8 @@ def test_the_bets_form_a_mixture():
 
 
 def test_the_coverage_check_fails_for_intervals_of_no_width():
-    def overconfident(study):
-        rows = enumerate(rank(study, 1, unranked="unseen"), start=1)
+    def overconfident(study, rule):
+        rows = enumerate(rank(study, 1, beta=rule, unranked="unseen"), start=1)
         return [RankRow(**{**row, "rank_low": place, "rank_high": place}) for place, row in rows]
 
     assert examine(confidence.coverage_cases(False, overconfident), "test").verdict is Verdict.REFUTED
@@ -133,14 +140,77 @@ def test_cut_ballots_count_as_the_same_ballots_with_the_rest_tied_last():
     assert totals(rank(ballots, 1, unranked="last")) == totals(rank(tied, 1))
 
 
-def test_both_ways_of_counting_meetings_agree(monkeypatch):
-    rng = random.Random(1)
-    rankings = read_rankings([rng.sample("ABCDEF", rng.randint(2, 5)) for _ in range(50)])
-    scores = tally(rankings, "linear", Unranked.UNSEEN)
-    seen = betting.observe(rankings, scores)
-    monkeypatch.setattr(betting, "_SLAB_ROWS", 7)
-    by_slabs = list(betting.duels(scores, seen))
-    monkeypatch.setattr(betting, "_MAX_DENSE_CELLS", 0)
-    for first, second in zip(by_slabs, betting.duels(scores, seen), strict=True):
-        assert (first.meetings == second.meetings).all()
-        assert (first.log_wealth == second.log_wealth).all()
+def _varied(seed, has_units):
+    rng = random.Random(seed)
+    study = [
+        sorted(rng.sample("ABCDEF", rng.randint(2, 5)), key=lambda x: ord(x) + rng.gauss(0, 2))
+        for _ in range(300)
+    ]
+    rankings = read_rankings(study)
+    units = np.array([rng.randrange(90) for _ in study]) if has_units else None
+    return replace(rankings, counts=np.array([rng.randint(1, 3) for _ in study]), units=units)
+
+
+@pytest.mark.parametrize("missing", Unranked)
+@pytest.mark.parametrize("has_units", [False, True])
+def test_every_way_of_finding_meetings_agrees(monkeypatch, missing, has_units):
+    rankings = _varied(1, has_units)
+    seen = observe(rankings, tally(rankings, "dowdall", missing), missing)
+
+    def duel(tabled_cells, grid_entries):
+        monkeypatch.setattr(encounters, "_SLAB_ROWS", 7)
+        monkeypatch.setattr(encounters, "_MOST_TABLED_CELLS", tabled_cells)
+        monkeypatch.setattr(encounters, "_MOST_GRID_ENTRIES", grid_entries)
+        duels = Duels(seen, find_bands(seen, 100))
+        return *duels.glance(2), duels.log_wealth(2, np.array([1, 0, 0, 1, 1, 0], dtype=bool))
+
+    for other in (duel(0, 0), duel(0, 10**6)):
+        for first, second in zip(duel(10**4, 0), other, strict=True):
+            assert np.allclose(first, second, atol=1e-7)
+
+
+@pytest.mark.parametrize("has_units", [False, True])
+def test_cut_ballots_get_the_intervals_of_the_same_ballots_in_full(has_units):
+    rankings = _varied(2, has_units)
+    cut, full = rank(rankings, 2, unranked="last"), rank(with_missing_last(rankings), 2)
+    for one, other in zip(cut, full, strict=True):
+        assert (one.mean, one.rank_low, one.rank_high) == (other.mean, other.rank_low, other.rank_high)
+        assert (one.mean_low, one.mean_high) == pytest.approx((other.mean_low, other.mean_high), abs=1e-4)
+        assert 0 < one.mean_low < one.mean < one.mean_high < 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_quick_look_passes_over_no_pair_that_has_the_evidence(monkeypatch, seed):
+    rankings = _varied(seed, False)
+    quick = rank(rankings, 3, unranked="unseen")
+    monkeypatch.setattr(Glance, "promise", property(lambda glance: glance.lead * 0 + np.inf))
+    assert rank(rankings, 3, unranked="unseen").rows == quick.rows
+
+
+def test_only_one_pair_across_the_cut_may_be_weak():
+    needed = needed_for(10, Fraction(1, 20))
+    weak, strong = needed.weakest, needed.rest
+    assert settles_cut(np.array([weak, strong, strong]), needed)
+    assert not settles_cut(np.array([weak, weak, strong]), needed)
+    assert not settles_cut(np.array([weak * 0.99, strong, strong]), needed)
+
+
+def test_the_named_k_is_settled_before_the_same_cut_is_for_another_k():
+    study = lists("ABCD " * 70 + "BACD " * 30)
+    assert rank(study, 1).certain
+    assert rank(study, 2)[0].rank_high == 2
+
+
+def test_the_forecast_is_a_range():
+    table = rank(lists("AB " * 115 + "BA " * 85), 1)
+    assert table.more_rankings_low < table.more_rankings_estimate < table.more_rankings_high
+    assert "no upper end" in rank(lists("AB " * 52 + "BA " * 48), 1).summary
+
+
+def test_short_rankings_earn_nothing_under_a_rule_that_favours_them():
+    rng = random.Random(0)
+    short = [rng.sample("ABC", 2) for _ in range(1500)] + [rng.sample("ABCDEF", 2) for _ in range(1500)]
+    study = short + [rng.sample("DEF", 3) for _ in range(1000)]
+    assert "shorter rankings" in rank(study, 3, beta="plurality", unranked="unseen").obstacles[0]
+    even = [rng.sample("ABCDEF", rng.randint(2, 5)) for _ in range(2000)]
+    assert not rank(even, 3, beta="plurality", unranked="unseen").obstacles
