@@ -203,6 +203,7 @@ CLAIMS = (
             "independent units, which are the rankings unless a judge or a prompt repeats",
             "a fixed set of items",
             "k named in advance",
+            "for uneven pairs, one look and a design that does not depend on the results",
         ),
         rests_on=("rank-theorem", "rank-wealth"),
         check=simulated(coverage_cases),

@@ -8,7 +8,7 @@ from bordatheory.confidence.bands import Bands
 from bordatheory.confidence.betting import FLOAT_BETS, log_wealth
 from bordatheory.confidence.encounters import encounters_of
 from bordatheory.confidence.observations import Observations
-from bordatheory.reading.rankings import Flags, Integers, Reals
+from bordatheory.reading.rankings import Flags, Integers, Reals, spans
 
 
 class Glance(NamedTuple):
@@ -60,7 +60,7 @@ class Duels:
         own_groups, own_alone = np.divmod(kept := np.flatnonzero(left), max(width, 1))
         lengths = np.diff(starts)[chosen]
         shifts = starts[chosen] - (np.cumsum(lengths) - lengths)
-        their_cells = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        their_cells = spans(starts[chosen], lengths)
         their_left = cells.counts[their_cells] - np.bincount(theirs - shifts[groups], times, len(their_cells))
         their_alone, their_left = their_cells[their_left > 0], their_left[their_left > 0]
         their_groups = group_of[cells.items[their_alone]]

@@ -11,11 +11,11 @@ from bordatheory.confidence.betting import FLOAT_BETS, MARGIN, STEPS, wealth
 from bordatheory.confidence.duels import Duels
 from bordatheory.confidence.observations import Observations
 from bordatheory.confidence.thresholds import Parts, shares_for, thresholds
+from bordatheory.limits import Limit
 from bordatheory.reading.rankings import Flags, Integers, Reals
 from bordatheory.work.progress import track
 
 _CLOSEST_RIVALS = 4
-_HIGHEST_THRESHOLD = 10**300
 
 # For the closest pairs across the cut: their strength once there are so many times more data, if the truth and
 # the new data together are so many standard errors better than the present data.
@@ -24,7 +24,8 @@ Growth = Callable[[float, float], Reals]
 
 def needed_for(n: int, error: Fraction) -> Parts:
     """The thresholds, in floating point and a little higher."""
-    return Parts(*(float(min(x, _HIGHEST_THRESHOLD)) * MARGIN for x in thresholds(n, error, shares_for(n))))
+    Limit.INVERSE_ERROR.check(1 / error)
+    return Parts(*(float(x) * MARGIN for x in thresholds(n, error, shares_for(n))))
 
 
 def settles_cut(strengths: Reals, needed: Parts) -> bool:

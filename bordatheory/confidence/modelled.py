@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from scipy import sparse, special
 
-from bordatheory.confidence.fitting import Likelihood, Slab
+from bordatheory.confidence.fitting import Likelihood
 from bordatheory.reading.rankings import Flags, Integers, Rankings, Reals
 
 _FULL_SHARE = 0.05
@@ -23,13 +23,14 @@ class ModelEvidence:
     is_anchored: bool
 
 
-def _unit_slopes(rankings: Rankings, likelihood: Likelihood, parts: list[Slab]) -> sparse.csr_array:
+def _unit_slopes(rankings: Rankings, likelihood: Likelihood, strengths: Reals) -> sparse.csr_array:
     """By unit and item. A row that stands for several rankings is scaled so that its square counts them."""
     units = rankings.units_and_sizes()[0]
     scales = np.sqrt(likelihood.weights) if rankings.units is None else likelihood.weights
-    values = np.concatenate([(part.slopes() * scales[part.choices.rows]).ravel() for part in parts])
-    rows = np.concatenate([np.tile(units[part.choices.rows], len(part.choices.items)) for part in parts])
-    items = np.concatenate([part.choices.items.ravel() for part in parts])
+    parts = likelihood.terms
+    values = np.concatenate([(part.at(strengths).slopes * scales[part.rows]).ravel() for part in parts])
+    rows = np.concatenate([np.tile(units[part.rows], len(part.items)) for part in parts])
+    items = np.concatenate([part.items.ravel() for part in parts])
     return sparse.csr_array((values, (rows, items)), shape=(units.max() + 1, likelihood.n))
 
 
@@ -44,22 +45,21 @@ def _of_centred(covariance: Reals) -> Reals:
 
 def _critical(freedom: Integers, level: float) -> Reals:
     distinct, kinds = np.unique(freedom, return_inverse=True)
-    return np.asarray(np.where(distinct > 0, -special.stdtrit(np.maximum(distinct, 1), level), np.inf)[kinds])
+    return np.asarray(
+        np.where(distinct > 0, abs(special.stdtrit(np.maximum(distinct, 1), level)), np.inf)[kinds]
+    )
 
 
 def weigh_model(rankings: Rankings, error: Fraction) -> ModelEvidence:
     """Each variance is the larger of the model's own and the units' sandwich, with Bonferroni and Student's t."""
     likelihood, n, observations = Likelihood(rankings), len(rankings.names), rankings.observations
     strengths = likelihood.maximum()
-    parts = likelihood.parts(strengths)
-    inverse = np.linalg.inv(likelihood.information(strengths, parts, likelihood.weights))
+    inverse = np.linalg.inv(likelihood.expansion(strengths, likelihood.weights)[1])
     modelled: Reals = np.asarray(inverse, dtype=float)
-    slopes, freedom = _unit_slopes(rankings, likelihood, parts), np.full(n, observations - 1)
+    slopes, freedom = _unit_slopes(rankings, likelihood, strengths), np.full(n, observations - 1)
     if rankings.units is not None:
         modelled = (
-            inverse
-            @ likelihood.information(strengths, parts, likelihood.weights**2 / rankings.counts)
-            @ inverse
+            inverse @ likelihood.expansion(strengths, likelihood.weights**2 / rankings.counts)[1] @ inverse
         )
         # An item that few units have seen tells little of how units differ.
         freedom = np.bincount(slopes.indices, minlength=n) - 1

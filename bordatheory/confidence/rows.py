@@ -33,7 +33,7 @@ class RankRow(Row):
 class ModelRow(RankRow):
     """The rank interval and the status are the model's."""
 
-    strength: float
+    strength: float | None
     """The logarithm of the item's weight. These average 0."""
     strength_low: float | None
     strength_high: float | None

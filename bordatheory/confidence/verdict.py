@@ -9,11 +9,12 @@ import numpy as np
 from bordatheory.confidence import wording
 from bordatheory.confidence.balance import is_complete, with_meaning
 from bordatheory.confidence.fitting import with_missing_last
+from bordatheory.confidence.forecast import Forecast
 from bordatheory.confidence.judgement import Judgement, judge
 from bordatheory.confidence.modelled import ModelEvidence, weigh_model
 from bordatheory.confidence.observations import check_work
 from bordatheory.confidence.rows import ModelRow, RankRow, Status
-from bordatheory.errors import InputError
+from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.model.scoring import Scoring, read_scoring, scoring_label
 from bordatheory.model.setting import check_sizes
 from bordatheory.numerics.reading import Number, read_choice, read_integer, read_level
@@ -98,7 +99,7 @@ def _model_rows(names: Sequence[str], judged: Judgement, model: ModelEvidence, k
             if np.isfinite(width) and not model.groups.any()
             else (None, None)
         )
-        return ModelRow(**row, strength=strength, strength_low=low, strength_high=high)
+        return ModelRow(**row, strength=strength if row.shown else None, strength_low=low, strength_high=high)
 
     order = sorted(judged.evidence.order, key=lambda item: -round(float(model.strengths[item]), _TIED_DIGITS))
     return list(map(with_strength, _rows(names, judged, model.beats, order, k), order))
@@ -114,7 +115,10 @@ def _table(
         [names[item] for item in judged.tied],
     )
     model_facts, layout = {}, Layout(decimals=["mean"])
+    more = Forecast() if is_modelled else judged.more
     if is_modelled:
+        if len(set(judged.tally.scores)) == 1 and not rankings.tied.any() and missing is Unranked.UNSEEN:
+            raise ImpossibleError("this beta gives every item the same score, so no model can order them")
         whole = with_missing_last(rankings) if missing is Unranked.LAST else rankings
         model = weigh_model(whole, 1 - confidence)
         certain_rows, rows = rows[:k] * judged.certain, _model_rows(names, judged, model, k)
@@ -147,9 +151,9 @@ def _table(
         "beta": scoring_label(beta),
         "unranked": unranked,
         "mean_per": "showing" if judged.unmet_pairs is None else "opponent",
-        "more_rankings_estimate": judged.more.estimate,
-        "more_rankings_low": judged.more.least,
-        "more_rankings_high": judged.more.most,
+        "more_rankings_estimate": more.estimate,
+        "more_rankings_low": more.least,
+        "more_rankings_high": more.most,
         "tied": tied,
         "obstacles": list(judged.balance.obstacles),
         "groups": list(judged.balance.groups),

@@ -45,7 +45,7 @@ def _standing(rows: Sequence[RankRow], k: int, word: str, level: str) -> str:
 
 
 def verdict(rows: Sequence[RankRow], k: int, confidence: Fraction, judged: Judgement) -> str:
-    if judged.balance.obstacles and not judged.beats.any():
+    if judged.is_blocked or (judged.balance.groups and not judged.beats.any()):
         subject = "First place" if k == 1 else f"The top {k:,}"
         reasons = ", and ".join(judged.balance.obstacles)
         return f"{subject} is not certain, and nothing is decided, because {reasons}."
@@ -64,7 +64,9 @@ def model_verdict(
             f"The items fall into {groups:,} groups that were never compared, so the order holds only within each."
         ]
         * (groups > 1),
-        *["Some items never lost to the rest, so each got one drawn game against an average item."]
+        *[
+            "Some items never lost to the rest, or never beat them, so each got one drawn game against an average item."
+        ]
         * (model.is_anchored and groups == 1),
         *[f"With no model, the top {k:,} is certain: {_names(certain)}." for _ in certain[:1]],
     ]
@@ -79,18 +81,20 @@ def by_opponent(judged: Judgement, n: int) -> list[str]:
     )
     return [
         "The pairs were not drawn evenly, so each mean weighs all opponents equally. The guarantee is then for one "
-        "look at the data." + unmet * bool(judged.unmet_pairs)
+        "look at the data, with pairs chosen without regard to the results."
+        + unmet
+        * bool(judged.unmet_pairs)
     ]
 
 
-def _forecast(more: Forecast, has_units: bool) -> str:
+def _forecast(more: Forecast, has_units: bool, is_uneven: bool) -> str:
     if more.estimate is None:
         return "The gap is too small for an estimate of how many more rankings would settle it."
-    source = ", from new units like these," * has_units
+    source = ", from new units like these," if has_units else ", of the same pairs," * is_uneven
     likely = f"{more.least:,} to {more.most:,}" if more.most else f"{more.least:,} or more, with no upper end"
     return (
-        f"Estimate: about {counted(more.estimate, 'more ranking')}{source} would settle it, if the gaps stay as they "
-        f"are. As the gaps are uncertain, expect {likely}."
+        f"Estimate: about {counted(more.estimate, 'more ranking')}{source} would give an even chance of settling it, "
+        f"if the gaps stay as they are. As the gaps are uncertain, expect {likely}."
     )
 
 
@@ -116,8 +120,8 @@ def outlook(judged: Judgement, tied: Sequence[str], k: int, has_units: bool) -> 
     if tied:
         return [f"{tie[0]} There is thus no estimate of how many more rankings would settle it.", *model]
     if judged.unmet_pairs and judged.more.estimate is None:
-        return ["To settle it with no model, compare pairs that have not met.", *model]
-    return [_forecast(judged.more, has_units), *model]
+        return ["Too many pairs never met. To settle it with no model, compare those.", *model]
+    return [_forecast(judged.more, has_units, is_uneven), *model]
 
 
 def totals_against_means(rows: Sequence[RankRow], k: int, has_units: bool) -> list[str]:

@@ -84,6 +84,19 @@ class Rankings:
             units=None if self.units is None else self.units[~rows],
         ).setting_aside({reason: int(np.maximum(self.counts[rows], 1).sum())})
 
+    def taking(self, rows: Integers, counts: Integers, units: Integers | None) -> "Rankings":
+        """These rows, which may repeat, with new counts and units."""
+        lengths = self.lengths[rows]
+        entries = spans(self.starts[rows], lengths)
+        return replace(
+            self,
+            items=self.items[entries],
+            tied=self.tied[entries],
+            lengths=lengths,
+            counts=counts,
+            units=units,
+        )
+
     def setting_aside(self, rows: Mapping[str, int]) -> "Rankings":
         reasons = dict.fromkeys([*self.set_aside, *(reason for reason in rows if rows[reason])])
         return replace(self, set_aside={r: self.set_aside.get(r, 0) + rows.get(r, 0) for r in reasons})
@@ -126,6 +139,11 @@ def factorise(keys: Integers) -> tuple[Integers, Integers]:
 def reasons_text(set_aside: Mapping[str, int]) -> str:
     """To follow a message that no ranking is left."""
     return "".join(f"; {counted(rows, 'row')} {why}" for why, rows in set_aside.items())
+
+
+def spans(starts: Integers, lengths: Integers) -> Integers:
+    """The ranges that begin at `starts`, one after another."""
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths))
 
 
 def row_of_entries(lengths: Integers) -> Integers:

@@ -18,6 +18,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers, read_positive
 from bordatheory.output.cells import to_text
 from bordatheory.simulation.models import NoisyPlackettLuce
+from bordatheory.simulation.repeats import Pilot
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class ModelChoice:
     m: Numbers
     build: Callable[[Setting], RankingModel]
     notes: tuple[str, ...] = ()
+    pilot: Pilot | None = None
+    """For a verdict, where independent rankings of random subsets would be another kind of study."""
 
 
 def as_choice(model: RankingModel | ModelChoice) -> ModelChoice:

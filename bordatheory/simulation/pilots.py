@@ -1,6 +1,7 @@
 """Models that come from a file of rankings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Unpack
@@ -12,12 +13,13 @@ from bordatheory.confidence.fitting import Likelihood, with_missing_last
 from bordatheory.confidence.observations import check_work
 from bordatheory.errors import InputError
 from bordatheory.model.ranking_models import PlackettLuce, RankingModel
-from bordatheory.numerics.reading import Number, Numbers
+from bordatheory.numerics.reading import Number, Numbers, read_numbers
 from bordatheory.output.files import FilePath
 from bordatheory.reading.entry import ReadingOptions, Source, read_rankings
 from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.simulation.choices import ModelChoice
 from bordatheory.simulation.models import CompleteRankings
+from bordatheory.simulation.repeats import Pilot
 
 _WIDEST_STRENGTH = 300
 _FLATTERED = "A pilot's gaps are themselves uncertain, and a small pilot tends to overstate them."
@@ -71,7 +73,7 @@ def file_model(
     unit: str | None = None,
     must_be_complete: bool = False,
 ) -> ModelChoice:
-    """`pilot_model` for each m, which by default is the commonest length of the rankings."""
+    """`pilot_model` for each m, which by default is that of the pilot."""
     try:
         rankings = read_rankings(source, layout=layout, unit=unit)
     except InputError as error:
@@ -82,7 +84,14 @@ def file_model(
         raise
     if must_be_complete and not _can_be_resampled(rankings):
         raise InputError("this needs complete rankings without ties, but the file has others")
-    sizes = max(2, int(np.bincount(rankings.lengths, rankings.counts).argmax())) if m is None else m
+    pilot = Pilot(*with_meaning(rankings, unranked))
+    is_cut = pilot.missing is Unranked.LAST and not is_complete(rankings)
+    usual = (
+        len(rankings.names)
+        if is_cut
+        else max(2, int(np.bincount(rankings.lengths, rankings.counts).argmax()))
+    )
+    is_repeated = (is_cut and m is None) or rankings.units is not None
     name = "" if isinstance(source, Rankings) else f" in {Path(source).name}"
     notes = [*([str(rankings.reading)] if rankings.reading else []), *rankings.notes]
     notes += (f"Set aside {count:,} rows {reason}." for reason, count in rankings.set_aside.items())
@@ -93,6 +102,10 @@ def file_model(
         label = f"Plackett-Luce fitted to the {len(rankings):,} rankings"
         of_size = cache(partial(PlackettLuce, _fitted_weights(rankings, unranked), names=rankings.names))
         notes.append(_FLATTERED)
-    return ModelChoice(
+    sizes = usual if m is None else m
+    if is_repeated and read_numbers(sizes, "m") != [usual]:
+        pilot = replace(pilot, fits_sizes=False)
+    choice = ModelChoice(
         label + name, len(rankings.names), sizes, lambda setting: of_size(setting.m), tuple(notes)
     )
+    return replace(choice, pilot=pilot) if is_repeated else choice

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bordatheory.confidence.judgement import certain_top
+from bordatheory.confidence.judgement import certain_top, judge
+from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.limits import Limit
 from bordatheory.model.design import Design
 from bordatheory.model.estimator import Estimator
@@ -23,22 +24,24 @@ from bordatheory.numerics.reading import Number, Numbers, read_level
 from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
-from bordatheory.reading.rankings import Rankings
+from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.observing import draw_counts
+from bordatheory.simulation.repeats import Pilot
 from bordatheory.simulation.samplers import OneByOne, is_tabulable
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
 from bordatheory.simulation.steps import at_step, size_at, step_for
 from bordatheory.simulation.subsets import Array, all_orders, all_subsets
 from bordatheory.simulation.theory import least_gap
 from bordatheory.simulation.trials import Stream
-from bordatheory.simulation.truth import item_names
+from bordatheory.simulation.truth import Truth, item_names
 from bordatheory.work.parallel import parallel_map
 from bordatheory.work.progress import track
 
 DEFAULT_TRIALS = 400
 
+_RARER_OUTCOMES = 4
 _BATCH = 20
 _ROUGH_SHARE = 10
 _ROUGH_STEPS = 4
@@ -62,38 +65,55 @@ def _is_counted(design: Design) -> bool:
     return is_tabulable(design.n, design.m) and math.perm(design.n, design.m) < design.size
 
 
-def _drawing(model: RankingModel, design: Design) -> Callable[[Random], tuple[Array, Array]]:
-    """Draws a study, as orders with their counts."""
+def _drawing(scenario: Scenario) -> Callable[[Random], Rankings]:
+    model, design, names = scenario.model, scenario.design, tuple(item_names(scenario.model))
+
+    def study(orders: Array, counts: Array) -> Rankings:
+        return Rankings(
+            names, orders.ravel(), np.zeros(orders.size, bool), np.full(len(orders), model.m), counts
+        )
+
+    if scenario.pilot:
+        return partial(scenario.pilot.draw, design.size)
     if not _is_counted(design):
         sampler = OneByOne(law_of(model), design)
-        return lambda random: (sampler.draw(1, random).orders(), np.ones(design.size, np.int64))
-    table, every = (
-        law_of(model).table(),
-        all_subsets(model.n, model.m)[:, all_orders(model.m)].reshape(-1, model.m),
-    )
+        return lambda random: study(sampler.draw(1, random).orders(), np.ones(design.size, np.int64))
+    table, every = law_of(model).table(), all_subsets(model.n, model.m)[:, all_orders(model.m)]
 
-    def draw(random: Random) -> tuple[Array, Array]:
-        counts = draw_counts(design, table, 1, random).ravel()
-        return every[counts > 0], counts[counts > 0].astype(np.int64)
+    def draw(random: Random) -> Rankings:
+        (counts,) = draw_counts(design, table, 1, random).astype(np.int64)
+        return study(every[counts > 0], counts[counts > 0])
 
     return draw
 
 
 def _count_certain(scenario: Scenario, protocol: Protocol, series: int, trials: range) -> int:
-    draw, names, truth = (
-        _drawing(scenario.model, scenario.design),
-        item_names(scenario.model),
-        set(scenario.truth.top),
+    draw, setting, truth = _drawing(scenario), scenario.setting, {item - 1 for item in scenario.truth.top}
+    missing = scenario.pilot.missing if scenario.pilot else Unranked.UNSEEN
+    studies = (draw(bulk_stream(protocol.seed, Stream.VERDICTS, series, trial)) for trial in trials)
+    tops = (
+        certain_top(study, setting.k, 1 - protocol.confidence, setting.beta_label, missing)
+        for study in studies
     )
-    setting, found = scenario.setting, 0
-    for trial in trials:
-        orders, counts = draw(bulk_stream(protocol.seed, Stream.VERDICTS, series, trial))
-        study = Rankings(
-            tuple(names), orders.ravel(), np.zeros(orders.size, bool), np.full(len(orders), setting.m), counts
+    return sum(set(top) == truth for top in tops)
+
+
+def _repeating(scenario: Scenario, pilot: Pilot, protocol: Protocol) -> Scenario:
+    """The truth is then the pilot's own order."""
+    k = scenario.setting.k
+    judged = judge(pilot.rankings, k, 1 - protocol.confidence, scenario.setting.beta_label, pilot.missing)
+    if judged.balance.obstacles or judged.balance.uneven_opponents or not pilot.fits_sizes:
+        raise InputError(
+            "this pilot has repeated judges or prompts, which can be simulated only in its own design, and only if "
+            "that is even. To plan for independent rankings, pass --unit ranking."
         )
-        top = certain_top(study, setting.k, 1 - protocol.confidence, setting.beta_label)
-        found += top is not None and {item + 1 for item in top} == truth
-    return found
+    order, means = judged.evidence.order, [mean or Fraction(0) for mean in judged.evidence.means]
+    if judged.tied:
+        raise ImpossibleError(f"the pilot has no single top {k}: two items have the same mean score")
+    truth = Truth(tuple(item + 1 for item in order[:k]), means[order[k - 1]] - means[order[k]])
+    return replace(
+        scenario, label=f"the pilot's {len(pilot.rankings):,} rankings, drawn anew", truth=truth, pilot=pilot
+    )
 
 
 def count_certain(scenario: Scenario, protocol: Protocol, series: int) -> int:
@@ -109,7 +129,7 @@ def _search_range(scenario: Scenario) -> tuple[int, int]:
     first = step_for(_TYPICAL_EXPOSURE * width**2 / (design.exposure * gap**2)) if gap else 1
     advice = "the gap is too small for a verdict"
     Limit.RANKINGS.check(size_at(first), advice)
-    if is_tabulable(design.n, design.m):
+    if scenario.pilot.rankings.units is None if scenario.pilot else is_tabulable(design.n, design.m):
         return first, step_for(Limit.RANKINGS.most) - 1
     Limit.LISTED_ENTRIES.check(size_at(first) * design.m, advice)
     return first, step_for(Limit.LISTED_ENTRIES.most // design.m) - 1
@@ -143,7 +163,7 @@ def verdict_size(
     power: Number = "0.8",
     *,
     beta: Scoring = "linear",
-    trials: Number = DEFAULT_TRIALS,
+    trials: Number | None = None,
     seed: Number = 0,
     confidence: Number = "0.95",
     jobs: int = 1,
@@ -155,7 +175,7 @@ def verdict_size(
         k: The size of the top set.
         power: The share of studies in which `rank` is to be certain.
         beta: A scoring rule by name, or the points of each place.
-        trials: How many studies to simulate at each size.
+        trials: How many studies to simulate at each size; 400 by default.
         seed: The same seed gives the same result.
         confidence: That of `rank`, and of the interval for the share.
         jobs: The worker processes; -1 uses every core.
@@ -165,15 +185,23 @@ def verdict_size(
     True
     """
     choice, share = as_choice(model), read_level(power, "power")
-    protocol = Protocol.read(Estimator.MEAN, trials, seed, confidence, jobs)
+    least = math.ceil(_RARER_OUTCOMES / min(share, 1 - share))
+    protocol = Protocol.read(
+        Estimator.MEAN, max(DEFAULT_TRIALS, least) if trials is None else trials, seed, confidence, jobs
+    )
+    if protocol.trials < least:
+        raise InputError(f"measuring a power of {to_text(share)} needs at least {least:,} trials")
     scenarios, notes = read_scenarios(choice, k, {"rankings": 1}, beta, 0, protocol.methods)
+    if choice.pilot:
+        scenarios = [_repeating(scenario, choice.pilot, protocol) for scenario in scenarios]
     for scenario in scenarios:
         Limit.RANKED_ITEMS.check(scenario.setting.n)
         _search_range(scenario)
     rows = [_row(scenario, protocol, share) for scenario in track(scenarios, "searches")]
+    kind = "like the pilot's" if choice.pilot else "each of a random subset"
     summary = (
-        f"With the rankings shown, each of a random subset, `rank` is certain of the true top k in about "
-        f"{to_text(100 * share, as_decimal=True)}% of studies of this model. certain_rate is from fresh studies."
+        f"With the rankings shown, {kind}, `rank` is certain of the true top k in about "
+        f"{to_text(100 * share, as_decimal=True)}% of studies. certain_rate is that share in fresh studies."
     )
     if any(row.rankings is None for row in rows):
         summary += " Where no size is shown, the search reached its limit first."
@@ -182,4 +210,6 @@ def verdict_size(
         inputs=["n", "m", "k", "beta", "gap", "power", *protocol.inputs],
         decimals=["gap", "power", "confidence"],
     )
-    return Table(rows, f"Rankings for a verdict on {choice.label}", layout, summary, notes, STREAM_FACTS)
+    return Table(
+        rows, f"Rankings for a verdict on {scenarios[0].label}", layout, summary, notes, STREAM_FACTS
+    )

@@ -17,6 +17,7 @@ from bordatheory.numerics.randomness import read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_choices, read_integer, read_level
 from bordatheory.output.table import Row
 from bordatheory.simulation.choices import ModelChoice
+from bordatheory.simulation.repeats import Pilot
 from bordatheory.simulation.sources import OneModel
 from bordatheory.simulation.trials import Entrant, ErrorCounts, read_trials, run_trials
 from bordatheory.simulation.truth import Truth, find_truth, item_names
@@ -70,6 +71,8 @@ class Scenario:
     design: Design
     tolerance: int
     truth: Truth
+    pilot: Pilot | None = None
+    """What the studies for a verdict are drawn from, in place of the model."""
 
     @property
     def inputs(self) -> dict[str, Any]:

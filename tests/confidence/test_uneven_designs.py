@@ -3,14 +3,15 @@
 import math
 import random
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations, product
 
 import choix
 import numpy as np
 import pandas as pd
 import pytest
 
-from bordatheory import InputError, LimitError, rank, rank_figure
+from bordatheory import InputError, LimitError, rank, rank_figure, read_rankings
+from bordatheory.confidence.fitting import Likelihood
 from bordatheory.limits import Limit
 
 MODEL = {"model": "plackett-luce", "unranked": "unseen"}
@@ -90,6 +91,49 @@ def test_a_ballot_cut_after_first_place_is_a_choice_among_all():
     assert np.exp(np.diff(_strengths(table))) == pytest.approx([20 / 50, 10 / 20])
 
 
+def test_a_tie_counts_as_all_its_orders():
+    study = [[0, {1, 2}, 3], [{3, 1, 0}, 2, 4], [4, {0, 3}, {1, 2}], [2, 0, 4], [{1, 4}, 0], [{0, 1, 2}]]
+    likelihood = Likelihood(read_rankings(study, items=range(5)))
+    strengths, steps = np.array([0.3, -1, 2, 0, 0.5]), 1e-4 * np.eye(5)
+
+    def by_orders(at):
+        def chance(ranking):
+            places = [permutations(place if isinstance(place, set) else [place]) for place in ranking]
+            orders = ([item for part in parts for item in part] for parts in product(*places))
+            return sum(math.exp(choix.log_likelihood_rankings([order], at)) for order in orders)
+
+        return sum(math.log(chance(ranking)) for ranking in study)
+
+    def slope(at):
+        return likelihood.expansion(at, likelihood.weights)[0]
+
+    assert slope(strengths) == pytest.approx(
+        [(by_orders(strengths + h) - by_orders(strengths - h)) / 2e-4 for h in steps], abs=1e-5
+    )
+    curvature = np.array([(slope(strengths - h) - slope(strengths + h)) / 2e-4 for h in steps])
+    assert np.ptp(likelihood.expansion(strengths, likelihood.weights)[1] - curvature) < 1e-5
+
+
+def test_best_and_worst_choices_find_the_best_on_an_uneven_design():
+    subsets = [[0, 2, 3, 4], [1, 5, 6, 7], [2, 3, 5, 6], [3, 4, 6, 7], [2, 4, 5, 7]] * 4000
+    strengths = np.array([1.3, 1, 0.7, 0.7, 0.7, -1, -1, -1])
+    study = [
+        [first, {*middle}, last] for first, *middle, last in _drawn(random.Random(0), strengths, subsets)
+    ]
+    assert _strengths(rank(study, 1, **MODEL)) == pytest.approx(strengths - strengths.mean(), abs=0.1)
+
+
+def test_huge_counts_converge():
+    table = rank(
+        [["count", "winner", "loser"], [9 * 10**8, "A", "B"], [3, "B", "A"]],
+        1,
+        layout="pairs",
+        count="count",
+        **MODEL,
+    )
+    assert table[0].strength == pytest.approx(math.log(3e8) / 2, abs=1e-4)
+
+
 def test_a_drawn_pair_is_half_a_win_each():
     first, second = _strengths(rank([[0, 1]] * 5 + [[1, 0]] + [[{0, 1}]] * 4, 1, **MODEL))
     assert math.exp(first - second) == pytest.approx(7 / 3)
@@ -133,6 +177,10 @@ def test_judges_who_repeat_themselves_widen_the_models_intervals():
 def test_an_unknown_or_oversized_model_is_refused(lowered):
     with pytest.raises(InputError, match="plackett-luce"):
         rank(PADDED, 1, model="elo")
+    with pytest.raises(InputError, match="same score"):
+        rank(PADDED, 1, beta=[1, 1], **MODEL)
+    with pytest.raises(LimitError, match="confidence"):
+        rank(PADDED, 1, "0." + "9" * 330, **MODEL)
     lowered(Limit.FITTED_ENTRIES, 5)
     with pytest.raises(LimitError):
         rank([["A"], ["B", "C"]], 1, unranked="last", model="plackett-luce")

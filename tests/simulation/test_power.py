@@ -31,6 +31,32 @@ def test_a_pilot_that_is_not_complete_is_fitted(cli):
     assert 100 < row["rankings"] < 3000
 
 
+def _size(cli, tmp_path, text, options=""):
+    (tmp_path / "pilot.csv").write_text(text)
+    return cli(
+        f"simulate --k 1 --power 0.8 --trials 40 --format json {options} --file", tmp_path / "pilot.csv"
+    )
+
+
+def test_judges_who_repeat_themselves_need_that_many_more_rankings(cli, tmp_path):
+    text = "judge,1st,2nd\n" + "".join(
+        f"J{judge},{'a,b' if judge < 14 else 'b,a'}\n" * 10 for judge in range(20)
+    )
+    repeated, alone = (
+        _size(cli, tmp_path, text, option).rows[0]["rankings"] for option in ("", "--unit ranking")
+    )
+    assert 6 < repeated / alone < 16
+    uneven = text + "".join(f"K{judge},a,c\n" * 2 for judge in range(900))
+    assert _size(cli, tmp_path, uneven, "--unranked unseen").refused("--unit ranking")
+
+
+def test_cut_ballots_are_planned_as_cut_ballots(cli, tmp_path):
+    ballots = [["a", "b"]] * 5 + [["b", "c"]] * 3 + [["d", "a"]] * 2
+    text = "1st,2nd\n" + "".join(f"{first},{second}\n" for first, second in ballots)
+    size, rng = _size(cli, tmp_path, text, "--unranked last").rows[0]["rankings"], random.Random(0)
+    assert 35 < sum(bt.rank(rng.choices(ballots, k=size), 1, unranked="last").certain for _ in range(60)) < 59
+
+
 def test_a_pilot_whose_groups_never_met_is_refused():
     with pytest.raises(bt.InputError, match="never compared"):
         bt.pilot_model([["a", "b"], ["c", "d"]], 2, "unseen")
@@ -42,6 +68,7 @@ def test_a_pilot_whose_groups_never_met_is_refused():
         ("--weights 2,1,1 --m 2 --power 0.8 --error 0.1", "takes no"),
         ("--weights 2,1,1 --m 2 --power 80", "power"),
         ("--weights 2,1,1 --power 0.8", "give --m"),
+        ("--weights 2,1,1 --m 2 --power 0.99 --trials 100", "at least 400 trials"),
         ("--weights 1.000001,1,1 --m 2 --power 0.8", "gap is too small"),
     ],
 )

@@ -118,9 +118,7 @@ def command(
 
     if error is not None and (r or rankings or save_rankings):
         raise InputError("--error finds the study's size, so it takes no --r, --rankings or --save-rankings")
-    if power is not None and (
-        error or p or r or rankings or save_rankings or method not in (None, "mean") or tolerance != "0"
-    ):
+    if power is not None and (error or p or r or rankings or save_rankings or method or tolerance != "0"):
         raise InputError(
             "--power finds the rankings of random subsets that rank needs, so it takes no --error, --p, --r, "
             "--rankings, --method, --tolerance or --save-rankings"
