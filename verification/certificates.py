@@ -62,9 +62,15 @@ def check_figure(row: Record, key: str) -> None:
     if certificate is None:
         raise ValueError("the figure has no certificate")
     is_lower = key.endswith(("_lower", "_necessary"))
-    kind = (None, None) if is_lower else ("upper", "plain" if "plain" in key else "centred")
-    if (certificate.get("bound"), certificate.get("count")) != kind:
+    if certificate.get("bound") != (None if is_lower else "upper"):
         raise ValueError("the certificate is for another kind of bound")
+    if not is_lower:
+        middle = (1 + _scores(row["beta"], row["m"])[-1]) / 2
+        named = 0 if "plain" in key else Fraction(row.get("centre", middle))
+        if named != upper_certificates.Claim(certificate).centre:
+            raise ValueError("the certificate is for another count")
+    if row.get("proofs", {}).get(key) != certificate.get("proof"):
+        raise ValueError("the row and its certificate differ in the kind of proof")
     figure = "alpha" if key in _ALPHAS else key.partition("_")[0]
     shown, proved = _quantities({**row, figure: row[key]}), _quantities(certificate)
     for name in (figure, *proved):

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from functools import reduce
+from itertools import accumulate, pairwise, product
 from math import ceil, comb, log10
 from operator import mul
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from intervals import Interval
 from upper_tail import bernstein, log_tail
 
-VERSION = 1
+VERSIONS = (1, 2)
 LEVELS = 256
 
 # Below this rate, log(1 + rate·y)/rate is bounded by y, since 60 digits would not resolve it.
@@ -52,6 +53,11 @@ class Claim:
             self.gap = Interval.of(certificate["gap"])
         _require(self.gap > 0, "the gap must be positive")
         self.shared = Fraction(self.m - 1, self.n - 1)
+        self.is_coq = certificate.get("proof") == "coq"
+        self.centre = self.read_centre("count" if certificate["version"] == 1 else "centre")
+        _require(
+            (certificate["count"] == "plain") == (self.centre == 0), "only the plain count has the centre 0"
+        )
 
     def _validate(self, size: int) -> None:
         keys, beta = self.certificate.keys(), self.beta
@@ -63,30 +69,39 @@ class Claim:
         _require(self.certificate["count"] in ("centred", "plain"), "the count must be centred or plain")
         _require(not keys >= {"r", "rankings"} and not keys >= {"alpha", "gap"}, "the claim is ambiguous")
 
-    def covers(self, count: str) -> bool:
-        """Whether a bound for `count` is one for the count that is claimed."""
-        same = self.m == self.n or (self.in_rounds and self.p == 1)
-        return count == self.certificate["count"] or (same and count in ("centred", "plain"))
+    def read_centre(self, key: str) -> Fraction:
+        """Version 1 names one of two."""
+        if self.certificate["version"] == 1:
+            return {"plain": Fraction(0), "centred": (1 + self.beta[-1]) / 2}[self.certificate[key]]
+        return Fraction(self.certificate[key])
 
-    def parameter(self, name: str) -> Fraction:
+    def covers(self, centre: Fraction | int) -> bool:
+        """Whether a bound for the count with this centre is one for the count that is claimed."""
+        return centre == self.centre or self.m == self.n or (self.in_rounds and self.p == 1)
+
+    def parameter(self, name: str, may_be_zero: bool = False) -> Fraction:
         value = Fraction(self.certificate[name])
-        _require(value > 0, f"{name} must be positive")
+        _require(value > 0 or (may_be_zero and value == 0), f"{name} must be positive")
         return value
+
+    def mean_score(self, places: Sequence[Fraction], items: int) -> Fraction:
+        """Of so many items that always take the first of these places."""
+        sums = [Fraction(0), *accumulate(places)]
+        return _mean_over_draws(sums, self.n, items) * self.n / (self.m * items)
 
 
 class Analysis:
     """A claim in the units of the count that its proof analyses."""
 
     def __init__(self, claim: Claim) -> None:
-        count = claim.certificate["analysed"]
-        _require(claim.covers(count), "the bound is for another count")
-        self.centred = count == "centred"
-        centre = (1 + claim.beta[-1]) / 2 if self.centred else 0
-        self.scores = [(score - centre) / (1 - centre) for score in claim.beta]
-        self.gap = claim.gap / (1 - centre)
+        centre = claim.read_centre("analysed")
+        _require(claim.covers(centre), "the bound is for another count")
+        self.centred, unit = centre != 0, max(1 - centre, centre - claim.beta[-1])
+        self.scores = [(score - centre) / unit for score in claim.beta]
+        self.gap = claim.gap / unit
         self.lead = self.gap * claim.exposure
-        low, alone = self.scores[-1], 1 - claim.shared
-        kinds = [(claim.shared, low - 1, 1 - low), (alone, low, Fraction(1)), (alone, Fraction(-1), -low)]
+        high, low, alone = self.scores[0], self.scores[-1], 1 - claim.shared
+        kinds = [(claim.shared, low - high, high - low), (alone, low, high), (alone, -high, -low)]
         self.kinds = [kind for kind in kinds if kind[0]]
         self.size = max(max(-low, high) for _, low, high in self.kinds)
 
@@ -95,6 +110,8 @@ def _union(claim: Claim, analysis: Analysis, z: Interval) -> Interval:
     sizes = [(weight, max(-low, high)) for weight, low, high in analysis.kinds]
     third = sum(weight * size**2 * (size if claim.in_rounds else analysis.size) for weight, size in sizes)
     pairs = Interval.of(claim.sides[0] * claim.sides[1])
+    if claim.is_coq:
+        return pairs.log() - z * z / 2
     return pairs.log() + log_tail(z, analysis.lead, analysis.size, claim.exposure * third)
 
 
@@ -122,12 +139,41 @@ def _worst_term(low: Fraction, high: Fraction, tilt: Fraction, price: Fraction, 
     return offset + first.max(second)
 
 
+def _worst_corners(claim: Claim, scores: Sequence[Fraction], tilt: Fraction, price: Fraction) -> Interval:
+    for_high, for_low = claim.parameter("mu_high", True), claim.parameter("mu_low", True)
+    total, ends, absent = _ZERO, (scores[0], scores[-1]), (Fraction(0),)
+    if for_high:
+        total += for_high * claim.mean_score(scores, claim.k + claim.tolerance + 1)
+    if for_low:
+        total -= for_low * claim.mean_score(scores[::-1], claim.n - claim.k + claim.tolerance + 1)
+    for name, leader, trailer in (("both", ends, ends), ("trailer", absent, ends), ("leader", ends, absent)):
+        touch = claim.parameter(f"theta_{name}")
+        _require(claim.in_rounds or touch == 1, "for random subsets each theta must be 1")
+        corners = (
+            (Interval.of(tilt * (b - a)).exp() - 1) / touch - (price + for_high) * b + (price + for_low) * a
+            for a, b in product(leader, trailer)
+        )
+        offset = (Interval.of(touch).log() + 1 / touch - 1) / claim.p if touch != 1 else _ZERO
+        total += (claim.shared if name == "both" else 1 - claim.shared) * (
+            offset + reduce(Interval.max, corners)
+        )
+    return total
+
+
 def chernoff_pairs(claim: Claim) -> Interval:
-    analysis, tilt, price = Analysis(claim), claim.parameter("lambda"), claim.parameter("nu")
+    analysis, tilt, price = (
+        Analysis(claim),
+        claim.parameter("lambda"),
+        claim.parameter("nu", claim.certificate["version"] > 1),
+    )
     rate = claim.p if claim.in_rounds else Fraction(0)
     exponent = -price * analysis.gap
-    for weight, low, high in analysis.kinds:
-        exponent += weight * _worst_term(low, high, tilt, price, rate)
+    if claim.certificate["version"] == 1:
+        exponent += sum(
+            weight * _worst_term(low, high, tilt, price, rate) for weight, low, high in analysis.kinds
+        )
+    else:
+        exponent += _worst_corners(claim, analysis.scores, tilt, price)
     shown = Fraction(claim.m, claim.n)
     if not claim.in_rounds and shown > _TINY:
         exponent = (1 + shown * exponent).log() / shown
@@ -162,6 +208,15 @@ def _budget_levels(claim: Claim, analysis: Analysis) -> list[dict[int, int]]:
     return levels
 
 
+def _log_pairs(claim: Claim, analysis: Analysis, slope: Interval) -> Interval:
+    few, both = (
+        sum(((slope * level / LEVELS).exp() * count for level, count in counts.items()), _ZERO)
+        for counts in _budget_levels(claim, analysis)
+    )
+    smaller = few.min(both / 2)
+    return (smaller * (both - smaller)).log()
+
+
 def budgeted_pairs(claim: Claim) -> Interval:
     analysis, slope, shared = Analysis(claim), claim.parameter("slope"), claim.shared
     heights = []
@@ -173,12 +228,15 @@ def budgeted_pairs(claim: Claim) -> Interval:
         size = 2 if analysis.centred else 1
         z = bernstein(analysis.lead, claim.exposure * variance, size)
         heights.append(log_tail(z, analysis.lead, size, claim.exposure * third) - slope * 2 * level / LEVELS)
-    few, both = (
-        sum((Interval.of(slope * level / LEVELS).exp() * count for level, count in counts.items()), _ZERO)
-        for counts in _budget_levels(claim, analysis)
-    )
-    smaller = few.min(both / 2)
-    return max(heights, key=lambda height: height.high) + (smaller * (both - smaller)).log()
+    return max(heights, key=lambda height: height.high) + _log_pairs(claim, analysis, Interval.of(slope))
+
+
+def budgeted_chernoff(claim: Claim) -> Interval:
+    analysis, tilt, cross = Analysis(claim), claim.parameter("lambda"), claim.parameter("cross", True)
+    _require(tilt < Fraction(3, 2) and cross <= 1, "lambda or cross is too large")
+    curvature = claim.exposure * (tilt**2 / (2 - 4 * tilt / 3))
+    exponent: Interval = curvature * (2 * claim.shared * (1 - cross)) - analysis.lead * tilt
+    return exponent + _log_pairs(claim, analysis, curvature * (1 + cross))
 
 
 def _convex_above(values: Sequence[Interval]) -> list[Interval]:
@@ -205,7 +263,7 @@ def budgeted_split(claim: Claim) -> Interval:
 
 def paper(claim: Claim) -> Interval:
     """Theorems 1 and 3: the better of eq 27 and, for p ≤ 1/2, eq 28."""
-    _require(claim.in_rounds and claim.covers("plain"), "the paper's bound is for the plain count in rounds")
+    _require(claim.in_rounds and claim.covers(0), "the paper's bound is for the plain count in rounds")
     spread = 2 * (1 - claim.beta[-1]) ** 2 * claim.shared + 1 - claim.shared
     factor: Fraction = max(claim.p / spread, 1 / (4 - 2 * claim.p) if 2 * claim.p <= 1 else Fraction(0))
     exponent: Interval = claim.gap**2 * claim.exposure * factor
@@ -214,15 +272,10 @@ def paper(claim: Claim) -> Interval:
 
 def empty_class(claim: Claim) -> Interval:
     """No model has the gap, so the claim holds at any error level."""
-
-    def mean(places: Sequence[Fraction], items: int) -> Fraction:
-        sums = [Fraction(0), *accumulate(places)]
-        return _mean_over_draws(sums, claim.n, items) * claim.n / (claim.m * items)
-
     leading, trailing = claim.k - claim.tolerance, claim.n - claim.k - claim.tolerance
     _require(
         claim.gap > 1 - claim.beta[-1]
-        or claim.gap > mean(claim.beta, leading) - mean(claim.beta[::-1], trailing),
+        or claim.gap > claim.mean_score(claim.beta, leading) - claim.mean_score(claim.beta[::-1], trailing),
         "some model has this gap",
     )
     return claim.error.log() - 1
@@ -233,17 +286,20 @@ METHODS: dict[str, Callable[[Claim], Interval]] = {
     "chernoff-pairs": chernoff_pairs,
     "budgeted-pairs": budgeted_pairs,
     "budgeted-split": budgeted_split,
+    "budgeted-chernoff": budgeted_chernoff,
     "paper": paper,
     "empty-class": empty_class,
 }
+COQ_METHODS = ("chernoff-pairs", "budgeted-chernoff", "paper")
 
 
 def recheck(certificate: Mapping[str, Any]) -> None:
     """Raises ValueError unless the certificate proves what it claims."""
     try:
-        _require(certificate["version"] == VERSION, f"only version {VERSION} can be read")
+        _require(certificate["version"] in VERSIONS, f"only the versions {VERSIONS} can be read")
         _require(certificate["method"] in METHODS, f"unknown method {certificate['method']!r}")
         claim = Claim(certificate)
+        _require(not claim.is_coq or certificate["method"] in COQ_METHODS, "Coq has not proved this method")
         log_bound = METHODS[certificate["method"]](claim)
         _require(log_bound <= claim.error.log(), "the bound is above the error that is claimed")
     except KeyError as missing:

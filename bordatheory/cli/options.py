@@ -56,3 +56,6 @@ Beta = Annotated[
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Deep = Annotated[bool, typer.Option("--deep", help="Try more and larger cases; takes minutes.")]
 Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses every core.")]
+Proof = Annotated[
+    str, typer.Option(metavar="any|coq", help="With coq, use only the methods that Coq has proved.")
+]

@@ -1,8 +1,9 @@
 """Draws a plan: the answer against m where it compares m, and otherwise the curve that it lies on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -16,6 +17,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.cells import to_text
 from bordatheory.output.table import Table
+from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.lower.bounds import necessary_size
 from bordatheory.sharp.planning.rows import PlanRow
 from bordatheory.sharp.upper.from_paper import paper_rounds
@@ -104,7 +106,9 @@ def _curves(panel: Axes, table: Table[PlanRow], size: str, varied: list[str]) ->
     of_error = table.solved_for == "error"
     across, up = (size, "error") if of_error else ("gap", size)
     for (label, rows), colour in zip(track(groups.items(), "curves"), COLOURS, strict=False):
-        for name, points in (_error_curve if of_error else _size_curves)(rows, size).items():
+        for name, points in (_error_curve if of_error else _size_curves)(
+            rows, size, table.proof == "coq"
+        ).items():
             legend = label if of_error else f"{label}: {name}".removeprefix(": ")
             _draw(panel, points, linestyle=_STYLES[name], color=colour, label=legend)
         _draw(panel, [(row[across], row[up]) for row in rows], linestyle="", marker="o", color=colour)
@@ -122,28 +126,40 @@ def _spread(low: Fraction, high: Fraction, points: int) -> list[Fraction]:
     return [*(low * Fraction(f"{math.exp(span * index):.6g}") for index in range(points - 1)), high]
 
 
-def _size_curves(rows: Sequence[PlanRow], size: str) -> dict[str, Points]:
+def _size_curves(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str, Points]:
     row, (setting, design) = rows[0], _study(rows[0])
     largest = largest_gap(setting, row.tolerance)
     gaps = [Fraction(getattr(row["gap"], "upper", row["gap"]) or largest) for row in rows]
     spread = _spread(min(gaps) / _REACH, min(max(gaps) * _REACH, largest), _SIZE_POINTS)
+    solvers: list[Callable[..., Certified[int]]] = [
+        partial(sufficient_size, centre=row.centre),
+        necessary_size,
+    ]
     curves = {
-        name: [(gap, solve(setting, design, gap, row["error"], row.tolerance).value) for gap in spread]
-        for name, solve in zip(_STYLES, (sufficient_size, necessary_size), strict=False)
+        name: [
+            (gap, solve(setting, design, gap, row["error"], row.tolerance, only_coq=only_coq).value)
+            for gap in spread
+        ]
+        for name, solve in zip(_STYLES, solvers, strict=False)
     }
     if size == "rounds":
         curves[_PAPER] = [(gap, paper_rounds(setting, gap, row["error"], row.tolerance)) for gap in spread]
     return curves
 
 
-def _error_curve(rows: Sequence[PlanRow], size: str) -> dict[str, Points]:
+def _error_curve(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str, Points]:
     row, (setting, design) = rows[0], _study(rows[0])
     budgets = [Fraction(row[size]) for row in rows]
     spread = _spread(min(budgets) / _REACH, max(budgets) * _REACH, _ERROR_POINTS)
     sizes = sorted({*map(math.ceil, spread + budgets)})
     return {
         "sufficient": [
-            (budget, error_upper(setting, design.resized(budget), row["gap"], row.tolerance).value)
+            (
+                budget,
+                error_upper(
+                    setting, design.resized(budget), row["gap"], row.tolerance, row.centre, only_coq
+                ).value,
+            )
             for budget in sizes
         ]
     }

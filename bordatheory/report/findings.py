@@ -53,8 +53,8 @@ def _study(plans: Table[Any]) -> str:
     row = next(row for row in plans if row.m == 4)
     return (
         f"To find the top {row.k} of {row.n} items that lead by {float(row.gap)}, from rankings of {row.m} at "
-        f"{float(1 - row.error):.0%} confidence, {row.rankings:,} rankings suffice. No method can be guaranteed with "
-        f"fewer than {row.rankings_necessary:,}."
+        f"{float(1 - row.error):.0%} confidence, {row.rankings:,} rankings suffice. No way of scoring them "
+        f"is guaranteed with fewer than {row.rankings_necessary:,}."
     )
 
 

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from bordatheory.model.design import Design
-from bordatheory.model.estimator import Estimator
 from bordatheory.model.setting import Setting
 from bordatheory.output.cells import to_data
 
 Value = TypeVar("Value")
 
-CERTIFICATE_VERSION = 1
-CERTIFICATE_NAMES = {Estimator.BORDA: "plain", Estimator.CENTRED: "centred"}
+CERTIFICATE_VERSION = 2
 ALL_TIE = "a constant β gives every item the same score, so no model has a gap"
 
 
@@ -27,7 +25,7 @@ class Certified(Generic[Value]):
 
 
 def certificate(
-    setting: Setting, design: Design, tolerance: int, method: str, **claim: Any
+    setting: Setting, design: Design, tolerance: int, method: str, is_coq: bool, **claim: Any
 ) -> dict[str, Any]:
     """As JSON data: what the bound is about, and then what it claims and its method's evidence."""
     sizes = {key: value for key, value in design.inputs.items() if value is not None}
@@ -39,4 +37,5 @@ def certificate(
         **sizes,
         "tolerance": tolerance,
     }
-    return {"version": CERTIFICATE_VERSION, "method": method, **to_data(about | claim)}
+    proof = "coq" if is_coq else "written"
+    return {"version": CERTIFICATE_VERSION, "method": method, "proof": proof, **to_data(about | claim)}

@@ -1,10 +1,12 @@
 """What a row that holds several certified values says about them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bordatheory.limits import Limit
 from bordatheory.model.setting import Setting
+from bordatheory.numerics.reading import read_choice
+from bordatheory.output.phrases import listed
 from bordatheory.sharp.certified import Certified
 
 # A row with this many items in a ranking takes about as long as one more small row.
@@ -12,7 +14,7 @@ _PLACES_PER_ROW = 100
 
 
 def findings(found: Mapping[str, Certified[Any]]) -> dict[str, Any]:
-    """Each value under its key, and beside them the row's `methods`, `reasons` and `certificates`."""
+    """Each value under its key, and beside them the row's `methods`, `proofs`, `reasons` and `certificates`."""
     keys_by_reason: dict[str, list[str]] = {}
     for key, result in found.items():
         if result.reason:
@@ -20,6 +22,7 @@ def findings(found: Mapping[str, Certified[Any]]) -> dict[str, Any]:
     return {
         **{key: result.value for key, result in found.items()},
         "methods": {key: result.method for key, result in found.items() if result.method},
+        "proofs": {key: result.certificate["proof"] for key, result in found.items() if result.certificate},
         "reasons": [f"{', '.join(keys)}: {reason}" for reason, keys in keys_by_reason.items()],
         "certificates": {key: result.certificate for key, result in found.items() if result.certificate},
     }
@@ -27,3 +30,17 @@ def findings(found: Mapping[str, Certified[Any]]) -> dict[str, Any]:
 
 def check_cost(settings: list[Setting]) -> None:
     Limit.CERTIFIED_ROWS.check(sum(1 + setting.m // _PLACES_PER_ROW for setting in settings))
+
+
+def is_only_coq(proof: str) -> bool:
+    return read_choice(proof, ("any", "coq"), "proof") == "coq"
+
+
+def proofs_sentence(rows: Sequence[Mapping[str, Any]]) -> str:
+    """Which figures rest on which kind of proof."""
+    written = dict.fromkeys(key for row in rows for key, kind in row["proofs"].items() if kind != "coq")
+    if not written:
+        return "Each of our figures rests on a theorem that Coq has proved."
+    figures = f"The figure{'s' * (len(written) > 1)} {listed(list(written))}"
+    rest = "rest on written proofs" if len(written) > 1 else "rests on a written proof"
+    return f"{figures} {rest}; --proof coq uses only theorems that Coq has proved."

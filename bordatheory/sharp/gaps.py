@@ -19,7 +19,7 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper.bounds import UNINFORMATIVE
 from bordatheory.paper.gaps import GapRow, gap_row
-from bordatheory.sharp.findings import check_cost, findings
+from bordatheory.sharp.findings import check_cost, findings, is_only_coq, proofs_sentence
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.work.progress import track
@@ -65,15 +65,16 @@ class SharpGapRow(GapRow):
     upper_method: str | None
     lower_method: str | None
     methods: Mapping[str, str]
+    proofs: Mapping[str, str]
     reasons: list[str]
     certificates: Mapping[str, Mapping[str, Any]]
 
 
-def sharp_gap_row(setting: Setting, error: Fraction) -> SharpGapRow:
-    upper, lower = alpha_upper(setting, error), alpha_lower(setting, error)
+def sharp_gap_row(setting: Setting, error: Fraction, only_coq: bool = False) -> SharpGapRow:
+    upper, lower = alpha_upper(setting, error, only_coq=only_coq), alpha_lower(setting, error)
     above, below = upper.value, lower.value
     ratio = certify(lambda: ball(above) / ball(below), Side.UP) if above and below else None
-    plain = alpha_upper(setting, error, Estimator.BORDA)
+    plain = alpha_upper(setting, error, Estimator.BORDA, only_coq)
     return SharpGapRow(
         **gap_row(setting, error=error),
         **findings({"sharp_upper": upper, "sharp_lower": lower, "plain_upper": plain}),
@@ -92,6 +93,7 @@ def sharp_gaps(
     beta: Scoring = "linear",
     gamma: Number | None = None,
     error: Number | None = None,
+    proof: str = "any",
 ) -> Table[SharpGapRow]:
     """The table of `gaps`, with our certified bounds on α.
 
@@ -104,6 +106,7 @@ def sharp_gaps(
         beta: A scoring rule by name, or the points of each place.
         gamma: Is refused, since these bounds need `error`.
         error: The error level, which must be given.
+        proof: With `coq`, only the methods that Coq has proved are used.
 
     >>> import bordatheory as bt
     >>> bt.sharp_gaps(n=100, m=2, k=3, r=21, error="1/7")[0].sharp_ratio < 2
@@ -113,16 +116,25 @@ def sharp_gaps(
         raise InputError("the sharp bounds take the error level as error, not as gamma")
     if r is None or error is None:
         raise InputError("the sharp bounds need both r and error, as in --r 10 --error 0.05")
-    make_row = partial(sharp_gap_row, error=read_level(error, "error"))
+    make_row = partial(sharp_gap_row, error=read_level(error, "error"), only_coq=is_only_coq(proof))
     rows, notes = sweep(make_row, beta, {"n": n, "m": m, "k": k, "p": p, "r": r}, check_cost)
     if all(row.alpha_upper is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
-    return Table(rows, "The α gap, with sharper bounds", _LAYOUT, summary=_SUMMARY, notes=notes)
+    return Table(
+        rows,
+        "The α gap, with sharper bounds",
+        _LAYOUT,
+        summary=f"{_SUMMARY} {proofs_sentence(rows)}",
+        notes=notes,
+    )
 
 
-def reference_gaps() -> Table[SharpGapRow]:
+def reference_gaps(proof: str = "any") -> Table[SharpGapRow]:
     """Twelve settings from pairs to m = 10, at the error level 1/7, with the ratios' geometric means."""
-    rows = [sharp_gap_row(Setting(*cell), REFERENCE_ERROR) for cell in track(REFERENCE_CELLS, "cells")]
+    rows = [
+        sharp_gap_row(Setting(*cell), REFERENCE_ERROR, is_only_coq(proof))
+        for cell in track(REFERENCE_CELLS, "cells")
+    ]
     paper, ours = (_geometric_mean([row[key] for row in rows]) for key in ("ratio", "sharp_ratio"))
     worst = max((row["sharp_ratio"] for row in rows), key=float)
     return Table(
@@ -131,7 +143,7 @@ def reference_gaps() -> Table[SharpGapRow]:
         replace(_LAYOUT, columns=[key for key in _LAYOUT.columns if key != "plain_upper"]),
         summary=(
             f"The geometric mean of the ratio is {paper.text(3)} for the paper's bounds and {ours.text(3)} for "
-            f"ours. Our largest ratio is {worst.text(3)}."
+            f"ours. Our largest ratio is {worst.text(3)}. {proofs_sentence(rows)}"
         ),
         facts={"mean_ratio": paper, "mean_sharp_ratio": ours, "largest_sharp_ratio": worst},
     )

@@ -53,7 +53,9 @@ def sharp_upper(scenario: Scenario, method: Estimator) -> Enclosure | None:
     gap = least_gap(scenario)
     if method not in SUMS or gap is None:
         return None
-    return error_upper(scenario.setting, scenario.design, gap, scenario.tolerance, method).value
+    return error_upper(
+        scenario.setting, scenario.design, gap, scenario.tolerance, method.centre(scenario.setting.beta)
+    ).value
 
 
 def worst_case_size(scenario: Scenario, method: Estimator, error: Fraction) -> int | None:
@@ -61,4 +63,11 @@ def worst_case_size(scenario: Scenario, method: Estimator, error: Fraction) -> i
     gap = least_gap(scenario)
     if method not in SUMS or gap is None:
         return None
-    return sufficient_size(scenario.setting, scenario.design, gap, error, scenario.tolerance, method).value
+    return sufficient_size(
+        scenario.setting,
+        scenario.design,
+        gap,
+        error,
+        scenario.tolerance,
+        method.centre(scenario.setting.beta),
+    ).value

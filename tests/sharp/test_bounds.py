@@ -18,8 +18,11 @@ from bordatheory.sharp.lower.family import Family
 from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.gaussian import Gaussian
 from bordatheory.sharp.lower.two_point import TwoPoint
+from bordatheory.sharp.upper import problem
 from bordatheory.sharp.upper.guarantees import alpha_upper
-from bordatheory.sharp.upper.search import METHODS
+from bordatheory.sharp.upper.pairs import CHERNOFF_PAIRS
+from bordatheory.sharp.upper.places import boundary_scores
+from bordatheory.sharp.upper.search import COQ_METHODS, METHODS
 
 
 def refuted(cases):
@@ -77,12 +80,21 @@ def test_the_tail_bound_needs_its_corrections():
     assert refuted(upper.tail_cases(False, lambda z, *rest: rest[-1].scaled_tail(z).log() - z * z / 2))
 
 
-@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+@pytest.mark.parametrize("method", [*METHODS, COQ_METHODS[0]], ids=lambda method: method.name)
 def test_an_upper_bound_that_overrates_the_gap_is_refuted(method):
     def hopeful(problem, scale, parameters, using):
         return method.log_bound(problem, scale._replace(lead=scale.lead * 2), parameters, using)
 
     assert refuted(upper.error_cases(replace(method, log_bound=hopeful), False))
+
+
+def test_a_boundary_that_is_put_too_low_is_refuted(monkeypatch):
+    upper._exact_errors.cache_clear()
+    monkeypatch.setattr(
+        problem, "boundary_scores", lambda *given: [score / 2 for score in boundary_scores(*given)]
+    )
+    assert refuted(upper.error_cases(CHERNOFF_PAIRS, False))
+    upper._exact_errors.cache_clear()
 
 
 def test_a_smaller_variance_budget_is_refuted():

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from bordatheory import Setting, error_probability, plan
+from bordatheory import ProbabilityTable, Setting, error_probability, plan
 from bordatheory.claims.small_models import Instance, noisy_order
 
 EXAMPLE = {"n": 20, "m": 4, "k": 3}
@@ -61,3 +61,27 @@ def test_the_curve_is_drawn(cli, tmp_path):
 )
 def test_bad_questions_are_refused(cli, words, cause):
     assert cli(f"plan --n 20 --m 4 --k 3 {words}").refused(cause)
+
+
+def test_a_skewed_rule_gets_a_centre_near_the_boundary():
+    (row,) = plan(30, 10, 27, "0.01", "0.05", beta="plurality")
+    assert row.centre < Fraction(1, 8)
+    assert row.rankings <= row.rankings_plain < 90_000
+    assert plan(30, 10, 27, "0.01", "0.05")[0].centre == Fraction(1, 2)
+
+
+def test_the_advised_count_meets_its_bound_on_a_small_model():
+    setting = Setting(3, 3, 2, beta="plurality")
+    model = ProbabilityTable({(1, 2, 3): "2/5", (2, 1, 3): "2/5", (3, 1, 2): "1/5"})
+    (row,) = plan(3, 3, 2, "0.2", "0.1", beta="plurality")
+    assert 0 < error_probability(model, setting, centre=row.centre, rankings=row.rankings) < Fraction(1, 10)
+
+
+def test_each_figure_names_its_kind_of_proof(cli):
+    (best,), (checked,) = (
+        cli(f"plan --n 20 --m 4 --k 3 --gap 0.05 --error 0.05 --format json {more}").rows
+        for more in ("", "--proof coq")
+    )
+    assert (best["proofs"]["rankings"], checked["proofs"]["rankings"]) == ("written", "coq")
+    assert best["rankings"] < checked["rankings"] < 2 * best["rankings"]
+    assert cli("plan --n 20 --m 4 --k 3 --gap 0.05 --error 0.05 --proof lean").refused("proof")

@@ -23,12 +23,17 @@ from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball
 from bordatheory.numerics.enclosure import certify, enclose
-from bordatheory.sharp.certified import CERTIFICATE_NAMES
 from bordatheory.sharp.upper.arithmetic import BALLS
-from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT
+from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
 from bordatheory.sharp.upper.error_bound import ErrorBound
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
-from bordatheory.sharp.upper.places import LEVELS, largest_gap, variance_profile
+from bordatheory.sharp.upper.places import (
+    LEVELS,
+    boundary_centre,
+    boundary_scores,
+    largest_gap,
+    variance_profile,
+)
 from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.search import prove
 from bordatheory.sharp.upper.tail import log_tail
@@ -43,6 +48,9 @@ _STUDIES = (
     (Setting(3, 2, 2, "1/2", 10), None, 0),
     (Setting(3, 2, 1, beta="dowdall"), 30, 0),
     (Setting(3, 3, 2, "3/4", 20, "plurality"), None, 0),
+    (Setting(3, 3, 2, beta="plurality"), 60, 0),
+    (Setting(4, 3, 3, beta="plurality"), 14, 0),
+    (Setting(4, 3, 1, "1/2", 4, "top-2"), None, 0),
     (Setting(4, 3, 2, 1, 3), None, 0),
     (Setting(4, 4, 2, 1, 30, "top-2"), None, 1),
 )
@@ -96,20 +104,24 @@ def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Cas
             yield case(exact, "<=", certify(value), terms=size, chance=up, least=least)
 
 
+def _centres(setting: Setting, tolerance: int) -> list[Fraction]:
+    return list(
+        dict.fromkeys([*(count.centre(setting.beta) for count in SUMS), boundary_centre(setting, tolerance)])
+    )
+
+
 def budget_cases(deep: bool, share: Fraction = Fraction(1)) -> Iterator[Case]:
     for instance in small_instances(deep):
         setting = instance.setting
-        for count in SUMS if setting.p == 1 and setting.k == 1 else ():
-            scores = Problem(setting, read_design(setting), 0, count).scores
+        for centre in _centres(setting, 0) if setting.p == 1 and setting.k == 1 else ():
+            scores = Problem(setting, read_design(setting), 0, centre).scores
             rows = place_probabilities(instance.model)
             squares = [sum(s * s * chance for s, chance in zip(scores, row, strict=True)) for row in rows]
             levels = [level for size, level in variance_profile(setting.n, scores) for _ in range(size)]
             totals = zip(accumulate(sorted(squares, reverse=True)), accumulate(levels), strict=True)
             for items, (spent, budget) in enumerate(totals, start=1):
                 allowed = share * Fraction(budget, LEVELS)
-                yield case(
-                    spent, "<=", allowed, **instance.inputs, count=CERTIFICATE_NAMES[count], items=items
-                )
+                yield case(spent, "<=", allowed, **instance.inputs, centre=centre, items=items)
 
 
 def _largest_gap_cases(deep: bool) -> Iterator[Case]:
@@ -118,6 +130,12 @@ def _largest_gap_cases(deep: bool) -> Iterator[Case]:
         for tolerance in range(min(setting.k, setting.n - setting.k)) if setting.p == 1 else ():
             most = largest_gap(setting, tolerance)
             yield case(instance.gap(tolerance), "<=", most, **instance.inputs, tolerance=tolerance)
+            low, high = boundary_scores(setting, tolerance)
+            leader, trailer = (
+                instance.scores[instance.order[setting.k + i]] for i in (-tolerance - 1, tolerance)
+            )
+            yield case(leader, ">=", low, **instance.inputs, tolerance=tolerance)
+            yield case(trailer, "<=", high, **instance.inputs, tolerance=tolerance)
 
 
 @cache
@@ -127,8 +145,8 @@ def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, Fraction]]:
     for setting, rankings, tolerance in _STUDIES + _STUDIES_DEEP * deep:
         n, m, design = setting.n, setting.m, read_design(setting, rankings)
         models = [noisy_order(n, m, Fraction(parts, 20)) for parts in (11, 12, 19)] + small_models(n, m, deep)
-        for chances, count in product(models, SUMS):
-            instance, problem = Instance(setting, chances), Problem(setting, design, tolerance, count)
+        for chances, centre in product(models, _centres(setting, tolerance)):
+            instance, problem = Instance(setting, chances), Problem(setting, design, tolerance, centre)
             if instance.gap(tolerance) and problem == problem.equivalents[0]:
                 error = error_probability(
                     instance.model,
@@ -150,7 +168,7 @@ def error_cases(method: ErrorBound, deep: bool) -> Iterator[Case]:
         if bound is not None:
             study = {
                 problem.design.unit: problem.design.size,
-                "count": CERTIFICATE_NAMES[problem.count],
+                "centre": problem.centre,
                 "tolerance": problem.tolerance,
             }
             yield case(error, "<=", bound, **instance.inputs, **study)
@@ -163,7 +181,7 @@ def _bound(method: ErrorBound, number: int, how: str, *given: str, rests_on: tup
     return _ours(
         method.name,
         f"Theorem {number}",
-        f"For either count, either design and any tolerance, the error is at most the bound from {how}.",
+        f"For any centre, either design and any tolerance, the error is at most the bound from {how}.",
         partial(error_cases, method),
         "exact error by convolution, ties counted as errors",
         *given,
@@ -199,7 +217,12 @@ CLAIMS = (
         rests_on=("third-moment",),
     ),
     _bound(BERNSTEIN_PAIRS, 3, "Bernstein's exponent for each pair of items"),
-    _bound(CHERNOFF_PAIRS, 4, "the worst-case Chernoff exponent for each pair of items"),
+    _bound(
+        CHERNOFF_PAIRS,
+        4,
+        "the worst-case Chernoff exponent for each pair of items",
+        rests_on=("largest-gap",),
+    ),
     _ours(
         "variance-budget",
         "Lemma 5",
@@ -215,10 +238,14 @@ CLAIMS = (
         rests_on=("variance-budget",),
     ),
     _bound(BUDGETED_PAIRS, 7, "pairs of items and the variance budget", rests_on=("variance-budget",)),
+    _bound(
+        BUDGETED_CHERNOFF, 8, "Bennett's inequality and the variance budget", rests_on=("variance-budget",)
+    ),
     _ours(
         "largest-gap",
-        "Lemma 8",
-        "No model has a larger gap than the one that always sorts the leading items first and the trailing items last.",
+        "Lemma 9",
+        "Any $j$ items have the highest mean score when they always come first, and the lowest when they always come "
+        "last. That limits the gap, and the scores at the boundary.",
         _largest_gap_cases,
         "literal enumeration",
     ),

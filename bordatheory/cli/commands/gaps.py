@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bordatheory.output.table import Table
 
 
-def _tabulate(sharp: bool, reference: bool, given: dict[str, Any]) -> "Table[Any]":
+def _tabulate(sharp: bool, reference: bool, proof: str, given: dict[str, Any]) -> "Table[Any]":
     if reference and given:
         raise InputError(f"--reference has its own settings, so it takes no --{next(iter(given))}")
     if not reference and not given.keys() >= set("nmk"):
@@ -18,7 +18,9 @@ def _tabulate(sharp: bool, reference: bool, given: dict[str, Any]) -> "Table[Any
     if sharp or reference:
         from bordatheory.sharp.gaps import reference_gaps, sharp_gaps
 
-        return reference_gaps() if reference else sharp_gaps(**given)
+        return reference_gaps(proof) if reference else sharp_gaps(**given, proof=proof)
+    if proof != "any":
+        raise InputError("--proof goes with --sharp or --reference; Coq proves all the paper's bounds")
     from bordatheory.paper.gaps import gaps
 
     return gaps(**given)
@@ -45,6 +47,7 @@ def command(
     reference: Annotated[
         bool, typer.Option("--reference", help="The sharper bounds on our 12 reference settings.")
     ] = False,
+    proof: options.Proof = "any",
     *,
     plot: Plot,
     emit: Emit,
@@ -54,7 +57,9 @@ def command(
     if reference and plot:
         raise InputError("--reference takes no --plot, since its settings make no curve")
     chosen["beta"] = None if beta == "linear" else beta
-    table = _tabulate(sharp, reference, {name: value for name, value in chosen.items() if value is not None})
+    table = _tabulate(
+        sharp, reference, proof, {name: value for name, value in chosen.items() if value is not None}
+    )
     if plot:
         from bordatheory.figures.gaps import gap_figure, ratio_figure
 

@@ -23,6 +23,7 @@ def command(
     ] = None,
     beta: options.Beta = "linear",
     tolerance: options.Tolerance = "0",
+    proof: options.Proof = "any",
     *,
     plot: Plot,
     emit: Emit,
@@ -34,7 +35,9 @@ def command(
     """
     from bordatheory.sharp.planning.table import plan
 
-    table = plan(n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance)
+    table = plan(
+        n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance, proof=proof
+    )
     emit(table)
     if plot:
         from bordatheory.figures.plans import plan_figure

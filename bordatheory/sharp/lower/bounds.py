@@ -45,7 +45,14 @@ def _certified(converse: Converse, goal: Goal, found: Value, **claim: Any) -> Ce
     return Certified(
         found,
         converse.name,
-        certificate(goal.setting, converse.design, goal.tolerance, converse.name, **claim),
+        certificate(
+            goal.setting,
+            converse.design,
+            goal.tolerance,
+            converse.name,
+            converse.name == "theorem-2",
+            **claim,
+        ),
     )
 
 

@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from bordatheory.model.design import Design, Rounds, read_design
-from bordatheory.model.estimator import Estimator
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.table import Row
 from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.findings import findings
 from bordatheory.sharp.lower.bounds import necessary_gap, necessary_size
+from bordatheory.sharp.upper.centring import planned_centre
 from bordatheory.sharp.upper.from_paper import paper_error, paper_gap, paper_rounds
 from bordatheory.sharp.upper.guarantees import (
     check_gaps_exist,
@@ -19,6 +19,8 @@ from bordatheory.sharp.upper.guarantees import (
     sufficient_gap,
     sufficient_size,
 )
+
+_PLAIN = Fraction(0)
 
 
 class PlanRow(Row):
@@ -30,7 +32,11 @@ class PlanRow(Row):
     beta: str
     tolerance: int
     p: Fraction | None
+    centre: Fraction
+    """What the centred count takes off each score."""
     methods: Mapping[str, str]
+    proofs: Mapping[str, str]
+    """For each figure, whether it rests on a proof in `coq` or a `written` one."""
     reasons: list[str]
     certificates: Mapping[str, Mapping[str, Any]]
 
@@ -76,28 +82,35 @@ class ErrorPlanRow(_BudgetRow):
 
 def _inputs(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
     shared = {key: setting.inputs[key] for key in ("n", "m", "k", "beta")}
-    return {**shared, "tolerance": tolerance, "p": design.inputs["p"]}
-
-
-def _sizes(
-    setting: Setting, design: Design, gap: Fraction, error: Fraction, tolerance: int
-) -> dict[str, Certified[int]]:
-    question = (setting, design, gap, error, tolerance)
     return {
-        design.unit: sufficient_size(*question),
-        f"{design.unit}_necessary": necessary_size(*question),
-        f"{design.unit}_plain": sufficient_size(*question, Estimator.BORDA),
+        **shared,
+        "tolerance": tolerance,
+        "p": design.inputs["p"],
+        "centre": planned_centre(setting, tolerance),
     }
 
 
-def size_row(setting: Setting, design: Design, tolerance: int, gap: Fraction, error: Fraction) -> RankingsRow:
-    found = _sizes(setting, read_design(setting, rankings=1), gap, error, tolerance)
+def _sizes(
+    setting: Setting, design: Design, gap: Fraction, error: Fraction, tolerance: int, only_coq: bool
+) -> dict[str, Certified[int]]:
+    question = (setting, design, gap, error, tolerance)
+    return {
+        design.unit: sufficient_size(*question, planned_centre(setting, tolerance), only_coq),
+        f"{design.unit}_necessary": necessary_size(*question),
+        f"{design.unit}_plain": sufficient_size(*question, _PLAIN, only_coq),
+    }
+
+
+def size_row(
+    setting: Setting, design: Design, tolerance: int, only_coq: bool, gap: Fraction, error: Fraction
+) -> RankingsRow:
+    found = _sizes(setting, read_design(setting, rankings=1), gap, error, tolerance, only_coq)
     rankings = found["rankings"].value
     shared: dict[str, Any] = _inputs(setting, design, tolerance) | {"gap": gap, "error": error}
     shared["items_ranked"] = rankings and rankings * setting.m
     if not isinstance(design, Rounds):
         return RankingsRow(**shared, **findings(found))
-    found |= _sizes(setting, design, gap, error, tolerance)
+    found |= _sizes(setting, design, gap, error, tolerance, only_coq)
     rounds = found["rounds"].value
     return RoundsRow(
         **shared,
@@ -111,13 +124,15 @@ def _budget(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
     return {**_inputs(setting, design, tolerance), "rankings": None, "rounds": None, design.unit: design.size}
 
 
-def gap_plan_row(setting: Setting, design: Design, tolerance: int, error: Fraction) -> GapPlanRow:
+def gap_plan_row(
+    setting: Setting, design: Design, tolerance: int, only_coq: bool, error: Fraction
+) -> GapPlanRow:
     check_gaps_exist(setting)
     question = (setting, design, error, tolerance)
     found = {
-        "gap": sufficient_gap(*question),
+        "gap": sufficient_gap(*question, planned_centre(setting, tolerance), only_coq),
         "gap_necessary": necessary_gap(*question),
-        "gap_plain": sufficient_gap(*question, Estimator.BORDA),
+        "gap_plain": sufficient_gap(*question, _PLAIN, only_coq),
     }
     return GapPlanRow(
         **_budget(setting, design, tolerance),
@@ -127,9 +142,14 @@ def gap_plan_row(setting: Setting, design: Design, tolerance: int, error: Fracti
     )
 
 
-def error_plan_row(setting: Setting, design: Design, tolerance: int, gap: Fraction) -> ErrorPlanRow:
+def error_plan_row(
+    setting: Setting, design: Design, tolerance: int, only_coq: bool, gap: Fraction
+) -> ErrorPlanRow:
     question = (setting, design, gap, tolerance)
-    found = {"error": error_upper(*question), "error_plain": error_upper(*question, Estimator.BORDA)}
+    found = {
+        "error": error_upper(*question, planned_centre(setting, tolerance), only_coq),
+        "error_plain": error_upper(*question, _PLAIN, only_coq),
+    }
     return ErrorPlanRow(
         **_budget(setting, design, tolerance),
         **findings(found),

@@ -20,7 +20,7 @@ from bordatheory.numerics.reading import (
 )
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
-from bordatheory.sharp.findings import check_cost
+from bordatheory.sharp.findings import check_cost, is_only_coq
 from bordatheory.sharp.planning.rows import PlanRow, error_plan_row, gap_plan_row, size_row
 from bordatheory.sharp.planning.wording import summary
 
@@ -43,6 +43,7 @@ def plan(
     p: Numbers | None = None,
     beta: Scoring = "linear",
     tolerance: Number = 0,
+    proof: str = "any",
 ) -> Table[PlanRow]:
     """Give two of the gap, the error and the study's size, and get the third, certified.
 
@@ -57,6 +58,7 @@ def plan(
         p: Plans in rounds, each ranking being observed with this probability.
         beta: A scoring rule by name, or the points of each place.
         tolerance: How many of the top k may be missed.
+        proof: With `coq`, only the methods that Coq has proved are used.
 
     >>> import bordatheory as bt
     >>> row = bt.plan(n=20, m=4, k=3, gap=0.05, error=0.05)[0]
@@ -76,9 +78,10 @@ def plan(
     solvers: dict[str, Callable[..., PlanRow]] = {"gap": gap_plan_row, "error": error_plan_row}
     solve = solvers.get(unknown, size_row)
     allowed = read_integer(tolerance, "tolerance", minimum=0)
-    rows, notes = _answers(partial(solve, tolerance=allowed), beta, axes)
+    rows, notes = _answers(partial(solve, tolerance=allowed, only_coq=is_only_coq(proof)), beta, axes)
     layout = _layout(unknown, size, allowed, compares_m=len({row.m for row in rows}) > 1)
-    return Table(rows, "Study plan", layout, summary(rows, unknown), notes, {"solved_for": unknown})
+    facts = {"solved_for": unknown, "proof": "coq" if is_only_coq(proof) else "any"}
+    return Table(rows, "Study plan", layout, summary(rows, unknown), notes, facts)
 
 
 def _unknown(gap: object, error: object, budget: object, size: str) -> str:
@@ -132,6 +135,6 @@ def _layout(unknown: str, size: str, tolerance: int, compares_m: bool) -> Layout
     given = [key for key in ("gap", "error", size) if key != unknown]
     return Layout(
         columns=[*columns, "reasons"],
-        inputs=["n", "m", "k", "p", "beta", *(["tolerance"] if tolerance else []), *given],
+        inputs=["n", "m", "k", "p", "beta", *(["tolerance"] if tolerance else []), *given, "centre"],
         footnotes=["reasons"],
     )

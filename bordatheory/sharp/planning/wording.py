@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.output.cells import to_text
+from bordatheory.sharp.findings import proofs_sentence
 from bordatheory.sharp.planning.rows import PlanRow
 
 _LONGEST_COUNT = 10**15
@@ -16,6 +16,7 @@ _PROVING = (
     "Finding the top k and proving it from the data take different sizes: for the rankings that `rank` needs to be "
     "certain, use `simulate --power 0.8`."
 )
+_INDEPENDENT = "Rankings must be independent."
 _GIVEN = ("n", "k", "p", "gap", "error", "rankings", "rounds")
 
 
@@ -70,6 +71,11 @@ def _assurance(error: Fraction | Enclosure) -> str:
     return f"with {Enclosure.exactly(100 * (1 - level), Side.DOWN).text(2 * _DIGITS)}% confidence"
 
 
+def _no_method(row: PlanRow) -> str:
+    """A design that adapts to the results is not covered."""
+    return f"no way of scoring such {'rankings' if row.p is None else 'rounds'} can guarantee that"
+
+
 def _answer(row: PlanRow, unknown: str) -> list[str]:
     if row[unknown] is None:
         size = "this study" if unknown in ("rankings", "rounds") else _study(row)
@@ -81,10 +87,10 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
         ]
     if necessary := row.get(f"{unknown}_necessary"):
         if unknown == "gap":
-            sentences.append(f"For a gap of {_number(necessary)} or less, no method can guarantee that.")
+            sentences.append(f"For a gap of {_number(necessary)} or less, {_no_method(row)}.")
         elif necessary > 1:
             fewer = _counted(necessary, unknown, Side.DOWN)
-            sentences.append(f"With fewer than {fewer}, no method can guarantee that.")
+            sentences.append(f"With fewer than {fewer}, {_no_method(row)}.")
     if paper := row.get(f"{unknown}_paper"):
         sentences.append(_from_paper(paper, unknown))
     if unknown == "rounds" and row["rankings"]:
@@ -111,7 +117,7 @@ def _legend(row: PlanRow, unknown: str) -> str:
         return f"The column error bounds the chance of failing to find {top}."
     return (
         f"The column {unknown} is enough to find {top} at the given error level. "
-        f"Below {unknown}_necessary, no method can guarantee that."
+        f"Below {unknown}_necessary, {_no_method(row)}."
     )
 
 
@@ -163,9 +169,13 @@ def _general_meaning(row: PlanRow) -> str:
 
 
 def _counting(rows: Sequence[PlanRow]) -> str:
-    centres = {Estimator.CENTRED.centre(scoring_vector(row.beta, row.m)) for row in rows}
-    centre = to_text(centres.pop()) if len(centres) == 1 else "the midpoint of first and last place's points"
+    centres = {row.centre for row in rows}
+    if centres == {0}:
+        return (
+            f"Add up each item's points, and take the highest totals. {_INDEPENDENT} {proofs_sentence(rows)}"
+        )
+    centre = to_text(centres.pop()) if len(centres) == 1 else "the row's centre"
     return (
         f"Add up each item's points, less {centre} each time that it is shown, and take the highest totals. "
-        "The figure marked plain is for totals without that subtraction. Rankings must be independent."
+        f"The figure marked plain is for totals without that subtraction. {_INDEPENDENT} {proofs_sentence(rows)}"
     )

@@ -1,10 +1,9 @@
-"""Bounds that spend the variance budget: Theorems 6 and 7 of docs/upper-bounds.md."""
+"""Bounds that spend the variance budget: Theorems 6 to 8 of docs/upper-bounds.md."""
 
 import math
 
 import numpy as np
 
-from bordatheory.model.estimator import Estimator
 from bordatheory.sharp.upper.arithmetic import FLOATS, Arithmetic, Real
 from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, least_point
 from bordatheory.sharp.upper.places import LEVELS
@@ -15,6 +14,7 @@ _LEAST_SHARE = 1e-3
 _LEAST_SLOPE = 1e-3
 # Keeps exp(−slope) a normal float.
 _MAX_SLOPE = 600.0
+_MAX_TILT = 1.4
 
 
 def _grid(using: Arithmetic) -> Real:
@@ -56,7 +56,7 @@ def _split_search(problem: Problem, scale: Scale) -> Parameters:
 def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
     """The log of a bound on a pair's tail, for each upper limit on the sum of its two variances."""
     total, shared = 2 * _grid(using)[1:], using.number(problem.shared)
-    if problem.count is Estimator.BORDA:
+    if not problem.centre:
         size, variance, third = 1, total, total
     else:
         size, variance = 2, total + using.smaller(total, 2 * shared)
@@ -65,13 +65,16 @@ def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
     return log_tail(z, scale.lead, size * scale.step, third * scale.step, using)
 
 
-def _product_bound(tails: Real, levels: list[Real], slope: Real, using: Arithmetic) -> Real:
-    below_one = _grid(using) - 1
-    height = using.larger.reduce(tails - 2 * below_one[:-1] * slope)
-    weights = np.exp(below_one * slope)
+def _log_pairs(levels: list[Real], slope: Real, using: Arithmetic) -> Real:
+    """The pairs, each weighed by exp(slope·(v − 1)) for the variances v of its two items."""
+    weights = np.exp((_grid(using) - 1) * slope)
     few, both = ((counts * weights).sum() for counts in levels)
     smaller = using.smaller(few, both / 2)
-    return height + np.log(smaller) + np.log(both - smaller)
+    return np.log(smaller) + np.log(both - smaller)
+
+
+def _product_bound(tails: Real, levels: list[Real], slope: Real, using: Arithmetic) -> Real:
+    return using.larger.reduce(tails - 2 * (_grid(using)[:-1] - 1) * slope) + _log_pairs(levels, slope, using)
 
 
 def _pairs_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
@@ -89,5 +92,26 @@ def _pairs_search(problem: Problem, scale: Scale) -> Parameters:
     return {"slope": math.exp(log_slope)}
 
 
+def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
+    tilt, cross = parameters["lambda"], parameters["cross"]
+    # E·ψ, from above, in a form that does not cancel.
+    curvature = (tilt / scale.step) ** 2 / (2 - 4 * tilt / 3)
+    slope, levels = curvature * (1 + cross), [using.array(counts) for counts in problem.levels]
+    shared = 2 * using.number(problem.shared) * (1 - cross) * curvature
+    return 2 * slope + shared - tilt / scale.step * scale.lead + _log_pairs(levels, slope, using)
+
+
+def _chernoff_search(problem: Problem, scale: Scale) -> Parameters:
+    def tuned(cross: float) -> Parameters:
+        def bound(point: float) -> Real:
+            return _chernoff_bound(problem, scale, {"lambda": math.exp(point), "cross": cross}, FLOATS)
+
+        highest = math.log(min(_MAX_TILT, 10 * scale.lead * scale.step))
+        return {"lambda": math.exp(least_point(bound, highest - 8, highest)), "cross": cross}
+
+    return min(map(tuned, (0, 1)), key=lambda found: _chernoff_bound(problem, scale, found, FLOATS))
+
+
+BUDGETED_CHERNOFF = ErrorBound("budgeted-chernoff", _chernoff_bound, _chernoff_search)
 BUDGETED_SPLIT = ErrorBound("budgeted-split", _split_bound, _split_search)
 BUDGETED_PAIRS = ErrorBound("budgeted-pairs", _pairs_bound, _pairs_search)

@@ -19,7 +19,6 @@ from bordatheory.numerics.inversion import least_integer
 from bordatheory.output.cells import to_text
 from bordatheory.sharp.certified import (
     ALL_TIE,
-    CERTIFICATE_NAMES,
     Certified,
     Value,
     certificate,
@@ -45,11 +44,12 @@ _SIZE_PRECISION = 10**8
 
 
 def _certified(problem: Problem, value: Value, method: str, **claim: Any) -> Certified[Value]:
-    about = {"bound": "upper", "count": CERTIFICATE_NAMES[problem.count]}
+    about = {"bound": "upper", "count": "centred" if problem.centre else "plain", "centre": problem.centre}
+    is_coq = method == PAPER or (problem.only_coq and method != EMPTY_CLASS)
     return Certified(
         value,
         method,
-        certificate(problem.setting, problem.design, problem.tolerance, method, **about, **claim),
+        certificate(problem.setting, problem.design, problem.tolerance, method, is_coq, **about, **claim),
     )
 
 
@@ -59,7 +59,7 @@ def _proof(problem: Problem, gap: arb, error: Fraction) -> LogBound | None:
 
 
 def _paper_applies(problem: Problem) -> bool:
-    return bool(problem.rate) and any(same.count is Estimator.BORDA for same in problem.equivalents)
+    return bool(problem.rate) and any(not same.centre for same in problem.equivalents)
 
 
 def _in_rounds(problem: Problem) -> Setting:
@@ -105,16 +105,21 @@ def _least_gap(problem: Problem, error: Fraction, key: str, per_unit: arb) -> Ce
 
 @at_start_precision
 def alpha_upper(
-    setting: Setting, error: Fraction, count: Estimator = Estimator.CENTRED
+    setting: Setting, error: Fraction, count: Estimator = Estimator.CENTRED, only_coq: bool = False
 ) -> Certified[Enclosure]:
     """An α such that the count errs with probability at most `error` on all of F_k(α).
 
     Where the study is too small for any bound, the value is the α from which F_k(α) is empty, and `reason` says so.
     """
     found = _least_gap(
-        Problem(setting, read_design(setting), 0, count), error, "alpha", gap_per_alpha(setting)
+        Problem(setting, read_design(setting), 0, count.centre(setting.beta), only_coq),
+        error,
+        "alpha",
+        gap_per_alpha(setting),
     )
-    return replace(found, reason=TOO_SMALL) if found.method == EMPTY_CLASS else found
+    if found.method != EMPTY_CLASS:
+        return found
+    return Certified(reason=TOO_SMALL) if only_coq else replace(found, reason=TOO_SMALL)
 
 
 @at_start_precision
@@ -122,20 +127,21 @@ def sufficient_gap(
     setting: Setting,
     design: Design,
     error: Fraction,
-    tolerance: int = 0,
-    count: Estimator = Estimator.CENTRED,
+    tolerance: int,
+    centre: Fraction,
+    only_coq: bool = False,
 ) -> Certified[Enclosure]:
     """A gap from which the count errs with probability at most `error`."""
-    found = _least_gap(Problem(setting, design, tolerance, count), error, "gap", arb(1))
+    found = _least_gap(Problem(setting, design, tolerance, centre, only_coq), error, "gap", arb(1))
     return Certified(reason=TOO_SMALL) if found.method == EMPTY_CLASS else found
 
 
 @at_start_precision
 def error_upper(
-    setting: Setting, design: Design, gap: Fraction, tolerance: int = 0, count: Estimator = Estimator.CENTRED
+    setting: Setting, design: Design, gap: Fraction, tolerance: int, centre: Fraction, only_coq: bool = False
 ) -> Certified[Enclosure]:
     """A bound on the count's error over all models with this gap."""
-    problem = Problem(setting, design, tolerance, count)
+    problem = Problem(setting, design, tolerance, centre, only_coq)
     _check_gap(problem, gap)
     found: list[tuple[Decimal, str, dict[str, str]]] = []
     if proof := prove(problem, ball(gap)):
@@ -156,11 +162,12 @@ def sufficient_size(
     design: Design,
     gap: Fraction,
     error: Fraction,
-    tolerance: int = 0,
-    count: Estimator = Estimator.CENTRED,
+    tolerance: int,
+    centre: Fraction,
+    only_coq: bool = False,
 ) -> Certified[int]:
     """A size of this design, in its own unit, at which the count meets `error`."""
-    problem = Problem(setting, design.resized(1), tolerance, count)
+    problem = Problem(setting, design.resized(1), tolerance, centre, only_coq)
     _check_gap(problem, gap)
     found: list[tuple[int, str, dict[str, str]]] = []
 

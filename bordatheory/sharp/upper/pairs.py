@@ -1,7 +1,11 @@
 """The union over pairs of items, each pair at its worst: Theorems 3 and 4 of docs/upper-bounds.md."""
 
 import math
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import reduce
+from itertools import product
+from operator import itemgetter
 
 import numpy as np
 
@@ -29,7 +33,7 @@ def _union(problem: Problem, scale: Scale, z: Real, using: Arithmetic) -> Real:
     size = max(term.size for term in problem.terms)
     third = sum(term.weight * term.size**2 * (term.size if problem.rate else size) for term in problem.terms)
     tail = log_tail(z, scale.lead, using.number(size) * scale.step, using.number(third) * scale.step, using)
-    return tail + np.log(using.array(problem.sides)).sum()
+    return (-z * z / 2 if problem.only_coq else tail) + np.log(using.array(problem.sides)).sum()
 
 
 def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: Arithmetic) -> Real:
@@ -39,68 +43,90 @@ def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: Arith
     return _union(problem, scale, z, using)
 
 
-class _Chords:
-    """For each kind of term, the chord of exp(tilt·y) − 1 over its range."""
-
-    def __init__(self, columns: Real, tilt: Real, using: Arithmetic) -> None:
-        self.weight, self.low, width = columns
-        self.start, self.end = np.expm1(tilt * self.low), np.expm1(tilt * (self.low + width))
-        self.slope = np.exp(tilt * self.low) * np.expm1(tilt * width) / width
-        self._using = using
-
-    def mean(self, height: Real) -> Real:
-        return self.low + (height - self.start) / self.slope
-
-    def worst_height(self, price: Real, rate: Real) -> Real:
-        return self._using.clip((self.slope / price - 1) / rate, self.start, self.end)
-
-    def exponent(self, problem: Problem, gap: Real, price: Real) -> Real:
-        """The log of Chernoff's bound, per unit of exposure."""
-        if problem.rate:
-            rate = self._using.number(problem.rate)
-            height = self.worst_height(price, rate)
-            worst = np.log1p(rate * height) / rate - price * self.mean(height)
-            return (self.weight * worst).sum() - price * gap
-        worst = self._using.larger(*(height - price * self.mean(height) for height in (self.start, self.end)))
-        shown = self._using.number(problem.design.resized(1).exposure)
-        return np.log1p(shown * ((self.weight * worst).sum() - price * gap)) / shown
-
-    def best_price(self, gap: float, rate: float) -> float:
-        """The worst means must add up to −gap, and their sum is piecewise linear in 1/price."""
-        knots = np.sort(
-            np.concatenate([(1 + rate * height) / self.slope for height in (self.start, self.end)])
+def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: Arithmetic) -> Real:
+    """Theorem 4's Λ: the log of Chernoff's bound, per unit of exposure."""
+    tilt, price, for_high, for_low = (parameters[name] for name in ("lambda", "nu", "mu_high", "mu_low"))
+    low, high = map(using.number, problem.boundary)
+    total = for_high * high - for_low * low - price * gap
+    for kind in problem.terms:
+        touch, corners = (
+            parameters[f"theta_{kind.name}"],
+            (map(using.number, corner) for corner in kind.corners),
         )
-        totals = self.mean(self.worst_height(1 / knots[:, None], rate)) @ self.weight
-        return 1 / float(np.interp(-gap, totals, knots))
-
-
-def _columns(terms: list[RankingKind], using: Arithmetic) -> list[Real]:
-    return [
-        using.array(column) for column in zip(*((w, low, high - low) for w, low, high in terms), strict=True)
-    ]
+        worst = reduce(
+            using.larger,
+            (
+                np.expm1(tilt * (b - a)) / touch - (price + for_high) * b + (price + for_low) * a
+                for a, b in corners
+            ),
+        )
+        if problem.rate and touch != 1:
+            worst = worst + (np.log1p(touch - 1) - (touch - 1) / touch) / using.number(problem.rate)
+        total = total + using.number(kind.weight) * worst
+    if problem.rate:
+        return total
+    shown = using.number(problem.design.resized(1).exposure)
+    return np.log1p(shown * total) / shown
 
 
 def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
-    chords = _Chords(_columns(problem.terms, using), parameters["lambda"], using)
-    exponent = chords.exponent(problem, scale.lead * scale.step, parameters["nu"])
+    exponent = _exponent(problem, scale.lead * scale.step, parameters, using)
     z = np.sqrt(using.larger(-2 * exponent, using.number(0))) / scale.step
     return _union(problem, scale, z, using)
 
 
+def _parameters(tilt: float, leader: Real, trailer: Real, touches: Mapping[str, float]) -> dict[str, Real]:
+    """From the prices on the leader's mean and on the trailer's."""
+    price = np.minimum(leader, trailer)
+    multipliers = {"lambda": tilt, "nu": price, "mu_high": trailer - price, "mu_low": leader - price}
+    return multipliers | {f"theta_{name}": touches.get(name, 1.0) for name in ("both", "trailer", "leader")}
+
+
+def _by_level(problem: Problem, gap: float, tilt: float) -> Parameters:
+    """With every θ at 1, Λ is piecewise linear in the two prices. So the best lie where two of its folds cross."""
+    last, first = float(problem.scores[-1]), float(problem.scores[0])
+    up, down = (math.expm1(way * tilt * (first - last)) / (first - last) for way in (1, -1))
+    leaders, trailers = ([0, up, -down, up * math.exp(tilt * shift)] for shift in (-first, last))
+    pairs = [*product(leaders, trailers), *((x, x) for x in (*leaders, *trailers, (up - down) / 2))]
+    pairs += [*((x, up - down - x) for x in leaders), *((up - down - x, x) for x in trailers)]
+    leader, trailer = np.maximum(np.array(pairs).T, 0)
+    best = np.nan_to_num(
+        _exponent(problem, gap, _parameters(tilt, leader, trailer, {}), FLOATS), nan=np.inf
+    ).argmin()
+    return _parameters(tilt, leader[best], trailer[best], {})
+
+
+def _by_rate(problem: Problem, gap: float, tilt: float) -> Parameters:
+    """With one price. The worst means must add up to −gap, and their sum is piecewise linear in 1/price."""
+    rate = float(problem.rate)
+    weight, low, high = np.array(
+        [(kind.weight, kind.low, kind.high) for kind in problem.terms], dtype=float
+    ).T
+    start, end = np.expm1(tilt * low), np.expm1(tilt * high)
+    slope = np.exp(tilt * low) * np.expm1(tilt * (high - low)) / (high - low)
+
+    def heights(inverse_price: Real) -> Real:
+        return np.clip((slope * inverse_price - 1) / rate, start, end)
+
+    knots = np.sort(np.concatenate([(1 + rate * height) / slope for height in (start, end)]))
+    inverse = float(np.interp(-gap, (low + (heights(knots[:, None]) - start) / slope) @ weight, knots))
+    touches = dict(zip((kind.name for kind in problem.terms), 1 + rate * heights(inverse), strict=True))
+    return _parameters(tilt, 1 / inverse, 1 / inverse, touches)
+
+
 def _chernoff_search(problem: Problem, scale: Scale) -> Parameters | None:
-    gap, columns = scale.lead * scale.step, _columns(problem.terms, FLOATS)
+    gap, highest = scale.lead * scale.step, math.log(_MAX_TILT)
     if scale.step < _LEAST_STEP or not gap:
         return None
-    rate = max(float(problem.rate), _LEAST_RATE)
 
-    def tuned(log_tilt: float) -> tuple[float, float]:
-        chords = _Chords(columns, math.exp(log_tilt), FLOATS)
-        price = chords.best_price(gap, rate)
-        return chords.exponent(problem, gap, price), price
+    def tuned(choose: Callable[[Problem, float, float], Parameters]) -> tuple[float, Parameters]:
+        def exponent(log_tilt: float) -> float:
+            return float(_exponent(problem, gap, choose(problem, gap, math.exp(log_tilt)), FLOATS))
 
-    highest = math.log(_MAX_TILT)
-    log_tilt = least_point(lambda point: tuned(point)[0], min(math.log(gap / 16), highest - 1), highest)
-    return {"lambda": math.exp(log_tilt), "nu": tuned(log_tilt)[1]}
+        log_tilt = least_point(exponent, min(math.log(gap / 16), highest - 1), highest)
+        return np.nan_to_num(exponent(log_tilt), nan=np.inf), choose(problem, gap, math.exp(log_tilt))
+
+    return min(map(tuned, [_by_level, *[_by_rate] * (problem.rate > _LEAST_RATE)]), key=itemgetter(0))[1]
 
 
 BERNSTEIN_PAIRS = ErrorBound("bernstein-pairs", _bernstein_bound, lambda *_: {})

@@ -1,4 +1,4 @@
-"""What follows from each ranking handing out each place once: a variance budget, and a largest gap."""
+"""What follows from each ranking handing out each place once: a variance budget, and limits on the scores."""
 
 import math
 from collections.abc import Sequence
@@ -6,10 +6,14 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from bordatheory.model.setting import Setting, count_digits
+from bordatheory.model.estimator import Estimator
+from bordatheory.model.scoring import Beta
+from bordatheory.model.setting import Setting, count_digits, read_tolerance
+from bordatheory.numerics.enclosure import Side, round_to_digits
 from bordatheory.numerics.scaling import whole_multiples
 
 LEVELS = 256
+_CENTRE_DIGITS = 2
 
 # The exact sums below have m terms of m·log10(n) digits.
 _MAX_PROFILE_WORK = 300_000
@@ -61,16 +65,40 @@ def level_counts(profile: Profile, items: int) -> list[int]:
     return counts
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
+def _extremes(n: int, beta: Beta, most: int, fewest: int) -> tuple[Fraction, Fraction]:
+    """The highest mean score that `most` items can have, and the lowest that `fewest` can."""
+    m = len(beta)
+    if _work(n, m) > _MAX_GAP_WORK:
+        return beta[0], beta[-1]
+
+    def mean(places: Sequence[Fraction], items: int) -> Fraction:
+        sums, scale = whole_multiples([Fraction(0), *accumulate(places)])
+        return Fraction(_total_over_draws(sums, n, items), items * scale * math.comb(n - 1, m - 1))
+
+    return mean(beta, most), mean(beta[::-1], fewest)
+
+
 def largest_gap(setting: Setting, tolerance: int = 0) -> Fraction:
     """No model has a larger gap. Unless m is in the thousands, some model has exactly this one."""
-    n, m, k, beta = setting.n, setting.m, setting.k, setting.beta
-    if _work(n, m) > _MAX_GAP_WORK:
-        return 1 - beta[-1]
+    high, low = _extremes(setting.n, setting.beta, setting.k - tolerance, setting.n - setting.k - tolerance)
+    return high - low
 
-    def total(places: Sequence[Fraction], items: int) -> Fraction:
-        sums, scale = whole_multiples([Fraction(0), *accumulate(places)])
-        return Fraction(_total_over_draws(sums, n, items), scale * math.comb(n - 1, m - 1))
 
-    leading, trailing = k - tolerance, n - k - tolerance
-    return total(beta, leading) / leading - total(beta[::-1], trailing) / trailing
+def boundary_scores(setting: Setting, tolerance: int) -> tuple[Fraction, Fraction]:
+    """Every leader's score is at least the first, and every trailer's at most the second."""
+    n, k = setting.n, setting.k
+    return _extremes(n, setting.beta, k + tolerance + 1, n - k + tolerance + 1)[::-1]
+
+
+def boundary_centre(setting: Setting, tolerance: int) -> Fraction:
+    """The midpoint of the scores, unless the items at the boundary cannot score that much, or that little."""
+    read_tolerance(setting.n, setting.k, tolerance)
+    (low, high), middle = boundary_scores(setting, tolerance), Estimator.CENTRED.centre(setting.beta)
+    if low <= middle <= high:
+        return middle
+    # Rounded in its distance from the midpoint, which may be tiny.
+    shift = (high if high < middle else low) - middle
+    return middle + Fraction(round_to_digits(abs(shift), _CENTRE_DIGITS, Side.DOWN)) * (
+        1 if shift > 0 else -1
+    )

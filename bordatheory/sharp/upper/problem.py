@@ -3,20 +3,37 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from bordatheory.model.design import Design, Rounds
-from bordatheory.model.estimator import SUMS, Estimator
+from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting, read_tolerance
-from bordatheory.sharp.upper.places import largest_gap, level_counts, variance_profile
+from bordatheory.sharp.upper.places import (
+    boundary_centre,
+    boundary_scores,
+    largest_gap,
+    level_counts,
+    variance_profile,
+)
 
 
 class RankingKind(NamedTuple):
-    """A kind of ranking that bears on W_b − W_a: its number per unit of exposure, and what it can add."""
+    """A kind of ranking that bears on a leader and a trailer, with its number per unit of exposure."""
 
+    name: str
     weight: Fraction
-    low: Fraction
-    high: Fraction
+    corners: tuple[tuple[Fraction, Fraction], ...]
+    """The extremes of what it gives the leader and the trailer."""
+
+    @property
+    def low(self) -> Fraction:
+        """Of what it adds to the trailer's lead."""
+        return min(trailer - leader for leader, trailer in self.corners)
+
+    @property
+    def high(self) -> Fraction:
+        return max(trailer - leader for leader, trailer in self.corners)
 
     @property
     def size(self) -> Fraction:
@@ -28,7 +45,9 @@ class Problem:
     setting: Setting
     design: Design
     tolerance: int
-    count: Estimator
+    centre: Fraction
+    """What the count takes off each score."""
+    only_coq: bool = False
 
     def __post_init__(self) -> None:
         read_tolerance(self.setting.n, self.setting.k, self.tolerance)
@@ -39,12 +58,8 @@ class Problem:
         return self.design.p if isinstance(self.design, Rounds) else Fraction(0)
 
     @property
-    def centre(self) -> Fraction:
-        return self.count.centre(self.setting.beta)
-
-    @property
     def unit(self) -> Fraction:
-        return 1 - self.centre
+        return max(1 - self.centre, self.centre - self.setting.beta[-1])
 
     @cached_property
     def scores(self) -> tuple[Fraction, ...]:
@@ -58,9 +73,18 @@ class Problem:
 
     @cached_property
     def terms(self) -> list[RankingKind]:
-        first, last = self.scores[0], self.scores[-1]
-        alone = [RankingKind(1 - self.shared, last, first), RankingKind(1 - self.shared, -first, -last)]
-        return [RankingKind(self.shared, last - first, first - last), *(alone if self.shared < 1 else [])]
+        ends, absent = (self.scores[-1], self.scores[0]), (Fraction(0),)
+        kinds = [
+            RankingKind("both", self.shared, tuple(product(ends, ends))),
+            RankingKind("trailer", 1 - self.shared, tuple(product(absent, ends))),
+            RankingKind("leader", 1 - self.shared, tuple(product(ends, absent))),
+        ]
+        return [kind for kind in kinds if kind.weight]
+
+    @cached_property
+    def boundary(self) -> list[Fraction]:
+        """The least mean of a leader, and the greatest of a trailer."""
+        return [(score - self.centre) / self.unit for score in boundary_scores(self.setting, self.tolerance)]
 
     @cached_property
     def sides(self) -> tuple[int, int]:
@@ -80,7 +104,11 @@ class Problem:
 
     @cached_property
     def equivalents(self) -> list["Problem"]:
-        """This problem, and that of the other count where both always select the same items."""
-        if self.shared == 1 or self.rate == 1:
-            return [replace(self, count=count) for count in SUMS]
-        return [self]
+        """This problem, and those with other centres where all select the same items."""
+        if self.shared < 1 and self.rate < 1:
+            return [self]
+        centres = [
+            *(count.centre(self.setting.beta) for count in SUMS),
+            boundary_centre(self.setting, self.tolerance),
+        ]
+        return [replace(self, centre=centre) for centre in dict.fromkeys(centres)]

@@ -10,14 +10,15 @@ import numpy as np
 from flint import arb
 
 from bordatheory.numerics.balls import ball
-from bordatheory.sharp.certified import CERTIFICATE_NAMES
 from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS
-from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT
+from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
 from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
 from bordatheory.sharp.upper.problem import Problem
 
 METHODS = (BERNSTEIN_PAIRS, CHERNOFF_PAIRS, BUDGETED_PAIRS, BUDGETED_SPLIT)
+# Coq proves these with Chernoff's tail. The first method of each list works at any lead.
+COQ_METHODS = (BUDGETED_CHERNOFF, CHERNOFF_PAIRS)
 
 # Each proof leaves this much room in the log of the error, so that a checker needs few digits.
 ROOM = 1e-7
@@ -47,7 +48,7 @@ def _attempt(method: ErrorBound, problem: Problem, scale: Scale) -> _Attempt | N
     """Floats may overflow in an extreme setting. The method then sits out, which costs no soundness."""
     with np.errstate(all="ignore"):
         parameters = method.search(problem, scale)
-        if parameters is None or not all(0 < value < math.inf for value in parameters.values()):
+        if parameters is None or not all(0 <= value < math.inf for value in parameters.values()):
             return None
         log_bound = float(method.log_bound(problem, scale, parameters, FLOATS))
     return _Attempt(log_bound, method, problem, parameters) if math.isfinite(log_bound) else None
@@ -58,19 +59,21 @@ def _scale(problem: Problem, gap: arb, exposure: arb) -> Scale:
     return Scale(gap * root / ball(problem.unit), 1 / root)
 
 
-def _attempts(problem: Problem, gap: arb, exposure: arb, methods: tuple[ErrorBound, ...]) -> list[_Attempt]:
+def _attempts(
+    problem: Problem, gap: arb, exposure: arb, methods: tuple[ErrorBound, ...] = ()
+) -> list[_Attempt]:
     """Best first."""
-    found = []
+    found, methods = [], methods or (COQ_METHODS if problem.only_coq else METHODS)
     for same in problem.equivalents:
         lead, step = map(float, _scale(same, gap, exposure))
-        if lead >= _LEAST_LEAD and step <= _MAX_STEP:
+        if lead >= _LEAST_LEAD and step <= _MAX_STEP and (step or not problem.only_coq):
             scale = Scale(np.float64(min(lead, DECISIVE_LEAD)), np.float64(step))
-            usable = methods if lead <= DECISIVE_LEAD else (BERNSTEIN_PAIRS,)
+            usable = methods if lead <= DECISIVE_LEAD else methods[:1]
             found += [_attempt(method, same, scale) for method in usable]
     return sorted(filter(None, found), key=lambda attempt: attempt.log_bound)
 
 
-def prove(problem: Problem, gap: arb, methods: tuple[ErrorBound, ...] = METHODS) -> LogBound | None:
+def prove(problem: Problem, gap: arb, methods: tuple[ErrorBound, ...] = ()) -> LogBound | None:
     """The best bound on the error at this gap."""
     exposure = ball(problem.design.exposure)
     for _, method, analysed, parameters in _attempts(problem, gap, exposure, methods):
@@ -79,7 +82,7 @@ def prove(problem: Problem, gap: arb, methods: tuple[ErrorBound, ...] = METHODS)
         with np.errstate(all="ignore"):
             log_bound = method.log_bound(analysed, _scale(analysed, gap, exposure), exact, BALLS) + ROOM
         if log_bound.is_finite():
-            return LogBound(log_bound, method.name, {"analysed": CERTIFICATE_NAMES[analysed.count], **texts})
+            return LogBound(log_bound, method.name, {"analysed": str(analysed.centre), **texts})
     return None
 
 
@@ -98,7 +101,7 @@ def least_lead(
 
     def excess(log_lead: float) -> float:
         if log_lead not in seen:
-            attempts = _attempts(problem, *study(math.exp(log_lead)), METHODS)
+            attempts = _attempts(problem, *study(math.exp(log_lead)))
             seen[log_lead] = (attempts[0].log_bound if attempts else 0) - target
         if -ROOM <= seen[log_lead] <= 0:
             raise _Converged

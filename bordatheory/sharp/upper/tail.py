@@ -19,7 +19,7 @@ def bernstein_score(x: Real, variance: Real, step: Real) -> Real:
 def log_tail(z: Real, x: Real, step: Real, third: Real, using: Arithmetic) -> Real:
     """Theorem 1 of docs/upper-bounds.md: the log of a bound on P(S − ES ≥ x).
 
-    Chernoff's bound is at most exp(−z²/2). RankingKind i is at most bᵢ ≤ `step` in size, and Σ bᵢ·E Yᵢ² ≤ `third`.
+    Chernoff's bound is at most exp(−z²/2). Term i is at most bᵢ ≤ `step` in size, and Σ bᵢ·E Yᵢ² ≤ `third`.
     """
     normal = using.scaled_tail(z)
     drift = step * (z * z - 2 * np.log(normal)) / (3 * x)
