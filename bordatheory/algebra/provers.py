@@ -170,7 +170,7 @@ def entails(
 
 def is_contradictory(conditions: Sequence[sympy.Basic]) -> bool:
     """True when a short search shows that no reals meet them all. What z3 has no word for is an unknown."""
-    translate = _Translation(effort := Effort(_FEW_STEPS), is_strict=False)
+    translate = _Translation(effort := Effort(_FEW_STEPS, seconds=2), is_strict=False)
     premises = [translate(condition) for condition in conditions]
     return bool(_solve([*premises, *translate.order_of_powers(), *translate.facts], effort) == z3.unsat)
 
