@@ -148,6 +148,20 @@ WRONG = {
         ),
         "rank-theorem",
     ),
+    "a group shares one place too few": (
+        function(
+            "claims.sharp.coins_theorem",
+            "shared_points",
+            lambda right, beta, ahead, beside: right(beta, ahead, max(beside - 1, 0)),
+        ),
+        "coins-theorem",
+    ),
+    "a tie of the coins counts as an error": (
+        function(
+            "claims.sharp.coins_theorem", "fewer_than", lambda right, trials, x, j: right(trials, x, j + 1)
+        ),
+        "coins-theorem",
+    ),
     "the normalised count picks the worst": (
         function("simulation.counting", "normalised", lambda right, *given: -right(*given)),
         "figs-5-6-normalised figs-5-6-noise-order",

@@ -3,10 +3,10 @@
     Numbers that meet the hypotheses of each statement of Printed.v. All of them look for the top 3
     items in 1000 rounds of pairwise comparisons, with one point for a win. There are 10 items,
     except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2.
-    The guarantee of `rank` has a study of its own, at the end. *)
+    The guarantee of `rank` has a study of its own, at the end, and so has the coin theorem. *)
 
 From Borda.Proofs Require Import Calculus HardModel Agreement.
-From Borda Require Import RankDefinitions.
+From Borda Require Import RankDefinitions CoinDefinitions.
 From Borda Require Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -396,4 +396,40 @@ split=> [N a _|a _|].
 - by apply: Sum_eq0 => i _; rewrite /mean_at /excess /=; case: (a \in best) => /=; lra.
 - by split; lra.
 - by split=> // [a b|]; [|exists (0, 0)%N => a b /[swap] _]; apply: evidence; lra.
+Qed.
+
+(** ** The coin theorem
+
+    Of four items, one is known to be top and one to be bottom. There is one round of pairs, each seen
+    with chance 1/2, or there are three random pairs. Either way the bound is positive. *)
+
+Definition four : setting := {| n := 4; m := 2; k := 2; r := 1; p := 1 / 2; beta t := indicator (t == 1%N) |}.
+Definition two_coins : coins := {| n_in := 1; n_out := 1; p_in := 3 / 4; p_out := 1 / 4 |}.
+
+Lemma four_valid : valid four.
+Proof. by split=> //= [|[|[|i]] [|[|j]] //= _ _|]; lra. Qed.
+
+Ltac unfold_sums := cbv -[Rplus Rminus Rmult Rdiv Rinv Ropp IZR Rmin Rmax].
+
+Example coins_gap (s := four) (c := two_coins) : coin_gap = 1 / 3.
+Proof.
+rewrite -[coin_gap]/(Rmin score_in score_top - Rmax score_out score_bottom).
+have [-> -> -> ->] : [/\ score_in = 3 / 4, score_out = 1 / 4, score_top = 2 / 3 & score_bottom = 1 / 3].
+  by split; unfold_sums; field.
+by rewrite Rmin_right ?Rmax_right; lra.
+Qed.
+
+Example coins_bound (c := two_coins) : coin_bound 3 0 3 (1 / 2) = 77 / 2048.
+Proof. by unfold_sums; field. Qed.
+
+Example random_estimators_exist (s := four) N : is_random_estimator N (fun _ _ => 1 / 6).
+Proof. by move=> x _; split=> [answer _|] /=; lra. Qed.
+
+Example coins_theorem : Printed.coins_theorem_met.
+Proof.
+have s_valid := four_valid; have [borda [borda_ok _]] := @borda_exists four isT.
+exists four, (1 / 3), (1 / 4), (3 / 4), 0%N, 1%N, 1%N, 1, true, 3%N, 3%N, borda; meet.
+- by move=> M top M_model _ _; case: (error_range s_valid 0 top M_model borda_ok).
+- by rewrite Rmin_left /=; lra.
+- exact/Req_le/esym/coins_gap.
 Qed.

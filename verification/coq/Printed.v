@@ -7,7 +7,7 @@
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions RankDefinitions.
+From Borda Require Import Definitions RankDefinitions CoinDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** Theorem 2. *)
@@ -91,6 +91,45 @@ Definition alpha_bar_exact_defined {s : setting} :=
   Printed.h <> 0 :> R /\
   Printed.rho <> 0 :> R /\
   0 <= 1 / Printed.h / Printed.rho.
+
+Definition coins_theorem := forall (s : setting) (Delta : R) (p_0 : R) (p_1 : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (in_rounds : bool) (N K : nat) est,
+  let c := {| n_in := u; n_out := v; p_in := p_1; p_out := p_0 |} in
+  let G := coin_gap in
+  let overlap_chance := overlap K tolerance in
+  let overflow_chance := if in_rounds then more_than (r * 'C(n - 1, m - 1)) p K else more_than N (m / n) K in
+  valid s ->
+  (if in_rounds then is_estimator est else is_random_estimator N est) ->
+  (forall M top, is_model M -> Delta <= gap M -> is_top (tau M) top ->
+    (if in_rounds then error M est tolerance top else random_error N M est tolerance top) <= worst_error) ->
+  0 < Delta ->
+  0 <= p_0 ->
+  0 <= p_1 ->
+  u <= k ->
+  v <= n - k ->
+  tolerance < Rmin u v ->
+  p_0 <= p_1 ->
+  p_1 <= 1 ->
+  Delta <= G ->
+  overlap_chance - overflow_chance * (u + v) <= worst_error.
+
+Definition coins_theorem_met := exists (s : setting) (Delta : R) (p_0 : R) (p_1 : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (in_rounds : bool) (N K : nat) est,
+  let c := {| n_in := u; n_out := v; p_in := p_1; p_out := p_0 |} in
+  let G := coin_gap in
+  let overlap_chance := overlap K tolerance in
+  let overflow_chance := if in_rounds then more_than (r * 'C(n - 1, m - 1)) p K else more_than N (m / n) K in
+  valid s /\
+  (if in_rounds then is_estimator est else is_random_estimator N est) /\
+  (forall M top, is_model M -> Delta <= gap M -> is_top (tau M) top ->
+    (if in_rounds then error M est tolerance top else random_error N M est tolerance top) <= worst_error) /\
+  0 < Delta /\
+  0 <= p_0 /\
+  0 <= p_1 /\
+  u <= k /\
+  v <= n - k /\
+  tolerance < Rmin u v /\
+  p_0 <= p_1 /\
+  p_1 <= 1 /\
+  Delta <= G.
 
 Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
   let divergence := KL (hard delta A) (hard delta B) in

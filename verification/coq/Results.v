@@ -5,6 +5,7 @@
 From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
+From Borda.Proofs Require Import CoinBound.
 
 (** ** The paper's nine results *)
 
@@ -54,6 +55,12 @@ Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
 
 Theorem rank_theorem : Statements.rank_theorem.
 Proof. exact: rank_theorem_proof. Qed. (* Proofs/Rank.v *)
+
+Theorem coins_theorem : Statements.coins_theorem.
+Proof. exact: coins_theorem_proof. Qed. (* Proofs/CoinBound.v *)
+
+Theorem coins_scores : Statements.coins_scores.
+Proof. exact: coins_scores_proof. Qed. (* Proofs/CoinBound.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

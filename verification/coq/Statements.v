@@ -5,6 +5,7 @@
 
 From Borda Require Export Definitions.
 From Borda Require Import RankDefinitions.
+From Borda Require Import CoinDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** ** The paper's nine results *)
@@ -122,6 +123,23 @@ Definition rank_theorem := forall s, valid s -> forall u, valid_study u -> foral
   let T_weakest := 2 / (s3 * eps) in
   let T_rest := (2 * n - 3) / (s4 * eps) in
   1 - eps <= chance_that (never_wrong T_band T_pair T_weakest T_rest).
+
+(** The coin theorem, over CoinDefinitions.v: in rounds, and then in [N] rankings of random subsets. *)
+Definition coins_theorem := forall s, valid s -> forall c : coins, valid_coins -> forall Delta K tol,
+  0 < Delta <= coin_gap -> (tol < minn n_in n_out)%N ->
+  let is_hard M top := [/\ is_model M, Delta <= gap M, Delta <= corrected_gap tol M & is_top (tau M) top] in
+  (forall est, is_estimator est -> exists M top,
+     is_hard M top /\ coin_bound K tol (r * 'C(n - 1, m - 1)) p <= error M est tol top) /\
+  (forall N est, is_random_estimator N est -> exists M top,
+     is_hard M top /\ coin_bound K tol N (m / n) <= random_error N M est tol top).
+
+(** The four sums behind [coin_gap] are the scores in the coin models. *)
+Definition coins_scores := forall s, valid s -> forall c : coins, valid_coins -> forall U,
+  U \in subsets n_in candidates ->
+  is_model (coin_model U) /\
+  forall a, a \in items -> tau (coin_model U) a =
+    if a \in candidates then (if a \in U then score_in else score_out)
+    else if (a <= n_top)%N then score_top else score_bottom.
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -5,7 +5,7 @@
     direction breaks the proof, even one that leaves the printed statement true. *)
 
 From Borda.Proofs Require Import HardModel Agreement.
-From Borda Require Import RankDefinitions.
+From Borda Require Import RankDefinitions CoinDefinitions.
 From Borda Require Results Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -233,6 +233,24 @@ move=> eps_pos s1_pos s2_pos s3_pos s4_pos total -> -> -> ->.
 have bound := Results.rank_theorem s s_valid u u_valid eps s1 s2 s3 s4 eps_pos
   (And4 s1_pos s2_pos s3_pos s4_pos) total.
 by apply: (restate bound) => //; congr (chance_that (never_wrong _ _ _ _)); same_fraction.
+Qed.
+
+(** ** The coin theorem *)
+
+Theorem coins_theorem : Printed.coins_theorem.
+Proof.
+move=> s Delta low high tol u v worst in_rounds N K est c; cbv zeta => s_valid est_ok bounds_all.
+move=> Delta_pos low_ge0 high_ge0 u_le v_le tol_small ordered high_le1 wide.
+have tol_lt : (tol < minn u v)%N by apply/ltP/INR_lt; rewrite INR_minn.
+have c_valid : valid_coins.
+  have k_le : (k <= n)%N by have := k_range _ s_valid; lia.
+  have u_le' : (u <= k)%N by apply: (restate_in_nat u_le).
+  have v_le' : (v <= n - k)%N by apply: (restate_in_nat v_le); rewrite ?INR_sub.
+  by split=> //=; lia.
+have [rounds random] := Results.coins_theorem s s_valid c c_valid Delta K tol (conj Delta_pos wide) tol_lt.
+case: in_rounds est_ok bounds_all => [/rounds|/random] [M [top [[M_model M_wide _ M_top] errs]]].
+all: move/(_ M top M_model M_wide M_top)/(Rle_trans _ _ _ errs) => bound.
+all: by apply: (restate bound) => //; rewrite /coin_bound /=; ring.
 Qed.
 
 (** ** What the note of theorem-4-at-0 says that Coq confirms *)
