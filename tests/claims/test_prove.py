@@ -138,6 +138,13 @@ def test_so_does_a_threshold_of_rank_even_if_it_is_only_higher(built, index):
     assert_tie_breaks(built, GOALS | {"rank_theorem": wrong})
 
 
+def test_so_does_a_bound_of_the_coin_theorem_even_if_it_is_only_lower(built):
+    statement = GOALS["coins_theorem"]
+    (goal,) = statement.goals
+    wrong = Statement(goal.lhs >= goal.rhs - 1, assuming=statement.assuming, about=statement.about)
+    assert_tie_breaks(built, GOALS | {"coins_theorem": wrong})
+
+
 @pytest.mark.parametrize(
     ("engine", "spoil", "example"),
     [

@@ -214,7 +214,8 @@ _EITHER_DESIGN = Subject(
         _overlap: r"\mathbb{P}[X < Y]",
         _overflow: r"\mathbb{P}[Z > K]",
     },
-    meaning=r"$\hat{S}_k$ is any estimator, randomised or not; $M$ runs over the models with $\Delta_k \ge \Delta$; "
+    meaning=r"$\hat{S}_k$ is any estimator, randomised or not; $M$ runs over the models with "
+    r"$\Delta_k \ge \Delta > 0$; "
     "$G$ is the gap of the coin models with $u + v$ candidates and the chances $p_1$ and $p_0$; $K$ is any count; "
     r"$X$ is the $(h_{\mathrm{tol}} + 1)$-th smallest of $u$ draws from $\mathrm{Bin}(K, p_1)$, and $Y$ the "
     r"$(h_{\mathrm{tol}} + 1)$-th largest of $v$ draws from $\mathrm{Bin}(K, p_0)$; and $Z$ is "

@@ -198,7 +198,8 @@ move=> A_uniq; rewrite /up_mean.
 rewrite -(toss_present A (fun up => f up (number 2 A) (number 3 A) (number 0 A + number 1 A - up)%N)).
 apply: toss_eq => ups /(subseq_uniqP (filter_uniq _ A_uniq)) ups_eq.
 have <- : in_group ups 0 A = size ups.
-  by rewrite [in RHS]ups_eq size_filter count_filter; apply: eq_count => a; rewrite /group /=; do !case: ifP => //; rewrite ?andbF ?andbT.
+  rewrite [in RHS]ups_eq size_filter count_filter; apply: eq_count => a.
+  by rewrite /group /=; do !case: ifP => //; rewrite ?andbF ?andbT.
 have <- : (in_group ups 0 A + in_group ups 3 A = number 0 A + number 1 A)%N.
   elim: A {A_uniq ups_eq} => //= a A IH; rewrite addnACA IH [RHS]addnACA; congr (_ + _)%N.
   by rewrite /kind /group; do !case: ifP.
