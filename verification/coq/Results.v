@@ -5,6 +5,7 @@
 From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
+From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff.
 
 (** ** The paper's nine results *)
 
@@ -54,6 +55,17 @@ Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
 
 Theorem rank_theorem : Statements.rank_theorem.
 Proof. exact: rank_theorem_proof. Qed. (* Proofs/Rank.v *)
+
+(** ** Our upper bounds *)
+
+Theorem chernoff_pairs : Statements.chernoff_pairs.
+Proof. exact: chernoff_pairs_proof. Qed. (* Proofs/ChernoffPairs.v *)
+
+Theorem budgeted_chernoff : Statements.budgeted_chernoff.
+Proof. exact: budgeted_chernoff_proof. Qed. (* Proofs/BudgetedChernoff.v *)
+
+Theorem centre_is_immaterial : Statements.centre_is_immaterial.
+Proof. exact: centre_is_immaterial_proof. Qed. (* Proofs/Counts.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -5,6 +5,7 @@
 
 From Borda Require Export Definitions.
 From Borda Require Import RankDefinitions.
+From Borda Require Import CountDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** ** The paper's nine results *)
@@ -122,6 +123,44 @@ Definition rank_theorem := forall s, valid s -> forall u, valid_study u -> foral
   let T_weakest := 2 / (s3 * eps) in
   let T_rest := (2 * n - 3) / (s4 * eps) in
   1 - eps <= chance_that (never_wrong T_band T_pair T_weakest T_rest).
+
+(** ** Our upper bounds, over CountDefinitions.v *)
+
+(** Chernoff's bound for each pair of a leader and a trailer. No trailer's mean value is above [High], and
+    no leader's is below [Low]. *)
+Definition chernoff_pairs := forall s, valid s ->
+  forall c w (tol : nat) Delta High Low lambda nu mu_high mu_low,
+  0 < w -> (tol < minn k (n - k))%N -> [/\ 0 <= lambda, 0 <= nu, 0 <= mu_high & 0 <= mu_low] ->
+  let u := scaled c w in
+  Rmin (u 1%N) (mean_budget u (k + tol + 1)) <= High ->
+  Low <= Rmax (u m) (- mean_budget (fun t => - u t) (n - k + tol + 1)) ->
+  let Lambda theta1 theta2 theta3 :=
+    - nu * (Delta / w) + mu_high * High - mu_low * Low
+    + pair_cost u lambda (nu + mu_high) (nu + mu_low) theta1 theta2 theta3 in
+  let pairs := (k - tol) * (n - k - tol) in
+  (forall theta1 theta2 theta3, [/\ 0 < theta1, 0 < theta2 & 0 < theta3] ->
+   count_errs_at_most in_rounds c tol Delta (pairs * exp (r * p * rho * Lambda theta1 theta2 theta3))) /\
+  (forall N, count_errs_at_most (at_random N) c tol Delta (pairs * (1 + m / n * Lambda 1 1 1) ^ N)).
+
+(** Bennett's bound for each pair, with the budget of the squared values. *)
+Definition budgeted_chernoff := forall s, valid s -> forall d c w (tol : nat) Delta b lambda kappa,
+  0 < w -> (forall t, t \in range 1 m -> - w <= beta t - c <= w) ->
+  (tol < minn k (n - k))%N -> 0 <= lambda -> 0 <= kappa <= 1 ->
+  (forall i, i \in items -> budget (fun t => scaled c w t ^ 2) i <= b i) ->
+  let E := exposure d in
+  let psi := (exp (2 * lambda) - 1 - 2 * lambda) / 4 in
+  let first j := \sum_(i <- range 1 j) exp (E * psi * (1 + kappa) * b i) in
+  let both := first (n - 2 * tol)%N in
+  let fewer := Rmin (first (minn k (n - k) - tol)%N) (both / 2) in
+  count_errs_at_most d c tol Delta
+    (exp (- lambda * E * (Delta / w) + E * psi * 2 * eta * (1 - kappa)) * fewer * (both - fewer)).
+
+(** Where all items are shown equally often, the centre changes no selection, and so no bound. *)
+Definition centre_is_immaterial := forall s, valid s -> forall d c c',
+  m = n \/ (d = in_rounds /\ p = 1) ->
+  (forall M x answer, x \in samples_in d -> chance_in d M x <> 0 ->
+   is_top (centred_total c x) answer -> is_top (centred_total c' x) answer) /\
+  (forall tol Delta bound, count_errs_at_most d c' tol Delta bound -> count_errs_at_most d c tol Delta bound).
 
 (** ** Why the statements say neither less nor more than they seem to *)
 
