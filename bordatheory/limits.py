@@ -81,6 +81,12 @@ class Limit(Enum):
     PLOTTED = "A figure", "a number in the figure of a plan", 10**300
     JOBS = "`--jobs`", "the workers", 1024
 
+    COQ_ITEMS = "A plan in Coq", "the n of a proof in Coq", 1000
+    COQ_PLACES = "A plan in Coq", "the m of a proof in Coq", 100
+    COQ_TERMS = "A plan in Coq", "the n·m of a proof in Coq", 10_000
+    COQ_DIGITS = "A plan in Coq", "the digits of a number or common denominator in Coq", 50
+    COQ_EXPONENT = "A plan in Coq", "an exponent in a proof in Coq", 500
+
     def __init__(self, where: str, what: str, most: int) -> None:
         self.where, self.what, self.most = where, what, most
 

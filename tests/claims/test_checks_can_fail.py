@@ -27,7 +27,8 @@ MARGINS = {
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80 third-moment-pointwise third-moment
         chernoff-pairs variance-budget largest-gap sorted-unseen rank-wealth""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
-        budgeted-pairs paired-fano paired-two-point""",
+        budgeted-pairs paired-fano paired-two-point
+        chernoff-pairs-theorem budgeted-chernoff-theorem""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
         paired-hidden sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error""",
@@ -147,6 +148,14 @@ WRONG = {
             "confidence.thresholds", "shares_for", lambda right, n: right(n)._replace(band=Fraction(1, 7))
         ),
         "rank-theorem",
+    ),
+    "each item has half its place budget": (
+        function(
+            "claims.sharp.chernoff_theorems",
+            "place_budgets",
+            lambda right, *given: [f / 2 for f in right(*given)],
+        ),
+        "chernoff-pairs-theorem budgeted-chernoff-theorem",
     ),
     "the normalised count picks the worst": (
         function("simulation.counting", "normalised", lambda right, *given: -right(*given)),

@@ -50,6 +50,8 @@ def test_verify_reaches_every_recorded_verdict(cli):
         "theorem-2-error",
         "theorem-2-alpha",
         "rank-theorem",
+        "chernoff-pairs-theorem",
+        "budgeted-chernoff-theorem",
     }
     assert in_coq == {*GISTS, "lemma-7", *ours}
     assert {LEDGER[name].origin for name in ours} == {Origin.OURS}

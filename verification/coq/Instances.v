@@ -6,7 +6,8 @@
     The guarantee of `rank` has a study of its own, at the end. *)
 
 From Borda.Proofs Require Import Calculus HardModel Agreement.
-From Borda Require Import RankDefinitions.
+From Borda.Proofs Require Counts.
+From Borda Require Import RankDefinitions CountDefinitions.
 From Borda Require Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -354,6 +355,34 @@ exists huge, (1 / 30), (1 / 2), (1 / 2), 1%N, 1, (@corrected_gap huge 1), borda;
 - exact: pairs_seen_enough many_large sparse_range.
 - exact: pairs_alpha_bar_approximate many_large sparse_range.
 - by have := ln_increasing _ _ (exp_pos _) many_beyond_constant; rewrite ln_exp /=; lra.
+Qed.
+
+(** ** Our upper bounds
+
+    The count has the centre 1/2, and the model's own gap is the least that is allowed. *)
+
+Ltac meet_by_definition := cbv zeta; repeat match goal with |- _ /\ _ => split end;
+  try solve [reflexivity | apply: Rle_refl | exact: Counts.first_count_is_count | assumption].
+
+Lemma no_tolerance (s := sparse) : 0%N < Rmin k (n - k).
+Proof. by apply: Rmin_glb_lt; rewrite /=; lra. Qed.
+
+Example chernoff_pairs : Printed.chernoff_pairs_met.
+Proof.
+have s_valid := sparse_valid; have room := no_tolerance.
+have [|M_model top_ok _ _] := tilted_is_wide (1 / 4); first lra.
+exists sparse; do 6!eexists; exists 100%N, (1 / 2), (1 / 4); eexists; exists (1 / 8), (1 / 8), (1 / 4); do 3!eexists.
+exists 1, 1, 1, 0%N, (1 / 2), (@Counts.first_count sparse (1 / 2)), (@Counts.first_count sparse (1 / 2)).
+by exists (@tilted sparse), best; meet_by_definition; lra.
+Qed.
+
+Example budgeted_chernoff : Printed.budgeted_chernoff_met.
+Proof.
+have s_valid := sparse_valid; have room := no_tolerance.
+have [|M_model top_ok _ _] := tilted_is_wide (1 / 4); first lra.
+exists sparse, (1 / 2); eexists; exists (1 / 2), (1 / 4); do 4!eexists.
+exists 0%N, (1 / 2), in_rounds, (@Counts.first_count sparse (1 / 2)), (@tilted sparse), best.
+by meet_by_definition; rewrite /=; lra.
 Qed.
 
 (** ** The guarantee of `rank`

@@ -7,7 +7,7 @@
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions RankDefinitions.
+From Borda Require Import Definitions RankDefinitions CountDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** Theorem 2. *)
@@ -91,6 +91,120 @@ Definition alpha_bar_exact_defined {s : setting} :=
   Printed.h <> 0 :> R /\
   Printed.rho <> 0 :> R /\
   0 <= 1 / Printed.h / Printed.rho.
+
+Definition budgeted_chernoff := forall (s : setting) (c : R) (fewer : R) (kappa : R) (lambda : R) (least_gap : R) (overlap : R) (psi : R) (rate : R) (tolerance : nat) (w : R) d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let E := exposure d in
+  let F_few := \sum_(i <- range 1 (minn k (n - k) - tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
+  let F_all := \sum_(i <- range 1 (n - 2 * tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
+  valid s ->
+  is_count d c est ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 <= kappa ->
+  0 <= lambda ->
+  0 < w ->
+  tolerance < Rmin k (n - k) ->
+  least_gap <= model_gap ->
+  1 - c <= w ->
+  c - beta m <= w ->
+  kappa <= 1 ->
+  overlap = (m - 1) / (n - 1) :> R ->
+  psi = exp (2 * lambda) / 4 - lambda / 2 - 1 / 4 :> R ->
+  rate = E * psi * (kappa + 1) :> R ->
+  fewer = Rmin (F_all / 2) F_few :> R ->
+  n - 1 <> 0 :> R /\
+  count_error <= fewer * (F_all - fewer) * exp (E * (2 * overlap * psi * (1 - kappa) - lambda * least_gap / w)).
+
+Definition budgeted_chernoff_met := exists (s : setting) (c : R) (fewer : R) (kappa : R) (lambda : R) (least_gap : R) (overlap : R) (psi : R) (rate : R) (tolerance : nat) (w : R) d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let E := exposure d in
+  let F_few := \sum_(i <- range 1 (minn k (n - k) - tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
+  let F_all := \sum_(i <- range 1 (n - 2 * tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
+  valid s /\
+  is_count d c est /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 <= kappa /\
+  0 <= lambda /\
+  0 < w /\
+  tolerance < Rmin k (n - k) /\
+  least_gap <= model_gap /\
+  1 - c <= w /\
+  c - beta m <= w /\
+  kappa <= 1 /\
+  overlap = (m - 1) / (n - 1) :> R /\
+  psi = exp (2 * lambda) / 4 - lambda / 2 - 1 / 4 :> R /\
+  rate = E * psi * (kappa + 1) :> R /\
+  fewer = Rmin (F_all / 2) F_few :> R.
+
+Definition chernoff_pairs := forall (s : setting) (High : R) (K1 : R) (K2 : R) (K3 : R) (Lambda : R) (Low : R) (N : nat) (c : R) (lambda : R) (least_gap : R) (mu_high : R) (mu_low : R) (nu : R) (overlap : R) (s_first : R) (s_last : R) (theta1 : R) (theta2 : R) (theta3 : R) (tolerance : nat) (w : R) est est' M top,
+  let rounds_error := error M est tolerance top in
+  let subsets_error := random_error N M est' tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let most_trailing := mean_budget (scaled c w) (k + tolerance + 1) in
+  let least_leading := - mean_budget (fun t => - scaled c w t) (n - k + tolerance + 1) in
+  valid s ->
+  is_count in_rounds c est ->
+  is_count (at_random N) c est' ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 <= lambda ->
+  0 <= mu_high ->
+  0 <= mu_low ->
+  0 <= nu ->
+  0 < theta1 ->
+  0 < theta2 ->
+  0 < theta3 ->
+  0 < w ->
+  tolerance < Rmin k (n - k) ->
+  least_gap <= model_gap ->
+  s_first = (1 - c) / w :> R ->
+  s_last = (beta m - c) / w :> R ->
+  overlap = (m - 1) / (n - 1) :> R ->
+  K1 = (1 / theta1 + ln theta1 - 1) / p + Rmax (Rmax (Rmax (s_first * (mu_low + nu) - s_first * (mu_high + nu)) (s_last * (mu_low + nu) - s_last * (mu_high + nu))) (s_last * (mu_low + nu) + (exp (lambda * (s_first - s_last)) - 1) / theta1 - s_first * (mu_high + nu))) (s_first * (mu_low + nu) + (exp (lambda * (s_last - s_first)) - 1) / theta1 - s_last * (mu_high + nu)) :> R ->
+  K2 = (1 / theta2 + ln theta2 - 1) / p + Rmax ((exp (lambda * s_first) - 1) / theta2 - s_first * (mu_high + nu)) ((exp (lambda * s_last) - 1) / theta2 - s_last * (mu_high + nu)) :> R ->
+  K3 = (1 / theta3 + ln theta3 - 1) / p + Rmax (s_first * (mu_low + nu) + (exp (- (lambda * s_first)) - 1) / theta3) (s_last * (mu_low + nu) + (exp (- (lambda * s_last)) - 1) / theta3) :> R ->
+  Lambda = High * mu_high + K1 * overlap + (1 - overlap) * (K2 + K3) - Low * mu_low - least_gap * nu / w :> R ->
+  Rmin most_trailing s_first <= High ->
+  Low <= Rmax least_leading s_last ->
+  Printed.rho_defined /\
+  n - 1 <> 0 :> R /\
+  rounds_error <= (k - tolerance) * (n - k - tolerance) * exp (Lambda * p * r * Printed.rho) /\
+  ((theta1 = 1 :> R /\ theta2 = 1 :> R /\ theta3 = 1 :> R /\ 0 < Lambda * m / n + 1) -> subsets_error <= (k - tolerance) * (Lambda * m / n + 1) ^^ N * (n - k - tolerance)).
+
+Definition chernoff_pairs_met := exists (s : setting) (High : R) (K1 : R) (K2 : R) (K3 : R) (Lambda : R) (Low : R) (N : nat) (c : R) (lambda : R) (least_gap : R) (mu_high : R) (mu_low : R) (nu : R) (overlap : R) (s_first : R) (s_last : R) (theta1 : R) (theta2 : R) (theta3 : R) (tolerance : nat) (w : R) est est' M top,
+  let rounds_error := error M est tolerance top in
+  let subsets_error := random_error N M est' tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let most_trailing := mean_budget (scaled c w) (k + tolerance + 1) in
+  let least_leading := - mean_budget (fun t => - scaled c w t) (n - k + tolerance + 1) in
+  valid s /\
+  is_count in_rounds c est /\
+  is_count (at_random N) c est' /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 <= lambda /\
+  0 <= mu_high /\
+  0 <= mu_low /\
+  0 <= nu /\
+  0 < theta1 /\
+  0 < theta2 /\
+  0 < theta3 /\
+  0 < w /\
+  tolerance < Rmin k (n - k) /\
+  least_gap <= model_gap /\
+  s_first = (1 - c) / w :> R /\
+  s_last = (beta m - c) / w :> R /\
+  overlap = (m - 1) / (n - 1) :> R /\
+  K1 = (1 / theta1 + ln theta1 - 1) / p + Rmax (Rmax (Rmax (s_first * (mu_low + nu) - s_first * (mu_high + nu)) (s_last * (mu_low + nu) - s_last * (mu_high + nu))) (s_last * (mu_low + nu) + (exp (lambda * (s_first - s_last)) - 1) / theta1 - s_first * (mu_high + nu))) (s_first * (mu_low + nu) + (exp (lambda * (s_last - s_first)) - 1) / theta1 - s_last * (mu_high + nu)) :> R /\
+  K2 = (1 / theta2 + ln theta2 - 1) / p + Rmax ((exp (lambda * s_first) - 1) / theta2 - s_first * (mu_high + nu)) ((exp (lambda * s_last) - 1) / theta2 - s_last * (mu_high + nu)) :> R /\
+  K3 = (1 / theta3 + ln theta3 - 1) / p + Rmax (s_first * (mu_low + nu) + (exp (- (lambda * s_first)) - 1) / theta3) (s_last * (mu_low + nu) + (exp (- (lambda * s_last)) - 1) / theta3) :> R /\
+  Lambda = High * mu_high + K1 * overlap + (1 - overlap) * (K2 + K3) - Low * mu_low - least_gap * nu / w :> R /\
+  Rmin most_trailing s_first <= High /\
+  Low <= Rmax least_leading s_last.
 
 Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
   let divergence := KL (hard delta A) (hard delta B) in

@@ -118,6 +118,15 @@ def axioms_of(folder: Path, proofs: Mapping[str, str]) -> list[str]:
     modules = sorted({name.rpartition(".")[0] for name in (*proofs, *proofs.values())})
     typed = ", ".join(f"({_ROOT}.{proof} : {_ROOT}.{goal})" for proof, goal in proofs.items())
     audit = f"From {_ROOT} Require {' '.join(modules)}.\nDefinition audit := ({typed}).\nPrint Assumptions audit.\n"
+    return _audited(folder, audit)
+
+
+def assumptions_of(folder: Path, module: str, theorem: str) -> list[str]:
+    """The axioms of one theorem. It refuses any beyond the standard reals."""
+    return _audited(folder, f"From {_ROOT} Require {module}.\nPrint Assumptions {module}.{theorem}.\n")
+
+
+def _audited(folder: Path, audit: str) -> list[str]:
     (folder / "Audit.v").write_text(audit, encoding="utf-8")
     printed = _run(folder, "a statement has no proof", *_COMPILE, "Audit.v")
     lines = set(printed.splitlines()) - {"Axioms:", "Closed under the global context"}

@@ -1,5 +1,5 @@
 """Our own bounds on α, against exact error probabilities."""
 
-from bordatheory.claims.sharp import lower, threshold, upper
+from bordatheory.claims.sharp import chernoff_theorems, lower, threshold, upper
 
-CLAIMS = (*upper.CLAIMS, *lower.CLAIMS, *threshold.CLAIMS)
+CLAIMS = (*upper.CLAIMS, *chernoff_theorems.CLAIMS, *lower.CLAIMS, *threshold.CLAIMS)

@@ -55,7 +55,8 @@ Definition value_at t := Qred ((points_at t - analysed P) / unit_of).
 Definition rational_rho := inject_Z (nth 0%Z (binomials (n' - 1) m') (m' - 1)).
 Definition rational_eta := ((Qnat m' - 1) / (Qnat n' - 1))%Q.
 Definition rational_exposure := Qred
-  (if plan_rankings P is Some N then inject_Z N * Qnat m' / Qnat n' else inject_Z (plan_r P) * plan_p P * rational_rho).
+  (if plan_rankings P is Some N then inject_Z N * Qnat m' / Qnat n'
+   else inject_Z (plan_r P) * plan_p P * rational_rho).
 
 (** The first [j] budgets. *)
 Definition budgets (u : nat -> Q) j :=
@@ -104,7 +105,7 @@ Definition accepts_budgeted_chernoff (lambda kappa : Q) :=
   let psi := round_up 60 ((exp_up (bits P) (2 * lambda) - 1 - 2 * lambda) / 4) in
   let rate := (E * psi * (1 + kappa))%Q in
   let factors := [seq exp_up 34 (rate * b) | b <- budgets (fun t => value_at t * value_at t)%Q n'] in
-  let first j := Qsum (take j factors) id in
+  let first j := sum_up 50 (take j factors) in
   let both := first (n' - 2 * tol)%N in
   let fewer := smaller (first (minn k' (n' - k') - tol)%N) (both / 2) in
   [&& Qle_bool 0 lambda, Qle_bool 0 kappa, Qle_bool kappa 1 &
@@ -240,7 +241,8 @@ case: plan_rankings => [N N_ge0 _|_ exposure_eq].
   exact: Rle_trans (ln_mono _ _ base_pos rounded) (ln_up_above _ (Rlt_le_trans _ _ _ base_pos rounded)).
 - case/and4P => /is_positiveP pos1 /is_positiveP pos2 /is_positiveP pos3 /is_within_sound; to_reals => within.
   have thetas_pos := And3 pos1 pos2 pos3.
-  apply: errs_at_most_weaken (chernoff_in_rounds plan_setting_valid w_pos tol_small signs High_ok Low_ok thetas_pos) _.
+  apply: errs_at_most_weaken
+    (chernoff_in_rounds plan_setting_valid w_pos tol_small signs High_ok Low_ok thetas_pos) _.
   apply: within; rewrite exposure_eq; apply: Rmult_le_compat_l; last exact: exponent_le.
   exact: (exposure_ge0 plan_setting_valid in_rounds).
 Qed.
@@ -258,9 +260,9 @@ have psi_ok : bennett (Q2R lambda) <= Q2R psi.
   apply: Rle_trans (round_up_above _ _); have := exp_up_above (bits P) (2 * lambda).
   by rewrite /bennett; to_reals; lra.
 apply: errs_at_most_weaken (budgeted plan_setting_valid (d := plan_design) w_pos unit_ok tol_small lambda_ge0
-  (conj kappa_ge0 kappa_le1) psi_ok (first := fun j => Q2R (Qsum (take j factors) id)) _) _; last first.
+  (conj kappa_ge0 kappa_le1) psi_ok (first := fun j => Q2R (sum_up 50 (take j factors))) _) _; last first.
   by apply: Rle_trans within; rewrite Rmult_assoc Rmult_comm; apply: Rle_refl.
-move=> j j_le; rewrite Q2R_sum /factors -map_take Sum_map.
+move=> j j_le; apply: Rle_trans (sum_up_above _ _); rewrite /factors -map_take Sum_map.
 have -> : range 1 j = take j (range 1 n') by rewrite /range !subn1 take_iota (minn_idPl j_le).
 rewrite -(Sum_map (budget _) _ (fun b => exp (_ * b))) map_take.
 rewrite -(@budgets_exact _ (fun t => value_at t * value_at t)%Q); last first.

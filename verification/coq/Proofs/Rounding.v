@@ -63,13 +63,22 @@ Definition round_up (bits : Z) (u : Q) :=
 
 Lemma round_up_above bits u : Q2R u <= Q2R (round_up bits u).
 Proof.
-apply: Qle_Rle; rewrite /round_up; move: (Z.max _ _) (Z.le_max_l 0 (Z.min (Z.log2 (Qnum u)) (Z.log2 (QDen u)) - bits)).
+apply: Qle_Rle; rewrite /round_up.
+move: (Z.max _ _) (Z.le_max_l 0 (Z.min (Z.log2 (Qnum u)) (Z.log2 (QDen u)) - bits)).
 move=> drop drop_ge0; case: u => -[|above|above] den; try exact: Qle_refl.
 cbn [Qnum Qden]; rewrite !Z.shiftr_div_pow2 //.
 have unit_pos := Z.pow_pos_nonneg 2 drop erefl drop_ge0; move: (2 ^ drop)%Z unit_pos => unit unit_pos.
 have := Z.mul_div_le (Zpos den) _ unit_pos; have := Z.mul_succ_div_gt (Zpos above) _ unit_pos.
 move: (Zpos above / unit)%Z (Zpos den / unit)%Z => high [|low|low] *; try exact: Qle_refl.
 by rewrite /Qle; cbn [Qnum Qden]; nia.
+Qed.
+
+Definition sum_up (bits : Z) := foldr (fun u total => round_up bits (u + total)) 0%Q.
+
+Lemma sum_up_above bits us : Sum us Q2R <= Q2R (sum_up bits us).
+Proof.
+elim: us => [|u us IH]; first by rewrite /= Q2R_integer; lra.
+by apply: Rle_trans (round_up_above _ _); rewrite Q2R_plus; apply: Rplus_le_compat_l.
 Qed.
 
 Definition exp_up (bits : Z) (x : Q) :=
