@@ -149,11 +149,11 @@ WRONG = {
         ),
         "rank-theorem",
     ),
-    "each item has half its place budget": (
+    "each place budget is too low by a half": (
         function(
             "claims.sharp.chernoff_theorems",
             "place_budgets",
-            lambda right, *given: [f / 2 for f in right(*given)],
+            lambda right, *given: [f - Fraction(1, 2) for f in right(*given)],
         ),
         "chernoff-pairs-theorem budgeted-chernoff-theorem",
     ),

@@ -239,9 +239,12 @@ def chernoff_pairs_cases(deep: bool) -> Iterator[Case]:
             setting.n, [-s for s in trial.values], setting.n - setting.k + trial.tolerance + 1
         )
         limits = {high: Fraction(sum(above), len(above)), low: -Fraction(sum(below), len(below))}
-        for step, (up, down) in product((lead / 4, lead / 2, lead), ((0, 0), (1, 0), (0, 1))):
+        for step, quarters in product(
+            (lead / 4, lead / 2, lead), ((4, 0, 0), (3, 1, 0), (3, 0, 1), (0, 4, 4))
+        ):
             tangent = Fraction(1) if trial.rankings else 1 - setting.p * step * lead / 4
-            given = {lam: step, nu: step, mu_high: up * step / 4, mu_low: down * step / 4, **limits}
+            given = {lam: step, **limits}
+            given |= {name: step * q / 4 for name, q in zip((nu, mu_high, mu_low), quarters, strict=True)}
             given |= dict.fromkeys((theta1, theta2, theta3), tangent)
             yield trial.case(_pairs_bound, {symbol.name: value for symbol, value in given.items()})
 
