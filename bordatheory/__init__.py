@@ -8,6 +8,7 @@ _EXPORTS = {
     "checking.cases": ["case"],
     "checking.claim": ["Claim", "Verdict"],
     "checking.conjectures.checker": ["check"],
+    "checking.coq.plans": ["plan_proof", "prove_plan"],
     "claims.ledger": ["claim", "verify"],
     "claims.prove": ["prove"],
     "errors": ["InputError", "LimitError", "ProofError"],

@@ -85,3 +85,23 @@ def test_each_figure_names_its_kind_of_proof(cli):
     assert (best["proofs"]["rankings"], checked["proofs"]["rankings"]) == ("written", "coq")
     assert best["rankings"] < checked["rankings"] < 2 * best["rankings"]
     assert cli("plan --n 20 --m 4 --k 3 --gap 0.05 --error 0.05 --proof lean").refused("proof")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--m 4", "made with --proof coq"),
+        ("--m 2,4 --proof coq", "one row"),
+        ("--m 4 --proof coq --n 5000", "limit"),
+    ],
+)
+def test_a_coq_file_needs_one_small_answer_that_rests_on_coq(cli, tmp_path, words, cause):
+    assert cli(f"plan --n 20 --k 3 --gap 0.05 --error 0.05 {words} --coq", tmp_path / "study.v").refused(
+        cause
+    )
+    assert not (tmp_path / "study.v").exists()
+
+
+def test_a_file_that_is_no_plan_is_not_proved(cli, tmp_path):
+    (tmp_path / "study.v").write_text("Theorem other : True.")
+    assert cli("prove --plan", tmp_path / "study.v").status == 1

@@ -6,6 +6,7 @@ From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
 From Borda.Proofs Require Import CoinBound.
+From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff.
 
 (** ** The paper's nine results *)
 
@@ -61,6 +62,17 @@ Proof. exact: coins_theorem_proof. Qed. (* Proofs/CoinBound.v *)
 
 Theorem coins_scores : Statements.coins_scores.
 Proof. exact: coins_scores_proof. Qed. (* Proofs/CoinBound.v *)
+
+(** ** Our upper bounds *)
+
+Theorem chernoff_pairs : Statements.chernoff_pairs.
+Proof. exact: chernoff_pairs_proof. Qed. (* Proofs/ChernoffPairs.v *)
+
+Theorem budgeted_chernoff : Statements.budgeted_chernoff.
+Proof. exact: budgeted_chernoff_proof. Qed. (* Proofs/BudgetedChernoff.v *)
+
+Theorem centre_is_immaterial : Statements.centre_is_immaterial.
+Proof. exact: centre_is_immaterial_proof. Qed. (* Proofs/Counts.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

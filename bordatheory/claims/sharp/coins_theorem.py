@@ -253,6 +253,6 @@ CLAIMS = (
         ),
         check=on_cases(coins_theorem_cases, "exact scores and exact Bayes errors of the coin models"),
         proof=Coq("coins_theorem"),
-        note="Coq has the gap and both chances as finite sums. It does not cover how `bounds` evaluates them.",
+        note="Coq has the gap and both chances as finite sums. It does not cover how `plan` evaluates them.",
     ),
 )

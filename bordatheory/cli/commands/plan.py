@@ -1,7 +1,9 @@
+from pathlib import Path
 from typing import Annotated
 
 from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, Plot
+from bordatheory.output.files import write_text
 
 
 def command(
@@ -24,6 +26,9 @@ def command(
     beta: options.Beta = "linear",
     tolerance: options.Tolerance = "0",
     proof: options.Proof = "any",
+    coq: Annotated[
+        Path | None, options.output_file("coq", "With --proof coq: write a Coq file that proves the answer.")
+    ] = None,
     *,
     plot: Plot,
     emit: Emit,
@@ -38,6 +43,10 @@ def command(
     table = plan(
         n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance, proof=proof
     )
+    if coq:
+        from bordatheory.checking.coq.plans import plan_proof
+
+        write_text(coq, plan_proof(table))
     emit(table)
     if plot:
         from bordatheory.figures.plans import plan_figure
