@@ -17,6 +17,7 @@ from bordatheory.sequential.studies.passive import passive_savings
 from bordatheory.sequential.studies.table_one import table_one
 from bordatheory.sequential.studies.untuned import untuned
 from bordatheory.sharp.gaps import reference_gaps, sharp_gaps
+from bordatheory.sharp.planning.survey import random_plans
 from bordatheory.sharp.planning.table import plan
 from bordatheory.simulation.choices import weighted_model
 from bordatheory.simulation.error_rates import simulate
@@ -29,6 +30,8 @@ _EXPERIMENTS = {
     6: "The weights $1.1^i$, without and with the noise of eq 44.",
     7: "The paper uses the sushi data, which may not be redistributed. This is a made-up example in its place.",
 }
+
+_RANDOM_SETTINGS = 40
 
 
 def _bounds() -> tuple[Exhibit, ...]:
@@ -105,10 +108,18 @@ def _gap() -> tuple[Exhibit, ...]:
     )
     return (
         exhibit(
+            "random-plans",
+            "Our bounds on random settings",
+            "The sufficient and the necessary number of rankings, on settings that no method was tuned on.",
+            "gaps",
+            random_plans,
+            random=_RANDOM_SETTINGS,
+        ),
+        exhibit(
             "reference-cells",
             "Our bounds beside the paper's",
             r"Both upper bounds and both lower bounds are taken at the error $1/7$. A study's size is uncertain by "
-            "the square of the ratio.",
+            "the square of the ratio. We tuned our methods on these settings.",
             "gaps --reference",
             reference_gaps,
         ),

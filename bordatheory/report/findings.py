@@ -38,14 +38,13 @@ def _what_fails(ledger: Sequence[ClaimRow]) -> str:
     )
 
 
-def _gap(cells: Table[Any]) -> str:
-    ratios = sorted((row.ratio for row in cells), key=float)
+def _gap(drawn: Table[Any], cells: Table[Any]) -> str:
     return (
-        rf"On {len(cells)} settings at the error $1/7$, the paper's upper bound on $\alpha$ is {ratios[0].text(3)} to "
-        f"{ratios[-1].text(3)} times its lower bound, with a geometric mean of {cells.mean_ratio.text(3)}. Our "
-        f"certified bounds, the upper one for a centred count, have a mean ratio of {cells.mean_sharp_ratio.text(3)} "
-        rf"and at most {cells.largest_sharp_ratio.text(3)}. As $n$ grows they meet: for pairs and a fixed $k$, at "
-        r"$\alpha = 1/\sqrt{2}$."
+        f"On {len(drawn)} random settings, the number of rankings that we prove sufficient is {drawn.mean_ratio} times "
+        f"the number that we prove necessary, as a geometric mean, and at most {drawn.largest_ratio} times. On the "
+        rf"{len(cells)} settings that we tuned on, the paper's bounds on $\alpha$ are {cells.mean_ratio.text(3)} times "
+        rf"apart and ours {cells.mean_sharp_ratio.text(3)} times; a size goes with $\alpha^2$. For pairs and a fixed "
+        r"$k$, ours meet at $\alpha = 1/\sqrt{2}$ as $n$ grows, if each item is shown far more than $\log n$ times."
     )
 
 
@@ -75,7 +74,7 @@ def findings(ledger: Sequence[ClaimRow], tables: Mapping[str, Table[Any]]) -> di
     return {
         "What holds": what_holds(ledger),
         "False as printed": _what_fails(ledger),
-        "The α gap": _gap(tables["reference-cells"]),
+        "The α gap": _gap(tables["random-plans"], tables["reference-cells"]),
         "The size of a study": _study(tables["plan"]),
         "The second paper": _sorting(tables["sort-table-1"]),
     }

@@ -7,13 +7,12 @@ from fractions import Fraction
 import pytest
 from scipy.optimize import minimize
 
-from bordatheory import InputError, LimitError
+from bordatheory import InputError, LimitError, plan, plan_proof
 from bordatheory.checking.coq.compiler import STANDARD_AXIOMS
 from bordatheory.checking.coq.plan_file import (
     PARAMETERS,
     build_checker,
     check_against,
-    check_plan_file,
     plan_file,
 )
 from bordatheory.errors import ProofError
@@ -107,11 +106,25 @@ def checker(tmp_path_factory):
 
 
 @needs_coq
-def test_a_plan_proves_its_own_answer_from_the_axioms_of_the_reals():
+def test_a_plan_proves_its_own_answer_from_the_axioms_of_the_reals(checker):
     text = plan_file(certificate(LINEAR, "budgeted-chernoff")[0])
     assert "13,800 rankings of random subsets suffice for the count with centre 1/2" in text
     assert "@count_errs_at_most study (at_random (Z.to_nat 13800)) (1 / 2) 0 (1 / 20) (1 / 20)." in text
-    assert check_plan_file(text) == sorted(STANDARD_AXIOMS)
+    assert check_against(checker, text) == sorted(STANDARD_AXIOMS)
+
+
+@needs_coq
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"n": 30, "m": 10, "k": 27, "beta": "plurality", "gap": 0.01, "error": 0.05},
+        {"n": 9, "m": 3, "k": 3, "beta": "dowdall", "gap": 0.1, "error": 0.05, "p": 0.5, "tolerance": 1},
+        {"n": 7, "m": 7, "k": 5, "beta": "plurality", "rankings": 900, "error": 1e-6},
+        {"n": 12, "m": 5, "k": 2, "beta": "quadratic", "gap": 0.1, "rankings": 3000},
+    ],
+)
+def test_coq_accepts_what_plan_answers(checker, question):
+    assert check_against(checker, plan_proof(plan(**question, proof="coq"))) == sorted(STANDARD_AXIOMS)
 
 
 @needs_coq

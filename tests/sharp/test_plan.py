@@ -105,3 +105,16 @@ def test_a_coq_file_needs_one_small_answer_that_rests_on_coq(cli, tmp_path, word
 def test_a_file_that_is_no_plan_is_not_proved(cli, tmp_path):
     (tmp_path / "study.v").write_text("Theorem other : True.")
     assert cli("prove --plan", tmp_path / "study.v").status == 1
+
+
+def test_random_settings_have_their_ratios_summed_up(cli):
+    found = cli("gaps --random 3 --seed 5 --format json").json
+    ratios = [row["rankings"] / row["rankings_necessary"] for row in found["rows"]]
+    assert (
+        1
+        < min(ratios)
+        <= found["mean_ratio"]
+        <= found["largest_ratio"]
+        == pytest.approx(max(ratios), abs=0.01)
+    )
+    assert cli("gaps --random 3 --n 9").refused("its own settings")

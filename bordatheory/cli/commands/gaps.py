@@ -47,6 +47,11 @@ def command(
     reference: Annotated[
         bool, typer.Option("--reference", help="The sharper bounds on our 12 reference settings.")
     ] = False,
+    random: Annotated[
+        str | None,
+        options.number("random", "The gap between a plan's two sizes, on so many random settings."),
+    ] = None,
+    seed: options.Seed = 0,
     proof: options.Proof = "any",
     *,
     plot: Plot,
@@ -57,6 +62,13 @@ def command(
     if reference and plot:
         raise InputError("--reference takes no --plot, since its settings make no curve")
     chosen["beta"] = None if beta == "linear" else beta
+    if random is not None:
+        from bordatheory.sharp.planning.survey import random_plans
+
+        if sharp or reference or plot or any(value is not None for value in chosen.values()):
+            raise InputError("--random draws its own settings, so it takes only --seed and --proof")
+        emit(random_plans(random, seed, proof))
+        return
     table = _tabulate(
         sharp, reference, proof, {name: value for name, value in chosen.items() if value is not None}
     )

@@ -56,6 +56,7 @@ Ltac to_reals := repeat match goal with
 (** Drops the low bits of a positive fraction's two parts. *)
 Definition round_up (bits : Z) (u : Q) :=
   let drop := Z.max 0 (Z.min (Z.log2 (Qnum u)) (Z.log2 (QDen u)) - bits) in
+  if Z.eqb drop 0 then u else
   match Qnum u, Z.shiftr (QDen u) drop with
   | Zpos above, Zpos below => (Z.shiftr (Zpos above) drop + 1 # below)%Q
   | _, _ => u
@@ -65,7 +66,8 @@ Lemma round_up_above bits u : Q2R u <= Q2R (round_up bits u).
 Proof.
 apply: Qle_Rle; rewrite /round_up.
 move: (Z.max _ _) (Z.le_max_l 0 (Z.min (Z.log2 (Qnum u)) (Z.log2 (QDen u)) - bits)).
-move=> drop drop_ge0; case: u => -[|above|above] den; try exact: Qle_refl.
+move=> drop drop_ge0; case: (Z.eqb drop 0); first exact: Qle_refl.
+case: u => -[|above|above] den; try exact: Qle_refl.
 cbn [Qnum Qden]; rewrite !Z.shiftr_div_pow2 //.
 have unit_pos := Z.pow_pos_nonneg 2 drop erefl drop_ge0; move: (2 ^ drop)%Z unit_pos => unit unit_pos.
 have := Z.mul_div_le (Zpos den) _ unit_pos; have := Z.mul_succ_div_gt (Zpos above) _ unit_pos.
