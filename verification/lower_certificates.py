@@ -8,11 +8,15 @@ from itertools import accumulate
 from typing import Any
 
 from intervals import Interval
+from lower_blocks import Blocks, failing_share
+from lower_coins import Coins, shown_more_often
 from lower_functions import ZERO, exp, expm1, log1p, log_binomial
 from lower_paired import Paired
+from lower_scores import FullRanking, drawn
 
-VERSION = 1
+VERSIONS = (1, 2)
 _MAX_POINTS = 100_000
+_MAX_COIN_CANDIDATES = 10_000
 
 Certificate = dict[str, Any]
 
@@ -118,15 +122,105 @@ def _gaussian(problem: _Problem, certificate: Certificate) -> Interval:
     return family.gap()
 
 
+def _leaders(problem: _Problem, certificate: Certificate) -> int:
+    leaders = _whole(certificate, "leaders")
+    _require(abs(leaders - problem.k) == problem.tolerance >= 1, "it hides as many items as the tolerance")
+    return leaders
+
+
+def _hiding(
+    problem: _Problem, leaders: int, counts: tuple[int, int], margins: tuple[Interval | None, Interval | None]
+) -> tuple[tuple[int, int], Fraction]:
+    """The ranks of the two order statistics, and the share of their crossings that are errors."""
+    h, among_rest = problem.tolerance, leaders < problem.k
+    margin, crowd = margins[among_rest], counts[among_rest]
+    _require((margin is None or margin > 0) and crowd > 2 * h, "the items are hidden in a crowd")
+    return (1, h + 1) if among_rest else (h + 1, 1), Fraction(
+        math.comb(crowd - h, h + 1), math.comb(crowd, h + 1)
+    )
+
+
 def _hidden(problem: _Problem, certificate: Certificate) -> Interval:
-    h, leaders = problem.tolerance, _whole(certificate, "leaders")
-    _require(h >= 1 and abs(leaders - problem.k) == h, "it hides as many items as the tolerance")
-    family, among_rest = _family(problem, certificate, leaders), leaders < problem.k
-    margin, crowd = family.margins()[among_rest], family.v if among_rest else family.u
-    _require((margin is None or margin > 0) and crowd > h * (h + 1), "the items are hidden in a crowd")
-    error = _compared_error(problem, certificate, family, (1, h + 1) if among_rest else (h + 1, 1))
-    _require(error * (1 - Fraction(h * (h + 1), crowd)) > problem.error, "the error is that large")
+    family = _family(problem, certificate, _leaders(problem, certificate))
+    ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins())
+    _require(
+        _compared_error(problem, certificate, family, ranks) * share > problem.error,
+        "the error is that large",
+    )
     return family.gap()
+
+
+def _coin_family(problem: _Problem, certificate: Certificate, k: int) -> Coins:
+    low, spread = Fraction(certificate["chance"]), Fraction(certificate["spread"])
+    _require(0 < low < low + spread < 1, "its coins have two chances")
+    top, rest = _candidates(problem, certificate, k)
+    _require(top + rest <= _MAX_COIN_CANDIDATES, "its parameters are in range")
+    return Coins(FullRanking(problem.n, problem.beta), k, top, rest, low, low + spread)
+
+
+def _counted_error(
+    problem: _Problem, certificate: Certificate, family: Coins, ranks: tuple[int, int]
+) -> tuple[Interval, Interval]:
+    """The chance that the counts cross, and that a given item is shown more often than it has coins."""
+    size, start, step, points, parts = (
+        _whole(certificate, key) for key in ("coins", "start", "step", "points", "parts")
+    )
+    _require(step >= 1 and 1 <= points * parts <= _MAX_POINTS, "its parameters are in range")
+    _require(start + step * points <= size + (step == 1) and 1 in (step, parts), "its cells are possible")
+    _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
+    chance = Fraction(problem.m, problem.n) if problem.rate is None else problem.rate
+    slots = problem.size * (1 if problem.rate is None else math.comb(problem.n - 1, problem.m - 1))
+    crossing = family.crossing(size, range(start, start + step * points, step), parts, ranks)
+    return crossing, shown_more_often(slots, chance, size)
+
+
+def _coins(problem: _Problem, certificate: Certificate) -> Interval:
+    family, rank = _coin_family(problem, certificate, problem.k), problem.tolerance + 1
+    _require(certificate["parts"] == 1, "no tie counts as an error")
+    crossing, overflow = _counted_error(problem, certificate, family, (rank, rank))
+    _require(crossing - overflow * (family.u + family.v) > problem.error, "the error is that large")
+    return family.gap()
+
+
+def _revealed(problem: _Problem, certificate: Certificate) -> Interval:
+    if "leaders" in certificate:
+        family = _coin_family(problem, certificate, _leaders(problem, certificate))
+        ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins)
+    else:
+        family = _coin_family(problem, certificate, problem.k)
+        ranks, share = (problem.tolerance + 1, problem.tolerance + 1), Fraction(1)
+    crossing, overflow = _counted_error(problem, certificate, family, ranks)
+    kept = (1 - overflow * sum(ranks)).max(0)
+    _require(crossing * kept * share > problem.error, "the error is that large")
+    return family.gap()
+
+
+def _blocks(problem: _Problem, certificate: Certificate) -> Interval:
+    n, k, h = problem.n, problem.k, problem.tolerance
+    block, middle, top, points = (_whole(certificate, key) for key in ("block", "middle", "top", "points"))
+    rest = 2 * block + middle - top
+    _require(h < top <= k and h < rest <= n - k, "its candidates exist")
+    _require(max(top, rest) - h <= block, "the blocks hold the leaders and the trailers")
+    _require(not middle or top == rest > 2 * h, "its two top sets can be disjoint")
+    every = {"T": k - top, "W": block, "M": middle, "L": block, "B": n - k - rest}
+    sizes, orders = {group: size for group, size in every.items() if size}, certificate["orders"]
+    parts = {order: _whole(orders, order) for order in orders}
+    lined_up = all(sorted(order) == sorted(sizes) and order.index("W") < order.index("L") for order in parts)
+    _require(lined_up and sum(parts.values()) > 0, "its orders line up the groups")
+    spread, step = Interval.of(certificate["spread"]), Interval.of(certificate["step"])
+    _require(spread > 0 and step > 0 and points <= _MAX_POINTS, "its parameters are in range")
+    weights = {order: Fraction(part, sum(parts.values())) for order, part in parts.items()}
+    family = Blocks(FullRanking(n, problem.beta), sizes, weights, spread)
+    gap, centre = family.gap(), (family.score("W") + family.score("L")) / 2
+    leads = {group: family.score(group) - centre for group in "TMB" if group in sizes}
+    in_order = (
+        leads.get("T", gap) >= gap / 2 >= abs(leads.get("M", ZERO)) and -leads.get("B", -gap) >= gap / 2
+    )
+    _require(in_order, "the groups' scores are in order")
+    share = 1 if middle else failing_share(block, top, h)
+    error = family.error(problem.size, problem.rate, step, points)
+    _require(error * share > problem.error, "the error is that large")
+    return gap
 
 
 def _fano(problem: _Problem, certificate: Certificate) -> Interval:
@@ -175,13 +269,7 @@ def _unseen(problem: _Problem, certificate: Certificate) -> Interval:
 def _sorted_gap(n: int, k: int, beta: tuple[Fraction, ...]) -> Interval:
     m, mean = len(beta), sum(beta) / Fraction(len(beta))
     leads = [Fraction(0), *accumulate(score - mean for score in beta)]
-    counts = range(max(0, m - n + k), min(k, m) + 1)
-    weights = [Interval.of(1)]
-    for i in counts[1:]:
-        weights.append(weights[-1] * ((k - i + 1) * (m - i + 1)) / (i * (n - k - m + i)))
-    lead = sum((weight * leads[i] for weight, i in zip(weights, counts, strict=True)), ZERO) / sum(
-        weights, ZERO
-    )
+    lead = sum((chance * leads[i] for i, chance in drawn(n, k, m).items()), ZERO)
     return lead * Fraction(n * n, m * k * (n - k))
 
 
@@ -206,6 +294,9 @@ _GAPS: dict[str, Callable[[_Problem, Certificate], Interval]] = {
     "paired-hidden": _hidden,
     "paired-fano": _fano,
     "paired-two-point": _two_point,
+    "coins": _coins,
+    "coins-revealed": _revealed,
+    "blocks": _blocks,
     "sorted-unseen": _unseen,
     "theorem-2": _theorem_2,
 }
@@ -215,11 +306,11 @@ METHODS = tuple(_GAPS)
 def recheck(certificate: Certificate) -> None:
     """Raises ValueError unless the certificate proves its claim."""
     try:
-        _require(certificate["version"] == VERSION, f"it is of version {VERSION}")
+        _require(certificate["version"] in VERSIONS, "it is of a known version")
         _require(certificate["method"] in METHODS, "its method is a lower bound's")
         problem = _problem(certificate)
         claimed = _claimed_gap(problem, certificate)
         _require(claimed > 0, "its gap is positive")
-        _require(_GAPS[certificate["method"]](problem, certificate) >= claimed, "the gap is that wide")
+        _require(_GAPS[certificate["method"]](problem, certificate) > claimed, "the gap is that wide")
     except (KeyError, TypeError, ArithmeticError) as fault:
         raise ValueError(f"the certificate is malformed: {fault!r}") from None

@@ -3,17 +3,18 @@
 import decimal
 import math
 from decimal import Decimal
+from fractions import Fraction
 
 from intervals import Interval, Operand
 
 ZERO, ONE = Interval.of(0), Interval.of(1)
 _UNIT = Interval(Decimal(0), Decimal(1))
 _TINY = "1e-25"
-_PI = Interval(
+PI = Interval(
     Decimal("3.14159265358979323846264338327950288419716939937510"),
     Decimal("3.14159265358979323846264338327950288419716939937511"),
 )
-_ROOT_TWO_PI = (2 * _PI).sqrt()
+_ROOT_TWO_PI = (2 * PI).sqrt()
 
 # Sums of a few hundred positive terms at 70 digits, with a neglected rest below 1e-50, lie well within this.
 _WIDE = decimal.Context(70)
@@ -21,6 +22,7 @@ _ROUNDING = 1 + Interval(Decimal("-1e-48"), Decimal("1e-48"))
 _SERIES_UP_TO = 6
 _FRACTION_DEPTH = 60
 _PRODUCT_UP_TO = 2000
+_FACTORIAL_UP_TO = 1000
 
 
 def exp(x: Interval) -> Interval:
@@ -50,7 +52,7 @@ def tanh(x: Interval) -> Interval:
 
 def secant_excess(square: Interval) -> Interval:
     """1/cos(x) − 1 for x² = `square`, with x below π/2."""
-    if not square < _PI**2 / 4:
+    if not square < PI**2 / 4:
         raise ValueError("the tilt is too large for an exit time to have that moment")
     term, versine, order = square / 2, ZERO, 2
     while abs(term).high > Decimal("1e-30") * square.high:
@@ -118,9 +120,16 @@ def log_binomial(size: int, chosen: int) -> Interval:
         return math.prod((Interval.of(size - i) / (i + 1) for i in range(few)), start=ONE).log()
     many, share = size - few, Interval.of(few) / size
     entropy = -few * share.log() - many * log1p(-share)
-    return entropy - (2 * _PI * share * many).log() / 2 + _robbins(size) - _robbins(few) - _robbins(many)
+    return entropy - (2 * PI * share * many).log() / 2 + _robbins(size) - _robbins(few) - _robbins(many)
 
 
 def _robbins(count: Operand) -> Interval:
     """log(count!) less Stirling's approximation."""
     return 1 / (12 * Interval.of(count) + _UNIT)
+
+
+def stirling_rest(count: int, value: Interval) -> Interval:
+    """log(count!) − count·log(count) + count, where `value` holds `count`."""
+    if count < _FACTORIAL_UP_TO:
+        return Interval.of(Fraction(math.factorial(count), count**count)).log() + count
+    return (2 * PI * value).log() / 2 + 1 / (12 * value) - _UNIT / (360 * value**3)

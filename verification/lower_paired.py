@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 
 from intervals import Interval
 from lower_functions import (
@@ -113,7 +114,8 @@ class Paired:
                 score += chance / (self.m - j) * (self.beta[taken - 1] + self.beta[-taken]) / 2
             if inner:
                 others = hypergeometric(self.n - self.c - 1, self.k - self.u - 1, len(inner) - 1)
-                first = sum(share * _mean(inner[: count + 1]) for count, share in others.items())
+                sums = list(accumulate(inner))
+                first = sum(share * sums[count] / (count + 1) for count, share in others.items())
                 score += chance * len(inner) / (self.m - j) * first
         return score
 

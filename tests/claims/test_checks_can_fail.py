@@ -25,18 +25,18 @@ PASSING = {
 MARGINS = {
     "1.01": """gap-grows-with-m pairwise-class-inclusion eq-31 hoeffding-above-p0 theorem-3-overlap eq-36 eq-51 eq-52
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80 third-moment-pointwise third-moment
-        chernoff-pairs variance-budget largest-gap sorted-unseen rank-wealth""",
+        chernoff-pairs variance-budget largest-gap sorted-unseen coins-revealed blocks rank-wealth""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
         budgeted-pairs paired-fano paired-two-point""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
-        paired-hidden sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
+        paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error""",
     "10": """proposition-3 theorem-2 eq-22 eq-25 eq-26 asymptotic-any-m theorem-4 theorem-4-at-0 theorem-4-explicit
         kl-any-top-sets eq-38 budgeted-split paired-gap rank-guarantee algorithm-1 chain-error theorem-2-alpha""",
 }
 MARGIN_OF = {name: Fraction(margin) for margin, names in MARGINS.items() for name in names.split()}
 # These have a wrong method or model in a test of their own.
-ELSEWHERE = {"lemma-1", "lemma-6", "fixed-threshold", "backtracking-walk", "table-1-reference"}
+ELSEWHERE = {"lemma-1", "lemma-6", "fixed-threshold", "backtracking-walk", "table-1-reference", "coin-gap"}
 
 
 @pytest.mark.parametrize("name", MARGIN_OF)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "certificates-1.json").read_bytes())
+LOWER_2 = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
 
 
 @pytest.mark.parametrize("method", STORED)
@@ -14,7 +15,10 @@ def test_a_certificate_of_format_1_passes(script, method, tmp_path):
 
 
 def test_every_method_has_a_stored_certificate(script):
-    assert STORED.keys() == {*script("upper_certificates").METHODS, *script("lower_certificates").METHODS}
+    assert STORED.keys() | LOWER_2.keys() == {
+        *script("upper_certificates").METHODS,
+        *script("lower_certificates").METHODS,
+    }
 
 
 @pytest.mark.parametrize("method", STORED)

@@ -10,6 +10,7 @@ from flint import arb, ctx
 from bordatheory.checking.cases import case
 from bordatheory.checking.claim import Case
 from bordatheory.checking.grid import scoring_vectors, sizes
+from bordatheory.claims.sharp.lower_finite import block_cases, coin_cases, coin_gap_cases
 from bordatheory.claims.sharp.models import COIN_PARTS, members, paired_model, sorted_model
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.exact.bayes import bayes_error
@@ -19,6 +20,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball
 from bordatheory.numerics.enclosure import enclose
 from bordatheory.sharp.lower.bayes_bound import BayesBound
+from bordatheory.sharp.lower.coins import Coins, RevealedCoins
 from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.family import Family, Strengths
 from bordatheory.sharp.lower.fano import Fano
@@ -129,6 +131,10 @@ def unseen_cases(deep: bool, converse: type[Unseen] = Unseen) -> Iterator[Case]:
 
 _ours = partial(written_claim, PAGE)
 _ON_PAIRED = "On the paired family, every estimator errs at least"
+_ON_COINS = (
+    "On the coin family, every estimator errs at least as often as one that picks the largest of independent "
+    "binomial counts,"
+)
 
 CLAIMS = (
     _ours(
@@ -146,14 +152,14 @@ CLAIMS = (
         partial(paired_cases, Gaussian),
         _BAYES,
         "Girsanov's theorem",
-        "Tropp's matrix Chernoff bound",
+        "Tropp's master tail bound",
         rests_on=("paired-gap",),
     ),
     _ours(
         "paired-hidden",
         "Theorem 3",
-        r"With a tolerance $h$, hiding $h$ items in a crowd of $c$ leaves at least the share $1 - h(h+1)/c$ of the "
-        "chance that a list with $h$ spare places misses a leading item.",
+        r"With a tolerance $h$, hiding $h$ items in a crowd of $v$ leaves at least the share "
+        r"$\binom{v-h-1}{h} / \binom{v}{h}$ of the chance that a list with $h$ spare places misses a leading item.",
         hidden_cases,
         _BAYES,
         rests_on=("paired-gaussian",),
@@ -170,8 +176,8 @@ CLAIMS = (
     _ours(
         "paired-two-point",
         "Theorem 5",
-        r"With two candidates, every estimator errs with probability at least $\frac{1}{2} B e^{-\sqrt{V}/2}$, where "
-        "$B$ is the Bhattacharyya affinity and $V$ a second moment of the log-likelihood ratio.",
+        r"With two candidates, every estimator errs with probability at least $\frac{1}{2} H e^{-\sqrt{V}/2}$, where "
+        "$H$ is the Bhattacharyya affinity and $V$ a second moment of the log-likelihood ratio.",
         partial(paired_cases, TwoPoint),
         _BAYES,
         rests_on=("paired-gap",),
@@ -182,6 +188,37 @@ CLAIMS = (
         "On the sorted family, every estimator errs at least as often as a blind guess does when no sorted ranking "
         "shows a candidate.",
         unseen_cases,
+        _BAYES,
+    ),
+    _ours(
+        "coin-gap",
+        "Lemma 7",
+        "Every member of the coin family has the gap that the lemma gives.",
+        coin_gap_cases,
+        "literal enumeration",
+    ),
+    _ours(
+        "coins",
+        "Theorem 8",
+        f"{_ON_COINS} less the chance that some candidate is shown more often than it has coins.",
+        partial(coin_cases, Coins),
+        _BAYES,
+        rests_on=("coin-gap",),
+    ),
+    _ours(
+        "coins-revealed",
+        "Theorem 9",
+        f"{_ON_COINS} times the chance that the few candidates that decide the pick have enough coins.",
+        partial(coin_cases, RevealedCoins),
+        _BAYES,
+        rests_on=("coins", "paired-hidden"),
+    ),
+    _ours(
+        "blocks",
+        "Theorem 10",
+        "Where two blocks of items change places, the gap is as stated, and every estimator errs at least as often "
+        "as an integral of the Hellinger transform says.",
+        block_cases,
         _BAYES,
     ),
 )

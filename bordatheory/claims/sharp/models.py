@@ -71,3 +71,52 @@ def paired_model(
 
     subsets = combinations(range(1, setting.n + 1), m)
     return _table(setting, {s: [outcome for v in permutations(s) for outcome in played(v)] for s in subsets})
+
+
+def coin_model(
+    setting: Setting, candidates: range, top: Collection[int], high: Fraction, low: Fraction
+) -> ProbabilityTable:
+    """A top candidate is up with the chance `high`, and any other candidate with `low`."""
+
+    def tossed(order: Ranking) -> Iterator[tuple[Ranking, Fraction]]:
+        present = [item for item in order if item in candidates]
+        for ups in product((True, False), repeat=len(present)):
+            group, chance = {item: 1 if item in top else 2 for item in order}, Fraction(1)
+            for item, up in zip(present, ups, strict=True):
+                bias = high if item in top else low
+                group[item], chance = (0, chance * bias) if up else (3, chance * (1 - bias))
+            yield tuple(sorted(order, key=group.__getitem__)), chance
+
+    subsets = combinations(range(1, setting.n + 1), setting.m)
+    return _table(setting, {s: [outcome for v in permutations(s) for outcome in tossed(v)] for s in subsets})
+
+
+def block_model(setting: Setting, groups: str, orders: Mapping[str, int], spread: arb) -> ProbabilityTable:
+    """`groups` has a letter for each item. The block marked W is the one that wins more often."""
+    group = dict(enumerate(groups, 1))
+    side = {item: {"W": 1, "L": -1}.get(letter, 0) for item, letter in group.items()}
+    subsets = list(combinations(group, setting.m))
+    outcomes: dict[Ranking, list[tuple[Ranking, Fraction]]] = {subset: [] for subset in subsets}
+
+    def kind(subset: Ranking) -> Ranking:
+        return tuple(sorted(side[item] for item in subset))
+
+    for order, weight in orders.items():
+        lines = {1: order, -1: order.translate(str.maketrans("WL", "LW"))}
+        shown = [
+            (subset, sign, tuple(sorted(v, key=lambda item: line.index(group[item]))))
+            for subset in subsets
+            for sign, line in lines.items()
+            for v in permutations(subset)
+        ]
+        swings = defaultdict(list)
+        for subset, sign, ranking in shown:
+            lead = sum(side[item] * score for item, score in zip(ranking, setting.beta, strict=True))
+            swings[kind(subset)].append(sign * lead)
+        stakes = {key: sum(values, Fraction(0)) / len(values) for key, values in swings.items()}
+        for subset, sign, ranking in shown:
+            edge = Fraction(
+                round(float((spread * ball(stakes[kind(subset)])).tanh()) * COIN_PARTS), COIN_PARTS
+            )
+            outcomes[subset].append((ranking, weight * (1 + sign * edge)))
+    return _table(setting, outcomes)

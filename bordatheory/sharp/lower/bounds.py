@@ -15,29 +15,34 @@ from bordatheory.numerics.inversion import least_integer
 from bordatheory.paper.formulas import THRESHOLD
 from bordatheory.sharp.certified import ALL_TIE, Certified, Value, certificate
 from bordatheory.sharp.lower.converse import Converse, Goal
-from bordatheory.sharp.lower.search import Search
+from bordatheory.sharp.lower.search import COQ_METHODS, Search, best_certified
 from bordatheory.sharp.lower.unseen import widest_gap
+
+__all__ = ["COQ_METHODS", "LOOSE_ERROR", "alpha_lower", "necessary_gap", "necessary_size"]
 
 LOOSE_ERROR = "the error level is about as high as that of a blind guess"
 
-_SIZE_PRECISION = 10**6
+_SIZE_PRECISION = 10**4
 _SEARCHES = 3
-_AIMS = 4
+_AIMS = 3
 # A claim strictly below the gap can be re-checked in intervals, also where the gap is a short decimal.
 _CLEARANCE = 1 - Fraction(1, 10**20)
 
 
-def alpha_lower(setting: Setting, error: Fraction) -> Certified[Enclosure]:
-    """Up to this α, every estimator errs with at least the probability `error` somewhere on F_k(α)."""
+def alpha_lower(setting: Setting, error: Fraction, only_coq: bool = False) -> Certified[Enclosure]:
+    """Up to this α, every estimator errs with at least the probability `error` somewhere on F_k(α).
+
+    Here and below, `only_coq` keeps to `COQ_METHODS`.
+    """
     goal = Goal(setting, error, tolerance=0, strict=False)
-    return _widest(read_design(setting), goal, "alpha", THRESHOLD(setting, alpha=1))
+    return _widest(read_design(setting), Search(goal, only_coq), "alpha", THRESHOLD(setting, alpha=1))
 
 
 def necessary_gap(
-    setting: Setting, design: Design, error: Fraction, tolerance: int = 0
+    setting: Setting, design: Design, error: Fraction, tolerance: int = 0, only_coq: bool = False
 ) -> Certified[Enclosure]:
     """Up to this gap, no method keeps the error to `error`."""
-    return _widest(design, Goal(setting, error, tolerance), "gap", 1)
+    return _widest(design, Search(Goal(setting, error, tolerance), only_coq), "gap", 1)
 
 
 def _certified(converse: Converse, goal: Goal, found: Value, **claim: Any) -> Certified[Value]:
@@ -50,20 +55,27 @@ def _certified(converse: Converse, goal: Goal, found: Value, **claim: Any) -> Ce
 
 
 @at_start_precision
-def _widest(design: Design, goal: Goal, claim: str, unit: int | Fraction | Enclosure) -> Certified[Enclosure]:
+def _widest(
+    design: Design, search: Search, claim: str, unit: int | Fraction | Enclosure
+) -> Certified[Enclosure]:
+    goal = search.goal
     if goal.setting.beta[-1] == 1:
         return Certified(reason=ALL_TIE)
-    finalists = Search(goal).finalists(design)
-    if not finalists:
+    best = best_certified(search.finalists(design))
+    if best is None:
         return Certified(reason=LOOSE_ERROR)
-    best = max(finalists, key=lambda converse: converse.gap)
     value = round_to_digits(enclose(best.gap * ball(_CLEARANCE) / ball(unit)).lower, FULL_DIGITS, Side.DOWN)
     return _certified(best, goal, Enclosure.exactly(value, Side.DOWN), claim=claim, value=str(value))
 
 
 @at_start_precision
 def necessary_size(
-    setting: Setting, design: Design, gap: Fraction, error: Fraction, tolerance: int = 0
+    setting: Setting,
+    design: Design,
+    gap: Fraction,
+    error: Fraction,
+    tolerance: int = 0,
+    only_coq: bool = False,
 ) -> Certified[int]:
     """At a smaller size of this design, no method keeps the error to `error` on all models with this gap."""
     goal = Goal(setting, error, tolerance)
@@ -71,7 +83,7 @@ def necessary_size(
         return Certified(reason=ALL_TIE)
     widest = widest_gap(setting.n, setting.k, setting.beta)
     reachable = ball(gap) < widest
-    best = _largest_failing(Search(goal), design, gap) if reachable or tolerance else None
+    best = _largest_failing(Search(goal, only_coq), design, gap) if reachable or tolerance else None
     if best is None:
         limit = enclose(widest, Side.UP).text(6)
         too_wide = f"a hard model is known only for a gap below {limit}, the most that the top k can lead by"
@@ -84,31 +96,36 @@ def _largest_failing(search: Search, design: Design, gap: Fraction) -> Converse 
     """A certified converse with this gap, on about the largest sample that has one."""
     width = 1 - search.goal.setting.beta[-1]
     size = math.ceil(math.ceil(2 - search.goal.log_error) * (width / gap) ** 2 / design.resized(1).exposure)
-    found: list[Converse] = []
+    best: Converse | None = None
     # The best family depends on the sample a little, so search again near the size that came out.
     for _ in range(_SEARCHES):
-        found += filter(None, (_stretched(one, ball(gap)) for one in search.finalists(design.resized(size))))
-        reached = max((converse.design.size for converse in found), default=0) + 1
+        for converse in sorted(search.finalists(design.resized(size)), key=lambda converse: -converse.gap):
+            best = _stretched(converse, ball(gap), best.design.size + 1 if best else 0) or best
+        reached = best.design.size + 1 if best else 1
         if abs(reached - size) <= size // 3:
             break
         size = reached
-    return max(found, key=lambda converse: converse.design.size, default=None)
+    return best
 
 
-def _stretched(converse: Converse, gap: arb) -> Converse | None:
-    """The same construction, on about the largest sample that leaves it this gap."""
+def _stretched(converse: Converse, gap: arb, least: int) -> Converse | None:
+    """The same construction, on about the largest sample that leaves it this gap, if that is `least` or more."""
 
     @cache
     def tried(size: int) -> tuple[Converse | None, arb]:
-        resized = converse.resized(converse.design.resized(size))
+        resized = (
+            converse if size == converse.design.size else converse.resized(converse.design.resized(size))
+        )
         return resized, resized.gap.max(0) / gap if resized else arb(0)
 
+    if least and not tried(least)[1] > 1:
+        return None
     # A gap falls roughly as 1/√size.
-    guess = converse.design.size
+    guess = least or converse.design.size
     for _ in range(_AIMS):
-        guess = max(integer_above(guess * tried(guess)[1] ** 2), 1 + guess // 16)
+        guess = max(integer_above(guess * tried(guess)[1] ** 2), 1 + guess // 16, least)
     # The search runs from the far end, so that the size which it returns is one that it tested.
     far, resolution = guess << 64, 1 + guess // _SIZE_PRECISION
-    back = least_integer(lambda back: tried(far - back)[1] > 1, 0, far, far - guess, resolution)
+    back = least_integer(lambda back: tried(far - back)[1] > 1, 0, far - least, far - guess, resolution)
     best = None if back is None else tried(far - back)[0]
     return best if best and best.evidence is not None else None

@@ -1,14 +1,32 @@
 """With a tolerance h, the gap does not separate the h items on either side of the boundary, so hide h."""
 
+import math
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from flint import arb
 
+from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.family import Strengths
 from bordatheory.sharp.lower.gaussian import Gaussian
 from bordatheory.sharp.lower.normal import OrderStatistic, Selection
+
+
+def selection_of(top: int, rest: int, leaders: int, goal: Goal) -> Selection:
+    """The two order statistics that must not cross, in a family that is built for the top `leaders`."""
+    k, rank = goal.setting.k, goal.tolerance + 1
+    return Selection(
+        OrderStatistic(top, 1 if leaders < k else rank), OrderStatistic(rest, 1 if leaders > k else rank)
+    )
+
+
+def hidden_share(top: int, rest: int, leaders: int, goal: Goal) -> Fraction:
+    """The chance that h + 1 given items of the crowd hold none of the hidden ones."""
+    if leaders == goal.setting.k:
+        return Fraction(1)
+    crowd, h = rest if leaders < goal.setting.k else top, goal.tolerance
+    return Fraction(math.comb(crowd - h - 1, h), math.comb(crowd, h))
 
 
 class Hidden(Gaussian):
@@ -17,26 +35,18 @@ class Hidden(Gaussian):
     name = "paired-hidden"
 
     @cached_property
-    def _among_rest(self) -> bool:
-        return self.family.k < self.goal.setting.k
-
-    @cached_property
     def needed_error(self) -> Fraction:
-        crowd, tolerance = self.family.rest if self._among_rest else self.family.top, self.goal.tolerance
-        return self.goal.error / (1 - Fraction(tolerance * (tolerance + 1), crowd))
+        return self.goal.error / hidden_share(self.family.top, self.family.rest, self.family.k, self.goal)
 
     @cached_property
     def selection(self) -> Selection:
-        ranks = (1, self.goal.tolerance + 1) if self._among_rest else (self.goal.tolerance + 1, 1)
-        return Selection(*map(OrderStatistic, (self.family.top, self.family.rest), ranks))
+        return selection_of(self.family.top, self.family.rest, self.family.k, self.goal)
 
     def gap(self, strengths: Strengths) -> arb:
         """0 unless the crowd lies next to the boundary, with no known item before it."""
-        family = self.family
-        known = family.known_rest if self._among_rest else family.known_top
-        return (
-            family.gap(strengths) if not known or family.margins(strengths)[self._among_rest] > 0 else arb(0)
-        )
+        family, among_rest = self.family, self.family.k < self.goal.setting.k
+        known = family.known_rest if among_rest else family.known_top
+        return family.gap(strengths) if not known or family.margins(strengths)[among_rest] > 0 else arb(0)
 
     def certify(self, strengths: Strengths) -> dict[str, Any] | None:
         evidence = super().certify(strengths)

@@ -27,7 +27,10 @@ class OrderStatistic:
     rank: int
 
     def log_below(self, points: Floats) -> Floats:
-        log_chance = log_ndtr(points)
+        return self.log_reached(log_ndtr(points))
+
+    def log_reached(self, log_chance: Floats) -> Floats:
+        """`reached`, in logarithms and floats."""
         if self.size > _POISSON_SIZE:
             chance = gammainc(self.rank, np.exp(np.minimum(log_chance + math.log(self.size), -_LOG_TINY)))
         else:
@@ -37,8 +40,11 @@ class OrderStatistic:
         return logs
 
     def below(self, point: arb) -> arb:
-        under, over = ((sign * point / arb(2).sqrt()).erfc() / 2 for sign in (-1, 1))
-        log_none = self.size * ((-under).log1p() if point < 0 else over.log())
+        return self.reached(*((sign * point / arb(2).sqrt()).erfc() / 2 for sign in (-1, 1)))
+
+    def reached(self, under: arb, over: arb) -> arb:
+        """The chance of at least `rank` events, each of which has the chance `under`, and fails with `over`."""
+        log_none = self.size * ((-under).log1p() if under < over else over.log())
         if self.rank == 1:
             return -log_none.expm1()
         odds = under / over

@@ -1,15 +1,18 @@
-"""Looks for each method's best family, and certifies what it finds."""
+"""Looks for each method's best family."""
 
-from collections.abc import Iterable
-from functools import cache
-from itertools import product
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 
 from flint import arb
 
 from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting, count_digits
 from bordatheory.sharp.lower.bayes_bound import BayesBound
+from bordatheory.sharp.lower.blocks import Programme, shapes
+from bordatheory.sharp.lower.coin_family import CoinFamily
+from bordatheory.sharp.lower.coins import Coins, RevealedCoins
 from bordatheory.sharp.lower.converse import Converse, Goal
+from bordatheory.sharp.lower.counts import CountRange, Counts
 from bordatheory.sharp.lower.family import Family
 from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.from_paper import Theorem2
@@ -19,98 +22,99 @@ from bordatheory.sharp.lower.paired import Paired, widest
 from bordatheory.sharp.lower.two_point import TwoPoint
 from bordatheory.sharp.lower.unseen import Unseen
 
-# Past these, the known items' exact scores cost too much, and every item is a candidate.
-_MAX_M_WITH_KNOWN = 100
+COQ_METHODS = (Coins.name, Theorem2.name)
+
+# The known items' scores cost about m terms for each candidate in a ranking, so a larger m gets fewer candidates.
+_PAIRED_TERMS, _COIN_TERMS = 10**4, 4 * 10**4
+_MOST_COIN_CANDIDATES = 1000
+# Past this the paired family's exact scores cost too much, and it makes every item a candidate.
 _MAX_DIGITS_WITH_KNOWN = 2000
 
 # On larger samples, Fano's inequality is tried only where the normal comparison has nothing.
 _SMALL_SAMPLE = 10**5
-_TENTHS = (80, 20, 13)
-_GAIN = 1 + 1e-4
-
-# How many candidates are top, and how many are not.
-Counts = tuple[int, int]
 
 
-def _best_certified(tried: Iterable[Converse | None]) -> Converse | None:
+def best_certified(tried: Iterable[Converse | None]) -> Converse | None:
     positive = [converse for converse in tried if converse and converse.gap > 0]
     ranked = sorted(positive, key=lambda converse: converse.gap, reverse=True)
     return next((converse for converse in ranked if converse.evidence is not None), None)
 
 
 class _Families:
-    """The paired families of one setting with at least `least` candidates of each kind."""
+    """The families of one setting with at least `least` candidates of each kind."""
 
     def __init__(self, setting: Setting, least: Counts) -> None:
-        self.family = cache(lambda counts: Family(setting, *counts))
-        self.least, self.most = least, (setting.k, setting.n - setting.k)
-        self.with_known = (
-            setting.m <= _MAX_M_WITH_KNOWN and count_digits(setting.n, setting.m) <= _MAX_DIGITS_WITH_KNOWN
-        )
-        self._sparse = 1 + setting.n // (2 * setting.m)
+        self.paired = cache(lambda counts: Family(setting, *counts))
+        self._coins = cache(lambda counts: CoinFamily(setting, *counts))
+        self.counts = CountRange(least, (setting.k, setting.n - setting.k), 1 + setting.n // (2 * setting.m))
+        self.with_known = count_digits(setting.n, setting.m) <= _MAX_DIGITS_WITH_KNOWN
+        self._m = setting.m
 
-    def clipped(self, top: int, rest: int) -> Counts:
-        return min(max(top, self.least[0]), self.most[0]), min(max(rest, self.least[1]), self.most[1])
+    def _up_to(self, most: int) -> CountRange:
+        return CountRange(self.counts.least, self.counts.clipped(most, most), self.counts.sparse)
 
-    def climb(self, kind: type[BayesBound], design: Design, goal: Goal) -> Converse | None:
-        """A pattern search over the numbers of candidates."""
+    def best_paired(self, kind: type[BayesBound], design: Design, goal: Goal) -> Converse | None:
         tried: dict[Counts, Paired | None] = {}
 
         def gap(counts: Counts) -> arb:
-            if counts not in tried:
-                tried[counts] = widest(kind(self.family(counts), design, goal))
-            paired = tried[counts]
+            paired = tried[counts] = widest(kind(self.paired(counts), design, goal))
             return paired.gap if paired else arb(0)
 
-        here = max(self._starts(), key=gap)
-        for tenths in _TENTHS if self.with_known else ():
-            while gap(there := max(self._neighbours(here, tenths), key=gap)) > _GAIN * gap(here).max(0):
-                here = there
-        return _best_certified(tried.values())
+        if self.with_known:
+            most = _PAIRED_TERMS // self._m
+            (self.counts if self._m <= most else self._up_to(most)).climb(gap, wide=True)
+        if self.counts.most not in tried:
+            gap(self.counts.most)
+        return best_certified(tried.values())
 
-    def _starts(self) -> list[Counts]:
-        if not self.with_known:
-            return [self.most]
-        sizes = (
-            (least, least + self._sparse, most) for least, most in zip(self.least, self.most, strict=True)
-        )
-        return [self.clipped(*counts) for counts in product(*sizes)]
-
-    def _neighbours(self, counts: Counts, tenths: int) -> list[Counts]:
-        """Either count or both, divided or multiplied by `tenths`/10."""
-        tops, rests = ((size * 10 // tenths, -(-size * tenths // 10)) for size in counts)
-        moves = [(top, counts[1]) for top in tops] + [(counts[0], rest) for rest in rests]
-        return [self.clipped(*move) for move in (*moves, *zip(tops, rests, strict=True))]
+    def best_coins(self, kind: type[Coins], design: Design, goal: Goal) -> Converse | None:
+        if max(self.counts.least) > _MOST_COIN_CANDIDATES:
+            return None
+        tried = cache(lambda counts: kind(self._coins(counts), design, goal))
+        counts = self._up_to(min(_MOST_COIN_CANDIDATES, _COIN_TERMS // self._m))
+        return tried(counts.climb(lambda counts: tried(counts).estimate.mid(), wide=False))
 
 
 class Search:
     """Keeps the families of one setting, since they serve every method and sample size."""
 
-    def __init__(self, goal: Goal) -> None:
-        self.goal, setting, tolerance = goal, goal.setting, goal.tolerance
+    def __init__(self, goal: Goal, only_coq: bool = False) -> None:
+        self.goal, self._only_coq, setting, tolerance = goal, only_coq, goal.setting, goal.tolerance
         self._families = _Families(setting, (tolerance + 1, tolerance + 1))
-        crowd = tolerance * (tolerance + 1) + 1
+        crowd = 2 * tolerance + 1
         hiding = [
             _Families(setting.with_changes(k=k), least)
             for k, least in ((setting.k - tolerance, (1, crowd)), (setting.k + tolerance, (crowd, 1)))
             if 0 < tolerance <= MAX_TOLERANCE
         ]
-        self._hiding = [families for families in hiding if families.clipped(0, 0) == families.least]
+        self._hiding = [each for each in hiding if each.counts.clipped(0, 0) == each.counts.least]
 
     def finalists(self, design: Design) -> list[Converse]:
-        """For each method that applies, its certified converse with the widest gap."""
+        """For each method that applies, its converse with the widest gap. Its evidence may still fail."""
+        found = [Theorem2(design, self.goal), self._families.best_coins(Coins, design, self.goal)]
+        if not self._only_coq:
+            found += self._beyond_coq(design)
+        return [converse for converse in found if converse and converse.gap > 0]
+
+    def _beyond_coq(self, design: Design) -> Iterator[Converse | None]:
         families, goal = self._families, self.goal
-        normal = families.climb(Gaussian, design, goal) if goal.tolerance <= MAX_TOLERANCE else None
-        found = [normal, *(hiding.climb(Hidden, design, goal) for hiding in self._hiding)]
+        normal = families.best_paired(Gaussian, design, goal) if goal.tolerance <= MAX_TOLERANCE else None
+        yield normal
+        yield from (hiding.best_paired(Hidden, design, goal) for hiding in self._hiding)
         if not normal or design.exposure < _SMALL_SAMPLE:
-            found.append(families.climb(Fano, design, goal))
+            yield families.best_paired(Fano, design, goal)
         if families.with_known and not goal.tolerance:
-            found.append(_best_certified([widest(TwoPoint(families.family((1, 1)), design, goal))]))
-        found.append(_best_certified(Unseen(design, goal, *counts) for counts in self._unseen_counts()))
-        found.append(_best_certified([Theorem2(design, goal)]))
-        return [converse for converse in found if converse]
+            yield widest(TwoPoint(families.paired((1, 1)), design, goal))
+        yield from (each.best_coins(RevealedCoins, design, goal) for each in (families, *self._hiding))
+        yield from (programme.widest(design) for programme in self._programmes)
+        yield best_certified(Unseen(design, goal, *counts) for counts in self._unseen_counts())
+
+    @cached_property
+    def _programmes(self) -> list[Programme]:
+        return [Programme(self.goal, shape) for shape in shapes(self.goal)]
 
     def _unseen_counts(self) -> list[Counts]:
-        least, most = self._families.least[0], self._families.most
-        even = (self._families.clipped(factor * least, factor * least) for factor in (1, 2, 4, 16))
+        counts = self._families.counts
+        least, most = counts.least[0], counts.most
+        even = (counts.clipped(factor * least, factor * least) for factor in (1, 2, 4, 16))
         return sorted({most, (least, most[1]), (most[0], least), *even})

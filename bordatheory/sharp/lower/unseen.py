@@ -6,6 +6,7 @@ It reaches the widest gap that any model has, so it is what remains when the sam
 import math
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any
 
 from flint import arb
@@ -14,20 +15,17 @@ from bordatheory.model.design import Design, Rounds
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import ball
 from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short
+from bordatheory.sharp.lower.totals import hypergeometric
 
 
 @lru_cache(maxsize=16)
 def widest_gap(n: int, k: int, beta: Beta) -> arb:
     """The greatest Δ_k of any model."""
     m = len(beta)
-    mean, first = sum(beta) / Fraction(m), max(0, m - n + k)
-    lead = sum(beta[:first], -first * mean)
-    weight, weights, total = arb(1), arb(1), ball(lead)
-    for count in range(first, min(k, m)):
-        weight *= arb((k - count) * (m - count)) / ((count + 1) * (n - k - m + count + 1))
-        lead += beta[count] - mean
-        weights, total = weights + weight, total + weight * ball(lead)
-    return total / weights * n * n / (m * k * (n - k))
+    mean = sum(beta) / Fraction(m)
+    leads = [Fraction(0), *accumulate(score - mean for score in beta[:k])]
+    total = sum((chance * ball(leads[count]) for count, chance in hypergeometric(n, k, m).items()), arb(0))
+    return total * n * n / (m * k * (n - k))
 
 
 class Unseen(Converse):

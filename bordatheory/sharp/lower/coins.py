@@ -1,0 +1,231 @@
+"""The coin family as a converse: two theorems, which differ in how they pay for an item that is shown often."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from flint import arb
+from scipy.optimize import brentq, minimize_scalar
+
+from bordatheory.model.design import Design, Rounds
+from bordatheory.numerics.balls import ball, integer_above
+from bordatheory.sharp.lower.binomial import Cells, chance_above
+from bordatheory.sharp.lower.coin_counts import cells_for, error_at_least, parts_for, rough_log_error
+from bordatheory.sharp.lower.coin_family import CoinFamily, Standing
+from bordatheory.sharp.lower.converse import Converse, Goal, short
+from bordatheory.sharp.lower.hidden import hidden_share, selection_of
+from bordatheory.sharp.lower.normal import Selection
+
+# Floats cannot place a count among more coins than this, so a larger study is solved at this size and scaled.
+_MOST_COINS = 10**13
+# What is given away in the logarithm of the error, and in a margin, to cover floats.
+_SPARE, _SPARE_WHEN_SCALED, _CLEARANCE = 1e-5, 1e-3, 1e-10
+_EDGE = 1e-4
+_RIGHT_ANGLE, _WIDEST_TURN = math.pi / 2, 1.55
+_DEVIATIONS = [0.6 * 1.1**power for power in range(80)]
+
+
+class _Coins(NamedTuple):
+    """The chances are sin²(angle ± turn/2). In these terms a count's variance does not depend on its chance."""
+
+    angle: float
+    turn: float
+
+    @property
+    def chances(self) -> tuple[float, float]:
+        return math.sin(self.angle - self.turn / 2) ** 2, math.sin(self.angle + self.turn / 2) ** 2
+
+
+@dataclass(frozen=True)
+class Coins(Converse):
+    family: CoinFamily
+    design: Design
+    goal: Goal
+    name = "coins"
+    hides = False
+
+    def needed_error(self, overflow: arb) -> arb:
+        """What the selection's error has to pass, if a candidate needs more coins with the chance `overflow`."""
+        return ball(self.goal.error) + (self.family.top + self.family.rest) * overflow
+
+    def parts(self, cells: Cells) -> int:  # noqa: ARG002
+        return 1
+
+    def resized(self, design: Design) -> "Coins":
+        return type(self)(self.family, design, self.goal)
+
+    @cached_property
+    def estimate(self) -> arb:
+        """The gap by the normal approximation, which is enough to choose a family."""
+        if self._first_guess is None:
+            return arb(0)
+        coins = self._first_guess
+        return self._gap(self._spread(coins), self.family.rough_standing(*self._unscaled(coins).chances))
+
+    @cached_property
+    def gap(self) -> arb:
+        if self._chances is None:
+            return arb(0)
+        low, spread = map(arb, self._chances)
+        return self._gap(spread, self.family.standing(low, low + spread)).lower()
+
+    @cached_property
+    def evidence(self) -> dict[str, Any] | None:
+        if self._chances is None or self._solved is None:
+            return None
+        (size, needed), (low, spread) = self._budget, map(Fraction, self._chances)
+        cells = cells_for(self._rough_size, *self._solved.chances)
+        if size > self._rough_size:
+            before = cells.size * self._solved.chances[0] - cells.start
+            start = math.floor(size * low) - integer_above(before * self._scale)
+            cells = Cells(size, start, integer_above(cells.step * self._scale), cells.points)
+        parts = self.parts(cells)
+        if not error_at_least(self._selection, cells, parts, low, low + spread) > needed:
+            return None
+        hiding = {"leaders": self.family.k} if self.family.k != self.goal.setting.k else {}
+        model = {"top": self.family.top, "rest": self.family.rest, "chance": self._chances[0]}
+        grid = {
+            "coins": size,
+            "start": cells.start,
+            "step": cells.step,
+            "points": cells.points,
+            "parts": parts,
+        }
+        return hiding | model | {"spread": self._chances[1]} | grid
+
+    def _gap(self, spread: arb, standing: Standing[Any]) -> arb:
+        """0 if a known item comes before the crowd in which items hide."""
+        k = self.goal.setting.k
+        if self.family.k != k and not (standing.below if self.family.k < k else standing.above) > 0:
+            return arb(0)
+        return standing.gap(spread)
+
+    @cached_property
+    def _selection(self) -> Selection:
+        return selection_of(self.family.top, self.family.rest, self.family.k, self.goal)
+
+    @cached_property
+    def _budget(self) -> tuple[int, arb]:
+        """How many coins each candidate gets, and the error that is then needed. More coins lower that error."""
+        design = self.design
+        rate = design.p if isinstance(design, Rounds) else Fraction(design.m, design.n)
+        slots, mean = int(design.exposure / rate), math.floor(design.exposure)
+        deviation, weight = ball(design.exposure * (1 - rate)).sqrt(), 2 / (3 - 2 * self.goal.log_error)
+
+        def priced(size: int) -> tuple[arb, int, arb]:
+            needed = self.needed_error(chance_above(slots, rate, size))
+            return (arb(size).log() + weight * needed.log()).mid(), size, needed
+
+        best = priced(max(slots, 1))
+        for deviations in _DEVIATIONS if rate < 1 and slots else ():
+            here = priced(min(slots, mean + integer_above(deviations * deviation)))
+            if here[2] < 1 and (here[0] < best[0] or not best[2] < 1):
+                best = here
+            elif here[1] > best[1] or here[1] == slots:
+                break
+        return best[1:]
+
+    @cached_property
+    def _rough_size(self) -> int:
+        return min(self._budget[0], _MOST_COINS)
+
+    @cached_property
+    def _scale(self) -> arb:
+        return (arb(self._budget[0]) / self._rough_size).sqrt()
+
+    @cached_property
+    def _log_target(self) -> float:
+        scaled = self._budget[0] > _MOST_COINS
+        return float(self._budget[1].log()) + (
+            _SPARE_WHEN_SCALED * (1 - self.goal.log_error) if scaled else _SPARE
+        )
+
+    def _unscaled(self, coins: _Coins) -> _Coins:
+        return coins._replace(turn=float(coins.turn / self._scale))
+
+    def _spread(self, coins: _Coins) -> arb:
+        return math.sin(2 * coins.angle) * (coins.turn / self._scale).sin()
+
+    @cached_property
+    def _first_guess(self) -> _Coins | None:
+        if not self._log_target < 0:
+            return None
+        shift = self._selection.shift_for(self._log_target, self._selection.wide_grid(self._log_target))
+        return self._placed(min(shift / (2 * math.sqrt(self._rough_size)), 1.2)) if shift else None
+
+    def _placed(self, turn: float) -> _Coins:
+        """The angle with the widest gap, of those that keep the known items outside it."""
+
+        @cache
+        def standing(angle: float) -> Standing[float]:
+            return self.family.rough_standing(*self._unscaled(_Coins(angle, turn)).chances)
+
+        def limit(side: int, safe: float, unsafe: float) -> float:
+            if standing(unsafe)[side] > _CLEARANCE:
+                return unsafe
+            if not standing(safe)[side] > _CLEARANCE:
+                return safe
+            return float(brentq(lambda angle: standing(angle)[side] - _CLEARANCE, safe, unsafe, xtol=1e-12))
+
+        least, most = turn / 2 + _EDGE, _RIGHT_ANGLE - turn / 2 - _EDGE
+        low, high = limit(2, most, least), limit(1, least, most)
+        if low >= high:
+            return _Coins(low if self.family.k < self.goal.setting.k else high, turn)
+        best = minimize_scalar(
+            lambda angle: -math.sin(2 * angle) * standing(angle).lever,
+            bounds=(least, most),
+            options={"xatol": 3e-3},
+        )
+        return _Coins(min(max(best.x, low), high), turn)
+
+    @cached_property
+    def _solved(self) -> _Coins | None:
+        coins = self._first_guess and self._tightened(self._first_guess, _WIDEST_TURN)
+        coins = coins and self._tightened(self._placed(coins.turn), _WIDEST_TURN)
+        # The last pass may only narrow the turn, which keeps the margins that `_placed` leaves.
+        return coins and self._tightened(self._placed(coins.turn), coins.turn)
+
+    def _tightened(self, coins: _Coins, most: float) -> _Coins | None:
+        """The widest turn up to `most` that leaves the error needed, at this angle."""
+
+        @cache
+        def excess(log_turn: float) -> float:
+            chances = _Coins(coins.angle, math.exp(log_turn)).chances
+            cells = cells_for(self._rough_size, *chances)
+            return rough_log_error(self._selection, cells, self.parts(cells), *chances) - self._log_target
+
+        widest = math.log(min(most, 2 * coins.angle - _EDGE, 2 * (_RIGHT_ANGLE - coins.angle) - _EDGE))
+        for reach in (0.02, 0.5, 6):
+            low, high = math.log(coins.turn) - reach, min(math.log(coins.turn) + reach, widest)
+            if excess(high) >= 0 and high == widest:
+                return coins._replace(turn=math.exp(high))
+            if excess(high) < 0 < excess(low):
+                root = brentq(excess, low, high, xtol=1e-6)
+                # The cells move with the turn, so the error has small jumps.
+                safe = (root - back for back in (2e-6, 1e-4, 1e-3, 1e-2) if excess(root - back) > 0)
+                return coins._replace(turn=math.exp(next(safe, low)))
+        return None
+
+    @cached_property
+    def _chances(self) -> tuple[str, str] | None:
+        """p₀ and p₁ − p₀, as the certificate holds them."""
+        if self._solved is None:
+            return None
+        return short(self._unscaled(self._solved).chances[0]), short(self._spread(self._solved))
+
+
+class RevealedCoins(Coins):
+    """A candidate that needs more coins is given away, ties are broken at random, and items may hide."""
+
+    name = "coins-revealed"
+    hides = True
+
+    def needed_error(self, overflow: arb) -> arb:
+        kept = 1 - (self._selection.top.rank + self._selection.rest.rank) * overflow
+        share = hidden_share(self.family.top, self.family.rest, self.family.k, self.goal)
+        return ball(self.goal.error / share) / kept if kept > 0 else arb(1)
+
+    def parts(self, cells: Cells) -> int:
+        return parts_for(cells)

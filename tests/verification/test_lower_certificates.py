@@ -1,0 +1,104 @@
+"""Certificates of the coin family and the block family pass, until they are tampered with."""
+
+import json
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from bordatheory import Setting
+from bordatheory.model.design import RandomSubsets, read_design
+from bordatheory.numerics.balls import at_start_precision, ball
+from bordatheory.sharp.lower.binomial import Cells, chance_above
+from bordatheory.sharp.lower.bounds import COQ_METHODS, alpha_lower, necessary_gap, necessary_size
+
+STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
+
+
+@pytest.mark.parametrize("method", STORED)
+def test_a_stored_certificate_passes_until_its_claim_is_bolder(script, method):
+    recheck, stored = script("lower_certificates").recheck, STORED[method]
+    recheck(stored)
+    for key in ("value", "error", "spread", "p"):
+        with pytest.raises(ValueError, match=r"the error is that large|the gap is that wide|in order"):
+            recheck({**stored, key: str(Fraction(stored[key]) * Fraction(105, 100))})
+
+
+@pytest.mark.parametrize(
+    ("method", "change", "fault"),
+    [
+        ("coins", {"version": 3}, "version"),
+        ("coins", {"coins": 2300}, "error"),
+        ("coins", {"parts": 2}, "no tie"),
+        ("coins", {"points": 3000}, "cells"),
+        ("coins", {"tolerance": 1}, "error"),
+        ("coins", {"top": 4}, "candidates exist"),
+        ("coins", {"chance": "0.99"}, "two chances"),
+        ("coins-revealed", {"method": "coins", "parts": 1}, "error"),
+        ("coins-revealed", {"step": 2, "points": 50}, "cells"),
+        ("coins-revealed", {"leaders": 3}, "hides"),
+        ("coins-revealed", {"rest": 2}, "crowd"),
+        ("coins-revealed", {"chance": "0.3"}, "crowd"),
+        ("blocks", {"orders": {"WTMBL": 1}}, "in order"),
+        ("blocks", {"orders": {"WL": 1}}, "line up"),
+        ("blocks", {"orders": {"LTMBW": 1}}, "line up"),
+        ("blocks", {"orders": {"WTMBL": 2, "TMBWL": -1}}, "whole number"),
+        ("blocks", {"block": 1, "middle": 4}, "leaders"),
+        ("blocks", {"tolerance": 2}, "disjoint"),
+        ("blocks", {"step": "-0.001"}, "range"),
+    ],
+)
+def test_a_tampered_certificate_fails(script, method, change, fault):
+    with pytest.raises(ValueError, match=fault):
+        script("lower_certificates").recheck(STORED[method] | change)
+
+
+def size(n, m, k, beta, gap, error, tolerance=0, only_coq=False):
+    setting, design = Setting(n, m, k, beta=beta), RandomSubsets(n, m, 1)
+    return necessary_size(setting, design, Fraction(gap), Fraction(error), tolerance, only_coq)
+
+
+@pytest.mark.parametrize("chance", [Fraction(1, 50), Fraction(1, 2), Fraction(9, 10)])
+@at_start_precision
+def test_the_binomial_bounds_lie_on_the_safe_side(script, chance):
+    law = [math.comb(60, ups) * chance**ups * (1 - chance) ** (60 - ups) for ups in range(61)]
+    for count in range(61):
+        tail = sum(law[count + 1 :], Fraction(0))
+        assert not chance_above(60, chance, count) < ball(tail)
+        assert not script("lower_coins").shown_more_often(60, chance, count) < tail
+    for step in (1, 2, 5):
+        for index, mass in enumerate(Cells(60, 0, step, 60 // step).masses(chance)):
+            assert not mass > ball(sum(law[index * step : (index + 1) * step]))
+
+
+@pytest.mark.parametrize("n", [101, 300, 5000])
+def test_the_necessary_size_has_no_cliff_in_m(n):
+    before, after = (size(n, m, 3, "dowdall", "0.02", "0.05").value * m for m in (100, 101))
+    assert 0.97 < after / before < 1.03
+
+
+@pytest.mark.parametrize(
+    ("question", "method", "least"),
+    [
+        ((31, 31, 5, "quadratic", "0.0635", "1e-6", 2), "blocks", 3300),
+        ((7, 7, 5, "dowdall", "0.1", "1e-3", 1), "blocks", 130),
+        ((234, 10, 3, "quadratic", "0.0749", "0.1"), "coins-revealed", 12500),
+        ((73, 9, 3, "quadratic", "0.0478", "0.01", 1), "coins-revealed", 10000),
+        ((20, 4, 3, "linear", "1e-40", "0.05", 1, True), "coins", 10**80),
+        ((9, 9, 4, "dowdall", "1e-40", "1e-30"), "blocks", 10**81),
+    ],
+)
+def test_hard_settings(script, question, method, least):
+    found = size(*question)
+    assert (found.method, found.value > least) == (method, True)
+    script("lower_certificates").recheck(dict(found.certificate))
+
+
+def test_only_coq_keeps_to_its_methods(script):
+    setting, error = Setting(100, 10, 30, "0.4", 1), Fraction(1, 7)
+    found = alpha_lower(setting, error, only_coq=True)
+    assert 0.85 < float(found.value) < float(alpha_lower(setting, error).value)
+    for each in (found, necessary_gap(setting, read_design(setting, 500), error, 2, only_coq=True)):
+        assert each.method in COQ_METHODS
+        script("lower_certificates").recheck(dict(each.certificate))
