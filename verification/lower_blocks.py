@@ -25,7 +25,7 @@ def failing_share(block: int, top: int, tolerance: int) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Blocks:
+class TwoBlocks:
     ranking: FullRanking
     sizes: dict[str, int]
     """Of the groups T, W, M, L and B."""

@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 from intervals import Interval
-from lower_blocks import Blocks, failing_share
-from lower_coins import Coins, shown_more_often
+from lower_blocks import TwoBlocks, failing_share
+from lower_coins import TossedCandidates, shown_more_often
 from lower_functions import ZERO, exp, expm1, log1p, log_binomial
 from lower_paired import Paired
 from lower_scores import FullRanking, drawn
@@ -150,16 +150,16 @@ def _hidden(problem: _Problem, certificate: Certificate) -> Interval:
     return family.gap()
 
 
-def _coin_family(problem: _Problem, certificate: Certificate, k: int) -> Coins:
+def _coin_family(problem: _Problem, certificate: Certificate, k: int) -> TossedCandidates:
     low, spread = Fraction(certificate["chance"]), Fraction(certificate["spread"])
     _require(0 < low < low + spread < 1, "its coins have two chances")
     top, rest = _candidates(problem, certificate, k)
     _require(top + rest <= _MAX_COIN_CANDIDATES, "its parameters are in range")
-    return Coins(FullRanking(problem.n, problem.beta), k, top, rest, low, low + spread)
+    return TossedCandidates(FullRanking(problem.n, problem.beta), k, top, rest, low, low + spread)
 
 
 def _counted_error(
-    problem: _Problem, certificate: Certificate, family: Coins, ranks: tuple[int, int]
+    problem: _Problem, certificate: Certificate, family: TossedCandidates, ranks: tuple[int, int]
 ) -> tuple[Interval, Interval]:
     """The chance that the counts cross, and that a given item is shown more often than it has coins."""
     size, start, step, points, parts = (
@@ -210,7 +210,7 @@ def _blocks(problem: _Problem, certificate: Certificate) -> Interval:
     spread, step = Interval.of(certificate["spread"]), Interval.of(certificate["step"])
     _require(spread > 0 and step > 0 and points <= _MAX_POINTS, "its parameters are in range")
     weights = {order: Fraction(part, sum(parts.values())) for order, part in parts.items()}
-    family = Blocks(FullRanking(n, problem.beta), sizes, weights, spread)
+    family = TwoBlocks(FullRanking(n, problem.beta), sizes, weights, spread)
     gap, centre = family.gap(), (family.score("W") + family.score("L")) / 2
     leads = {group: family.score(group) - centre for group in "TMB" if group in sizes}
     in_order = (

@@ -32,7 +32,7 @@ def _law(*groups: tuple[int, Fraction]) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Coins:
+class TossedCandidates:
     ranking: FullRanking
     k: int
     u: int

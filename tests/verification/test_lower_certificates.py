@@ -10,7 +10,7 @@ import pytest
 from bordatheory import Setting
 from bordatheory.model.design import RandomSubsets, read_design
 from bordatheory.numerics.balls import at_start_precision, ball
-from bordatheory.sharp.lower.binomial import Cells, chance_above
+from bordatheory.sharp.lower.binomial import Runs, chance_above
 from bordatheory.sharp.lower.bounds import COQ_METHODS, alpha_lower, necessary_gap, necessary_size
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
@@ -68,7 +68,7 @@ def test_the_binomial_bounds_lie_on_the_safe_side(script, chance):
         assert not chance_above(60, chance, count) < ball(tail)
         assert not script("lower_coins").shown_more_often(60, chance, count) < tail
     for step in (1, 2, 5):
-        for index, mass in enumerate(Cells(60, 0, step, 60 // step).masses(chance)):
+        for index, mass in enumerate(Runs(60, 0, step, 60 // step).masses(chance)):
             assert not mass > ball(sum(law[index * step : (index + 1) * step]))
 
 

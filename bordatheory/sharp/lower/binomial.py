@@ -56,7 +56,7 @@ def chance_above(size: int, chance: Fraction, count: int) -> arb:
 
 
 @dataclass(frozen=True)
-class Cells:
+class Runs:
     """`points` runs of `step` consecutive values of a binomial variable with `size` trials."""
 
     size: int

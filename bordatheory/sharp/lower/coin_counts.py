@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from flint import arb
 
-from bordatheory.sharp.lower.binomial import Cells
+from bordatheory.sharp.lower.binomial import Runs
 from bordatheory.sharp.lower.normal import Selection
 
 _POINTS = 600
@@ -16,20 +16,20 @@ _DEVIATIONS = 4.5
 _SHRINK = 1 - 2.0**-50
 
 
-def cells_for(size: int, low: float, high: float) -> Cells:
+def cells_for(size: int, low: float, high: float) -> Runs:
     """Covers both laws."""
     start = max(0, math.floor(size * low - _DEVIATIONS * math.sqrt(size * low * (1 - low))) - 3)
     end = min(size, math.ceil(size * high + _DEVIATIONS * math.sqrt(size * high * (1 - high))) + 3)
     step = 1 + (end - start) // _POINTS
-    return Cells(size, start, step, (end - start + (step == 1)) // step)
+    return Runs(size, start, step, (end - start + (step == 1)) // step)
 
 
-def parts_for(cells: Cells) -> int:
+def parts_for(cells: Runs) -> int:
     """Into how many equal parts a random tie-break may cut each cell."""
     return _POINTS // cells.points if cells.step == 1 else 1
 
 
-def rough_log_error(selection: Selection, cells: Cells, parts: int, low: float, high: float) -> float:
+def rough_log_error(selection: Selection, cells: Runs, parts: int, low: float, high: float) -> float:
     tops, rests = (
         np.repeat(cells.rough_log_masses(chance), parts) - math.log(parts) for chance in (high, low)
     )
@@ -39,7 +39,7 @@ def rough_log_error(selection: Selection, cells: Cells, parts: int, low: float, 
     return float(np.logaddexp.reduce(below + above + np.log(np.maximum(shares, 1e-300))))
 
 
-def error_at_least(selection: Selection, cells: Cells, parts: int, low: Fraction, high: Fraction) -> arb:
+def error_at_least(selection: Selection, cells: Runs, parts: int, low: Fraction, high: Fraction) -> arb:
     """The chance that the top's order statistic lies in an earlier cell than the rest's."""
     tops, rests = (
         [mass * _SHRINK / parts for mass in cells.masses(chance) for _ in range(parts)]

@@ -11,7 +11,7 @@ from scipy.optimize import brentq, minimize_scalar
 
 from bordatheory.model.design import Design, Rounds
 from bordatheory.numerics.balls import ball, integer_above
-from bordatheory.sharp.lower.binomial import Cells, chance_above
+from bordatheory.sharp.lower.binomial import Runs, chance_above
 from bordatheory.sharp.lower.coin_counts import cells_for, error_at_least, parts_for, rough_log_error
 from bordatheory.sharp.lower.coin_family import CoinFamily, Standing
 from bordatheory.sharp.lower.converse import Converse, Goal, short
@@ -50,7 +50,7 @@ class Coins(Converse):
         """What the selection's error has to pass, if a candidate needs more coins with the chance `overflow`."""
         return ball(self.goal.error) + (self.family.top + self.family.rest) * overflow
 
-    def parts(self, cells: Cells) -> int:  # noqa: ARG002
+    def parts(self, cells: Runs) -> int:  # noqa: ARG002
         return 1
 
     def resized(self, design: Design) -> "Coins":
@@ -80,7 +80,7 @@ class Coins(Converse):
         if size > self._rough_size:
             before = cells.size * self._solved.chances[0] - cells.start
             start = math.floor(size * low) - integer_above(before * self._scale)
-            cells = Cells(size, start, integer_above(cells.step * self._scale), cells.points)
+            cells = Runs(size, start, integer_above(cells.step * self._scale), cells.points)
         parts = self.parts(cells)
         if not error_at_least(self._selection, cells, parts, low, low + spread) > needed:
             return None
@@ -227,5 +227,5 @@ class RevealedCoins(Coins):
         share = hidden_share(self.family.top, self.family.rest, self.family.k, self.goal)
         return ball(self.goal.error / share) / kept if kept > 0 else arb(1)
 
-    def parts(self, cells: Cells) -> int:
+    def parts(self, cells: Runs) -> int:
         return parts_for(cells)
