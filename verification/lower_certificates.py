@@ -9,9 +9,10 @@ from typing import Any
 
 from intervals import Interval
 from lower_blocks import TwoBlocks, failing_share
-from lower_coins import TossedCandidates, shown_more_often
+from lower_coins import TossedCandidates, crossing, shown_more_often
 from lower_functions import ZERO, exp, expm1, log1p, log_binomial
 from lower_paired import Paired
+from lower_race import Racers
 from lower_scores import FullRanking, drawn
 
 VERSIONS = (1, 2)
@@ -46,10 +47,16 @@ class _Problem:
     tolerance: int
 
     @property
-    def exposure(self) -> Fraction:
+    def showings(self) -> tuple[int, Fraction]:
+        """How many slots can show a given item, and the chance that one does."""
         if self.rate is None:
-            return Fraction(self.size * self.m, self.n)
-        return self.size * self.rate * math.comb(self.n - 1, self.m - 1)
+            return self.size, Fraction(self.m, self.n)
+        return self.size * math.comb(self.n - 1, self.m - 1), self.rate
+
+    @property
+    def exposure(self) -> Fraction:
+        slots, chance = self.showings
+        return slots * chance
 
 
 def _problem(certificate: Certificate) -> _Problem:
@@ -123,6 +130,9 @@ def _gaussian(problem: _Problem, certificate: Certificate) -> Interval:
 
 
 def _leaders(problem: _Problem, certificate: Certificate) -> int:
+    """The k that the family is built for."""
+    if "leaders" not in certificate:
+        return problem.k
     leaders = _whole(certificate, "leaders")
     _require(abs(leaders - problem.k) == problem.tolerance >= 1, "it hides as many items as the tolerance")
     return leaders
@@ -133,6 +143,8 @@ def _hiding(
 ) -> tuple[tuple[int, int], Fraction]:
     """The ranks of the two order statistics, and the share of their crossings that are errors."""
     h, among_rest = problem.tolerance, leaders < problem.k
+    if leaders == problem.k:
+        return (h + 1, h + 1), Fraction(1)
     margin, crowd = margins[among_rest], counts[among_rest]
     _require((margin is None or margin > 0) and crowd > 2 * h, "the items are hidden in a crowd")
     return (1, h + 1) if among_rest else (h + 1, 1), Fraction(
@@ -158,40 +170,55 @@ def _coin_family(problem: _Problem, certificate: Certificate, k: int) -> TossedC
     return TossedCandidates(FullRanking(problem.n, problem.beta), k, top, rest, low, low + spread)
 
 
-def _counted_error(
-    problem: _Problem, certificate: Certificate, family: TossedCandidates, ranks: tuple[int, int]
-) -> tuple[Interval, Interval]:
-    """The chance that the counts cross, and that a given item is shown more often than it has coins."""
+def _crossing(
+    certificate: Certificate, family: TossedCandidates | Racers, ranks: tuple[int, int]
+) -> Interval:
+    """At most the chance that the two order statistics of the counts cross."""
     size, start, step, points, parts = (
         _whole(certificate, key) for key in ("coins", "start", "step", "points", "parts")
     )
     _require(step >= 1 and 1 <= points * parts <= _MAX_POINTS, "its parameters are in range")
     _require(start + step * points <= size + (step == 1) and 1 in (step, parts), "its cells are possible")
     _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
-    chance = Fraction(problem.m, problem.n) if problem.rate is None else problem.rate
-    slots = problem.size * (1 if problem.rate is None else math.comb(problem.n - 1, problem.m - 1))
-    crossing = family.crossing(size, range(start, start + step * points, step), parts, ranks)
-    return crossing, shown_more_often(slots, chance, size)
+    cells = range(start, start + step * points, step)
+    return crossing((family.u, family.v), (family.high, family.low), size, cells, parts, ranks)
 
 
 def _coins(problem: _Problem, certificate: Certificate) -> Interval:
     family, rank = _coin_family(problem, certificate, problem.k), problem.tolerance + 1
     _require(certificate["parts"] == 1, "no tie counts as an error")
-    crossing, overflow = _counted_error(problem, certificate, family, (rank, rank))
-    _require(crossing - overflow * (family.u + family.v) > problem.error, "the error is that large")
+    overflow = shown_more_often(*problem.showings, _whole(certificate, "coins")) * (family.u + family.v)
+    _require(
+        _crossing(certificate, family, (rank, rank)) - overflow > problem.error, "the error is that large"
+    )
     return family.gap()
 
 
 def _revealed(problem: _Problem, certificate: Certificate) -> Interval:
-    if "leaders" in certificate:
-        family = _coin_family(problem, certificate, _leaders(problem, certificate))
-        ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins)
-    else:
-        family = _coin_family(problem, certificate, problem.k)
-        ranks, share = (problem.tolerance + 1, problem.tolerance + 1), Fraction(1)
-    crossing, overflow = _counted_error(problem, certificate, family, ranks)
-    kept = (1 - overflow * sum(ranks)).max(0)
-    _require(crossing * kept * share > problem.error, "the error is that large")
+    family = _coin_family(problem, certificate, _leaders(problem, certificate))
+    ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins)
+    kept = (1 - shown_more_often(*problem.showings, _whole(certificate, "coins")) * sum(ranks)).max(0)
+    _require(_crossing(certificate, family, ranks) * kept * share > problem.error, "the error is that large")
+    return family.gap()
+
+
+def _race(problem: _Problem, certificate: Certificate) -> Interval:
+    leaders, high, spread = (
+        _leaders(problem, certificate),
+        Fraction(certificate["high"]),
+        Fraction(certificate["spread"]),
+    )
+    top, rest = _candidates(problem, certificate, leaders)
+    _require(top == leaders, "no item is known to be top")
+    _require(0 < spread < high < 1, "its coins have two chances")
+    family = Racers(FullRanking(problem.n, problem.beta), top, rest, high - spread, high)
+    ranks, share = _hiding(problem, leaders, (top, rest), (None, None))
+    overflow = family.overflow(
+        *problem.showings, _whole(certificate, "coins"), Interval.of(certificate["tilt"])
+    )
+    _require(
+        (_crossing(certificate, family, ranks) - overflow) * share > problem.error, "the error is that large"
+    )
     return family.gap()
 
 
@@ -297,6 +324,7 @@ _GAPS: dict[str, Callable[[_Problem, Certificate], Interval]] = {
     "coins": _coins,
     "coins-revealed": _revealed,
     "blocks": _blocks,
+    "race": _race,
     "sorted-unseen": _unseen,
     "theorem-2": _theorem_2,
 }

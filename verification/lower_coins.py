@@ -75,16 +75,24 @@ class TossedCandidates:
         lever = self._up(self.u - 1, self.v - 1) - self._down(self.u - 1, self.v - 1, 1)
         return sum((margin.min(0) for margin in self.margins if margin), lever * (self.high - self.low))
 
-    def crossing(self, size: int, cells: range, parts: int, ranks: tuple[int, int]) -> Interval:
-        """At most P(the ranks[0]-th smallest top count lies in an earlier cell than the ranks[1]-th largest other)."""
-        tops, rests = (
-            [(mass / parts).max(0) for mass in _cell_masses(size, chance, cells) for _ in range(parts)]
-            for chance in (self.high, self.low)
-        )
-        below = [_reached(self.u, ranks[0], chance) for chance in accumulate(tops[:-1])]
-        above = [_reached(self.v, ranks[1], chance) for chance in accumulate(rests[:0:-1])][::-1]
-        steps = zip([ZERO, *below], below, above, strict=False)
-        return sum(((now - before) * beyond for before, now, beyond in steps), ZERO)
+
+def crossing(
+    counts: tuple[int, int],
+    chances: tuple[Fraction, Fraction],
+    size: int,
+    cells: range,
+    parts: int,
+    ranks: tuple[int, int],
+) -> Interval:
+    """At most P(the ranks[0]-th smallest top count lies in an earlier cell than the ranks[1]-th largest other)."""
+    tops, rests = (
+        [(mass / parts).max(0) for mass in _cell_masses(size, chance, cells) for _ in range(parts)]
+        for chance in chances
+    )
+    below = [_reached(counts[0], ranks[0], chance) for chance in accumulate(tops[:-1])]
+    above = [_reached(counts[1], ranks[1], chance) for chance in accumulate(rests[:0:-1])][::-1]
+    steps = zip([ZERO, *below], below, above, strict=False)
+    return sum(((now - before) * beyond for before, now, beyond in steps), ZERO)
 
 
 def _reached(size: int, count: int, chance: Interval) -> Interval:

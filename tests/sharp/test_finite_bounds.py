@@ -1,4 +1,4 @@
-"""The coin family and the block family. Their ledger claims compare them with exact Bayes errors."""
+"""The coin, block and race families. Their ledger claims compare them with exact Bayes errors."""
 
 import pytest
 
@@ -9,6 +9,7 @@ from bordatheory.numerics.balls import ball
 from bordatheory.sharp.lower.blocks import Programme
 from bordatheory.sharp.lower.coin_family import CoinFamily
 from bordatheory.sharp.lower.coins import Coins, RevealedCoins
+from bordatheory.sharp.lower.race import Race
 
 
 def refuted(cases):
@@ -47,3 +48,11 @@ def test_blocks_that_take_every_answer_to_fail_once_are_refuted():
             self.needed_error = ball(goal.error)
 
     assert refuted(lower_finite.block_cases(False, Hopeful))
+
+
+def test_a_race_that_underrates_the_sample_is_refuted():
+    class Hopeful(Race):
+        def __init__(self, family, design, goal):
+            super().__init__(family, design.resized(1 + design.size // 4), goal)
+
+    assert refuted(lower_finite.race_cases(False, Hopeful))

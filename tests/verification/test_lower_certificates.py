@@ -1,4 +1,4 @@
-"""Certificates of the coin family and the block family pass, until they are tampered with."""
+"""Certificates of the coin, block and race families pass, until they are tampered with."""
 
 import json
 import math
@@ -46,6 +46,11 @@ def test_a_stored_certificate_passes_until_its_claim_is_bolder(script, method):
         ("blocks", {"orders": {"WTMBL": 2, "TMBWL": -1}}, "whole number"),
         ("blocks", {"block": 1, "middle": 4}, "leaders"),
         ("blocks", {"tolerance": 2}, "disjoint"),
+        ("race", {"tilt": "0.1"}, "tilt"),
+        ("race", {"tilt": "-1e-4"}, "tilt"),
+        ("race", {"top": 3}, "known to be top"),
+        ("race", {"high": "1"}, "two chances"),
+        ("race", {"rest": 2}, "crowd"),
         ("blocks", {"step": "-0.001"}, "range"),
     ],
 )
@@ -85,6 +90,8 @@ def test_the_necessary_size_has_no_cliff_in_m(n):
         ((7, 7, 5, "dowdall", "0.1", "1e-3", 1), "blocks", 130),
         ((234, 10, 3, "quadratic", "0.0749", "0.1"), "coins-revealed", 12500),
         ((73, 9, 3, "quadratic", "0.0478", "0.01", 1), "coins-revealed", 10000),
+        ((9, 9, 8, "plurality", "0.00704", "0.05"), "race", 23000),
+        ((33, 9, 16, "plurality", "1e-40", "0.05", 2), "race", 10**80),
         ((20, 4, 3, "linear", "1e-40", "0.05", 1, True), "coins", 10**80),
         ((9, 9, 4, "dowdall", "1e-40", "1e-30"), "blocks", 10**81),
     ],

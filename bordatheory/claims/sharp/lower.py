@@ -10,7 +10,7 @@ from flint import arb, ctx
 from bordatheory.checking.cases import case
 from bordatheory.checking.claim import Case
 from bordatheory.checking.grid import scoring_vectors, sizes
-from bordatheory.claims.sharp.lower_finite import block_cases, coin_cases, coin_gap_cases
+from bordatheory.claims.sharp.lower_finite import block_cases, coin_cases, coin_gap_cases, race_cases
 from bordatheory.claims.sharp.models import COIN_PARTS, members, paired_model, sorted_model
 from bordatheory.claims.sharp.written import written_claim
 from bordatheory.exact.bayes import bayes_error
@@ -220,5 +220,14 @@ CLAIMS = (
         "as an integral of the Hellinger transform says.",
         block_cases,
         _BAYES,
+    ),
+    _ours(
+        "race",
+        "Theorem 11",
+        "Where the candidates race for the first place, the gap is as stated, and every estimator errs at least as "
+        "often as one that picks the largest of independent binomial counts, less the chance that coins run out.",
+        race_cases,
+        _BAYES,
+        rests_on=("coins-revealed",),
     ),
 )

@@ -1,7 +1,8 @@
-"""Cases for the coin family and the block family: the exact scores and Bayes errors of their models."""
+"""Cases for the coin, block and race families: the exact scores and Bayes errors of their models."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
 
 from flint import arb, ctx
@@ -9,10 +10,11 @@ from flint import arb, ctx
 from bordatheory.checking.cases import case
 from bordatheory.checking.claim import Case
 from bordatheory.checking.grid import scoring_vectors, sizes
-from bordatheory.claims.sharp.models import COIN_PARTS, block_model, coin_model, members
+from bordatheory.claims.sharp.models import COIN_PARTS, block_model, coin_model, members, race_model
 from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores, score_gap
 from bordatheory.model.design import read_design
+from bordatheory.model.ranking_models import ProbabilityTable
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball
 from bordatheory.numerics.enclosure import enclose
@@ -21,6 +23,8 @@ from bordatheory.sharp.lower.blocks import Programme, shapes
 from bordatheory.sharp.lower.coin_family import CoinFamily
 from bordatheory.sharp.lower.coins import Coins
 from bordatheory.sharp.lower.converse import Goal
+from bordatheory.sharp.lower.race import Race
+from bordatheory.sharp.lower.race_family import RaceFamily
 
 _ERRORS = (Fraction(2, 5), Fraction(1, 7), Fraction(1, 1000))
 _AGREEMENT = Fraction(1, 10**25)
@@ -40,6 +44,18 @@ _COIN_TRIALS_DEEP = (
     (Setting(3, 3, 1, 1, 8), 1, 1, 2, 0),
     (Setting(4, 3, 2, "1/2", 3, "quadratic"), 2, 1, 1, 0),
     (Setting(5, 5, 2, 1, 2, "dowdall"), 1, 1, 3, 1),
+)
+# A setting, the k that the family is built for, its other candidates, and the tolerance.
+_RACE_TRIALS = (
+    (Setting(2, 2, 1, 1, 60), 1, 1, 0),
+    (Setting(3, 3, 2, 1, 14, "plurality"), 2, 1, 0),
+    (Setting(3, 2, 1, "1/2", 20), 1, 1, 0),
+    (Setting(4, 3, 1, 1, 2, "dowdall"), 1, 2, 0),
+    (Setting(4, 4, 2, 1, 8, "plurality"), 1, 3, 1),
+)
+_RACE_TRIALS_DEEP = (
+    (Setting(4, 4, 2, 1, 8, "dowdall"), 3, 1, 1),
+    (Setting(5, 3, 2, 1, 1, "plurality"), 2, 1, 0),
 )
 # A setting and the tolerance.
 _BLOCK_TRIALS = (
@@ -74,7 +90,6 @@ def coin_gap_cases(deep: bool, family_type: type[CoinFamily] = CoinFamily) -> It
 
 
 def coin_cases(method: type[Coins], deep: bool) -> Iterator[Case]:
-    """Where items hide, a model counts once for each top set that its ties allow."""
     for (setting, leaders, top, rest, h), error in product(_COIN_TRIALS + _COIN_TRIALS_DEEP * deep, _ERRORS):
         visible = setting.with_changes(k=leaders)
         if leaders != setting.k and not method.hides:
@@ -86,15 +101,37 @@ def coin_cases(method: type[Coins], deep: bool) -> Iterator[Case]:
         if not evidence:
             continue
         low, spread = Fraction(evidence["chance"]), Fraction(evidence["spread"])
-        family = [
-            (coin_model(visible, candidates, chosen, low + spread, low), true)
-            for candidates, chosen in members(visible, top, rest)
-            for true in map(frozenset, combinations(range(1, setting.n + 1), setting.k))
-            if (true <= chosen or chosen <= true) and (true ^ chosen) <= set(candidates)
-        ]
-        models, tops = zip(*family, strict=True)
-        inputs = {**setting.inputs, "tolerance": h, **evidence}
-        yield case(bayes_error(models, tops, setting.p, setting.r, h), ">=", error, **inputs)
+        model = partial(coin_model, high=low + spread, low=low)
+        exact = _bayes_error(setting, visible, top, rest, h, model)
+        yield case(exact, ">=", error, **setting.inputs, tolerance=h, **evidence)
+
+
+def _bayes_error(
+    setting: Setting, visible: Setting, top: int, rest: int, h: int, model: Callable[..., ProbabilityTable]
+) -> Fraction:
+    """The family is built for `visible`. Where items hide, a model counts once for each top set that its ties allow."""
+    family = [
+        (model(visible, candidates, chosen), true)
+        for candidates, chosen in members(visible, top, rest)
+        for true in map(frozenset, combinations(range(1, setting.n + 1), setting.k))
+        if (true <= chosen or chosen <= true) and (true ^ chosen) <= set(candidates)
+    ]
+    models, tops = zip(*family, strict=True)
+    return bayes_error(models, tops, setting.p, setting.r, h)
+
+
+def race_cases(deep: bool, method: type[Race] = Race) -> Iterator[Case]:
+    for (setting, leaders, rest, h), error in product(_RACE_TRIALS + _RACE_TRIALS_DEEP * deep, _ERRORS):
+        visible = setting.with_changes(k=leaders)
+        with ctx.workprec(START_BITS):
+            race = method(RaceFamily(visible, rest), read_design(setting), Goal(setting, error, h))
+            evidence, gap = race.evidence, Fraction(enclose(race.gap).lower)
+        if evidence:
+            high, inputs = Fraction(evidence["high"]), {**setting.inputs, "tolerance": h, **evidence}
+            model = partial(race_model, high=high, low=high - Fraction(evidence["spread"]))
+            scores = associated_scores(model(visible, *next(members(visible, leaders, rest))), setting.beta)
+            yield case(min(scores[:leaders]) - max(scores[leaders:]), ">=", gap, **inputs)
+            yield case(_bayes_error(setting, visible, leaders, rest, h, model), ">=", error, **inputs)
 
 
 def _top_sets(groups: str, shape: Shape, second: bool) -> list[frozenset[int]]:

@@ -120,3 +120,16 @@ def block_model(setting: Setting, groups: str, orders: Mapping[str, int], spread
             )
             outcomes[subset].append((ranking, weight * (1 + sign * edge)))
     return _table(setting, outcomes)
+
+
+def race_model(
+    setting: Setting, candidates: range, top: Collection[int], high: Fraction, low: Fraction
+) -> ProbabilityTable:
+    """The candidates come first, and each leads with a chance in proportion to `high` or `low`."""
+
+    def raced(order: Ranking) -> tuple[Ranking, Fraction]:
+        ranking = _top_first(order, candidates)
+        return ranking, high if ranking[0] in top else low
+
+    subsets = combinations(range(1, setting.n + 1), setting.m)
+    return _table(setting, {subset: [raced(v) for v in permutations(subset)] for subset in subsets})

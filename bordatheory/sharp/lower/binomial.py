@@ -64,6 +64,10 @@ class Runs:
     step: int
     points: int
 
+    @property
+    def evidence(self) -> dict[str, int]:
+        return {"coins": self.size, "start": self.start, "step": self.step, "points": self.points}
+
     def masses(self, chance: Fraction) -> list[arb]:
         """At most each cell's probability: the logarithms lie above their chord."""
         logs = _log_masses(self.size, chance, self.start, self.step, self.points + (self.step > 1))

@@ -9,19 +9,27 @@ from typing import Any, NamedTuple
 from flint import arb
 from scipy.optimize import brentq, minimize_scalar
 
-from bordatheory.model.design import Design, Rounds
+from bordatheory.model.design import Design
 from bordatheory.numerics.balls import ball, integer_above
 from bordatheory.sharp.lower.binomial import Runs, chance_above
-from bordatheory.sharp.lower.coin_counts import cells_for, error_at_least, parts_for, rough_log_error
+from bordatheory.sharp.lower.coin_counts import (
+    MOST_COINS,
+    cells_for,
+    error_at_least,
+    last_safe,
+    log_target,
+    parts_for,
+    rough_log_error,
+    scaled_cells,
+    showings,
+)
 from bordatheory.sharp.lower.coin_family import CoinFamily, Standing
 from bordatheory.sharp.lower.converse import Converse, Goal, short
 from bordatheory.sharp.lower.hidden import hidden_share, selection_of
 from bordatheory.sharp.lower.normal import Selection
 
-# Floats cannot place a count among more coins than this, so a larger study is solved at this size and scaled.
-_MOST_COINS = 10**13
-# What is given away in the logarithm of the error, and in a margin, to cover floats.
-_SPARE, _SPARE_WHEN_SCALED, _CLEARANCE = 1e-5, 1e-3, 1e-10
+# What is given away in a margin, to cover floats.
+_CLEARANCE = 1e-10
 _EDGE = 1e-4
 _RIGHT_ANGLE, _WIDEST_TURN = math.pi / 2, 1.55
 _DEVIATIONS = [0.6 * 1.1**power for power in range(80)]
@@ -76,24 +84,13 @@ class Coins(Converse):
         if self._chances is None or self._solved is None:
             return None
         (size, needed), (low, spread) = self._budget, map(Fraction, self._chances)
-        cells = cells_for(self._rough_size, *self._solved.chances)
-        if size > self._rough_size:
-            before = cells.size * self._solved.chances[0] - cells.start
-            start = math.floor(size * low) - integer_above(before * self._scale)
-            cells = Runs(size, start, integer_above(cells.step * self._scale), cells.points)
+        cells = scaled_cells(size, low, *self._solved.chances)
         parts = self.parts(cells)
         if not error_at_least(self._selection, cells, parts, low, low + spread) > needed:
             return None
         hiding = {"leaders": self.family.k} if self.family.k != self.goal.setting.k else {}
         model = {"top": self.family.top, "rest": self.family.rest, "chance": self._chances[0]}
-        grid = {
-            "coins": size,
-            "start": cells.start,
-            "step": cells.step,
-            "points": cells.points,
-            "parts": parts,
-        }
-        return hiding | model | {"spread": self._chances[1]} | grid
+        return hiding | model | {"spread": self._chances[1]} | cells.evidence | {"parts": parts}
 
     def _gap(self, spread: arb, standing: Standing[Any]) -> arb:
         """0 if a known item comes before the crowd in which items hide."""
@@ -109,9 +106,8 @@ class Coins(Converse):
     @cached_property
     def _budget(self) -> tuple[int, arb]:
         """How many coins each candidate gets, and the error that is then needed. More coins lower that error."""
-        design = self.design
-        rate = design.p if isinstance(design, Rounds) else Fraction(design.m, design.n)
-        slots, mean = int(design.exposure / rate), math.floor(design.exposure)
+        design, (slots, rate) = self.design, showings(self.design)
+        mean = math.floor(design.exposure)
         deviation, weight = ball(design.exposure * (1 - rate)).sqrt(), 2 / (3 - 2 * self.goal.log_error)
 
         def priced(size: int) -> tuple[arb, int, arb]:
@@ -129,7 +125,7 @@ class Coins(Converse):
 
     @cached_property
     def _rough_size(self) -> int:
-        return min(self._budget[0], _MOST_COINS)
+        return min(self._budget[0], MOST_COINS)
 
     @cached_property
     def _scale(self) -> arb:
@@ -137,10 +133,7 @@ class Coins(Converse):
 
     @cached_property
     def _log_target(self) -> float:
-        scaled = self._budget[0] > _MOST_COINS
-        return float(self._budget[1].log()) + (
-            _SPARE_WHEN_SCALED * (1 - self.goal.log_error) if scaled else _SPARE
-        )
+        return log_target(self._budget[1], self._budget[0])
 
     def _unscaled(self, coins: _Coins) -> _Coins:
         return coins._replace(turn=float(coins.turn / self._scale))
@@ -197,16 +190,8 @@ class Coins(Converse):
             return rough_log_error(self._selection, cells, self.parts(cells), *chances) - self._log_target
 
         widest = math.log(min(most, 2 * coins.angle - _EDGE, 2 * (_RIGHT_ANGLE - coins.angle) - _EDGE))
-        for reach in (0.02, 0.5, 6):
-            low, high = math.log(coins.turn) - reach, min(math.log(coins.turn) + reach, widest)
-            if excess(high) >= 0 and high == widest:
-                return coins._replace(turn=math.exp(high))
-            if excess(high) < 0 < excess(low):
-                root = brentq(excess, low, high, xtol=1e-6)
-                # The cells move with the turn, so the error has small jumps.
-                safe = (root - back for back in (2e-6, 1e-4, 1e-3, 1e-2) if excess(root - back) > 0)
-                return coins._replace(turn=math.exp(next(safe, low)))
-        return None
+        found = last_safe(excess, math.log(coins.turn), widest)
+        return None if found is None else coins._replace(turn=math.exp(found))
 
     @cached_property
     def _chances(self) -> tuple[str, str] | None:

@@ -19,6 +19,8 @@ from bordatheory.sharp.lower.from_paper import Theorem2
 from bordatheory.sharp.lower.gaussian import MAX_TOLERANCE, Gaussian
 from bordatheory.sharp.lower.hidden import Hidden
 from bordatheory.sharp.lower.paired import Paired, widest
+from bordatheory.sharp.lower.race import Race
+from bordatheory.sharp.lower.race_family import RaceFamily
 from bordatheory.sharp.lower.two_point import TwoPoint
 from bordatheory.sharp.lower.unseen import Unseen
 
@@ -27,6 +29,8 @@ COQ_METHODS = (Coins.name, Theorem2.name)
 # The known items' scores cost about m terms for each candidate in a ranking, so a larger m gets fewer candidates.
 _PAIRED_TERMS, _COIN_TERMS = 10**4, 4 * 10**4
 _MOST_COIN_CANDIDATES = 1000
+# The race family's table has a term for each pair of numbers of top and other candidates in a ranking.
+_RACE_TERMS = 2000
 # Past this the paired family's exact scores cost too much, and it makes every item a candidate.
 _MAX_DIGITS_WITH_KNOWN = 2000
 
@@ -48,7 +52,8 @@ class _Families:
         self._coins = cache(lambda counts: CoinFamily(setting, *counts))
         self.counts = CountRange(least, (setting.k, setting.n - setting.k), 1 + setting.n // (2 * setting.m))
         self.with_known = count_digits(setting.n, setting.m) <= _MAX_DIGITS_WITH_KNOWN
-        self._m = setting.m
+        self._races = cache(lambda rest: RaceFamily(setting, rest))
+        self._m, self._width = setting.m, min(setting.m, setting.n - setting.m) + 1
 
     def _up_to(self, most: int) -> CountRange:
         return CountRange(self.counts.least, self.counts.clipped(most, most), self.counts.sparse)
@@ -72,6 +77,15 @@ class _Families:
             return None
         tried = cache(lambda counts: kind(self._coins(counts), design, goal))
         counts = self._up_to(min(_MOST_COIN_CANDIDATES, _COIN_TERMS // self._m))
+        return tried(counts.climb(lambda counts: tried(counts).estimate.mid(), wide=False))
+
+    def best_race(self, design: Design, goal: Goal) -> Converse | None:
+        k, tried = self.counts.most[0], cache(lambda counts: Race(self._races(counts[1]), design, goal))
+        most = _RACE_TERMS // min(k, self._width)
+        if min(self.counts.least[1], self._width) > most:
+            return None
+        rests = self.counts if self._width <= most else self._up_to(most)
+        counts = CountRange((k, rests.least[1]), (k, rests.most[1]), rests.sparse)
         return tried(counts.climb(lambda counts: tried(counts).estimate.mid(), wide=False))
 
 
@@ -106,6 +120,9 @@ class Search:
         if families.with_known and not goal.tolerance:
             yield widest(TwoPoint(families.paired((1, 1)), design, goal))
         yield from (each.best_coins(RevealedCoins, design, goal) for each in (families, *self._hiding))
+        beta = goal.setting.beta
+        if 2 * sum(beta) < len(beta) * (1 + beta[-1]) and goal.tolerance <= MAX_TOLERANCE:
+            yield from (each.best_race(design, goal) for each in (families, *self._hiding))
         yield from (programme.widest(design) for programme in self._programmes)
         yield best_certified(Unseen(design, goal, *counts) for counts in self._unseen_counts())
 
