@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -32,6 +33,13 @@ def _whole(certificate: Certificate, key: str) -> int:
     if type(value) is not int or value < 0:
         raise ValueError(f"the certificate's {key} must be a whole number, not {value!r}")
     return value
+
+
+def _digits(certificate: Certificate, key: str) -> int:
+    value = certificate[key]
+    if type(value) is not str or not value.isdecimal():
+        raise ValueError(f"the certificate's {key} must be a whole number as text, not {value!r}")
+    return int(Decimal(value))
 
 
 @dataclass(frozen=True)
@@ -174,9 +182,8 @@ def _crossing(
     certificate: Certificate, family: TossedCandidates | Racers, ranks: tuple[int, int]
 ) -> Interval:
     """At most the chance that the two order statistics of the counts cross."""
-    size, start, step, points, parts = (
-        _whole(certificate, key) for key in ("coins", "start", "step", "points", "parts")
-    )
+    size, start, step = (_digits(certificate, key) for key in ("coins", "start", "step"))
+    points, parts = _whole(certificate, "points"), _whole(certificate, "parts")
     _require(step >= 1 and 1 <= points * parts <= _MAX_POINTS, "its parameters are in range")
     _require(start + step * points <= size + (step == 1) and 1 in (step, parts), "its cells are possible")
     _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
@@ -187,7 +194,7 @@ def _crossing(
 def _coins(problem: _Problem, certificate: Certificate) -> Interval:
     family, rank = _coin_family(problem, certificate, problem.k), problem.tolerance + 1
     _require(certificate["parts"] == 1, "no tie counts as an error")
-    overflow = shown_more_often(*problem.showings, _whole(certificate, "coins")) * (family.u + family.v)
+    overflow = shown_more_often(*problem.showings, _digits(certificate, "coins")) * (family.u + family.v)
     _require(
         _crossing(certificate, family, (rank, rank)) - overflow > problem.error, "the error is that large"
     )
@@ -197,7 +204,7 @@ def _coins(problem: _Problem, certificate: Certificate) -> Interval:
 def _revealed(problem: _Problem, certificate: Certificate) -> Interval:
     family = _coin_family(problem, certificate, _leaders(problem, certificate))
     ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins)
-    kept = (1 - shown_more_often(*problem.showings, _whole(certificate, "coins")) * sum(ranks)).max(0)
+    kept = (1 - shown_more_often(*problem.showings, _digits(certificate, "coins")) * sum(ranks)).max(0)
     _require(_crossing(certificate, family, ranks) * kept * share > problem.error, "the error is that large")
     return family.gap()
 
@@ -214,7 +221,7 @@ def _race(problem: _Problem, certificate: Certificate) -> Interval:
     family = Racers(FullRanking(problem.n, problem.beta), top, rest, high - spread, high)
     ranks, share = _hiding(problem, leaders, (top, rest), (None, None))
     overflow = family.overflow(
-        *problem.showings, _whole(certificate, "coins"), Interval.of(certificate["tilt"])
+        *problem.showings, _digits(certificate, "coins"), Interval.of(certificate["tilt"])
     )
     _require(
         (_crossing(certificate, family, ranks) - overflow) * share > problem.error, "the error is that large"

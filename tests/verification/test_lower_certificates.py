@@ -29,14 +29,15 @@ def test_a_stored_certificate_passes_until_its_claim_is_bolder(script, method):
     ("method", "change", "fault"),
     [
         ("coins", {"version": 3}, "version"),
-        ("coins", {"coins": 2300}, "error"),
+        ("coins", {"coins": "2300"}, "error"),
+        ("coins", {"start": "-5"}, "whole number"),
         ("coins", {"parts": 2}, "no tie"),
         ("coins", {"points": 3000}, "cells"),
         ("coins", {"tolerance": 1}, "error"),
         ("coins", {"top": 4}, "candidates exist"),
         ("coins", {"chance": "0.99"}, "two chances"),
         ("coins-revealed", {"method": "coins", "parts": 1}, "error"),
-        ("coins-revealed", {"step": 2, "points": 50}, "cells"),
+        ("coins-revealed", {"step": "2", "points": 50}, "cells"),
         ("coins-revealed", {"leaders": 3}, "hides"),
         ("coins-revealed", {"rest": 2}, "crowd"),
         ("coins-revealed", {"chance": "0.3"}, "crowd"),
@@ -109,3 +110,8 @@ def test_only_coq_keeps_to_its_methods(script):
     for each in (found, necessary_gap(setting, read_design(setting, 500), error, 2, only_coq=True)):
         assert each.method in COQ_METHODS
         script("lower_certificates").recheck(dict(each.certificate))
+
+
+def test_a_certificate_with_thousands_of_digits_is_json(script):
+    found = alpha_lower(Setting(10**6, 2000, 100, r=1), Fraction(1, 20), only_coq=True)
+    script("lower_certificates").recheck(json.loads(json.dumps(found.certificate)))

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb
 from scipy.special import gammaln, xlog1py, xlogy
 
-from bordatheory.numerics.balls import ball
+from bordatheory.numerics.balls import ball, integer_text
 from bordatheory.sharp.lower.normal import Floats
 
 # Past this, and below its inverse, a series takes the place of a formula that cancels.
@@ -65,8 +65,10 @@ class Runs:
     points: int
 
     @property
-    def evidence(self) -> dict[str, int]:
-        return {"coins": self.size, "start": self.start, "step": self.step, "points": self.points}
+    def evidence(self) -> dict[str, int | str]:
+        """Three are text, since JSON readers refuse integers with thousands of digits."""
+        large = {"coins": self.size, "start": self.start, "step": self.step}
+        return {**{key: integer_text(value) for key, value in large.items()}, "points": self.points}
 
     def masses(self, chance: Fraction) -> list[arb]:
         """At most each cell's probability: the logarithms lie above their chord."""

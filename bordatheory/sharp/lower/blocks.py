@@ -40,7 +40,7 @@ def shapes(goal: Goal) -> Iterator[Shape]:
     )
 
 
-class Blocks(Converse):
+class BlockSwap(Converse):
     name = "blocks"
 
     def __init__(self, programme: "Programme", design: Design, mixture: Mixture, spread: arb) -> None:
@@ -63,7 +63,7 @@ class Blocks(Converse):
         }
         return model | {"step": step, "points": POINTS}
 
-    def resized(self, design: Design) -> "Blocks | None":
+    def resized(self, design: Design) -> "BlockSwap | None":
         return self._programme.widest(design)
 
 
@@ -84,7 +84,7 @@ class Programme:
             group: np.array([float(lead[group] / self._width) for lead in leads]) for group in leads[0]
         }
 
-    def widest(self, design: Design) -> Blocks | None:
+    def widest(self, design: Design) -> BlockSwap | None:
         """More room for a gap leaves less variance, and so a narrower gap. Looks for where the two meet."""
         found, sides, room = [], {}, 0.0
         for _ in range(_PASSES if design.size else 0):
@@ -92,7 +92,7 @@ class Programme:
             spread = mixture and self._spread(mixture, design)
             reach = float(mixture.gap(spread) / self._width) if mixture and spread else 0.0
             if mixture and spread:
-                found.append(Blocks(self, design, mixture, self._kept_in_order(mixture, spread)))
+                found.append(BlockSwap(self, design, mixture, self._kept_in_order(mixture, spread)))
                 if found[-1].gap > (1 - _SETTLED) * max(reach, room) * self._width:
                     break
             sides[reach > room] = room, reach - room
