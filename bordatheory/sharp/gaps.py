@@ -71,7 +71,7 @@ class SharpGapRow(GapRow):
 
 
 def sharp_gap_row(setting: Setting, error: Fraction, only_coq: bool = False) -> SharpGapRow:
-    upper, lower = alpha_upper(setting, error, only_coq=only_coq), alpha_lower(setting, error)
+    upper, lower = alpha_upper(setting, error, only_coq=only_coq), alpha_lower(setting, error, only_coq)
     above, below = upper.value, lower.value
     ratio = certify(lambda: ball(above) / ball(below), Side.UP) if above and below else None
     plain = alpha_upper(setting, error, Estimator.BORDA, only_coq)

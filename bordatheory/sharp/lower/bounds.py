@@ -18,8 +18,6 @@ from bordatheory.sharp.lower.converse import Converse, Goal
 from bordatheory.sharp.lower.search import COQ_METHODS, Search, best_certified
 from bordatheory.sharp.lower.unseen import widest_gap
 
-__all__ = ["COQ_METHODS", "LOOSE_ERROR", "alpha_lower", "necessary_gap", "necessary_size"]
-
 LOOSE_ERROR = "the error level is about as high as that of a blind guess"
 
 _SIZE_PRECISION = 10**4
@@ -55,7 +53,7 @@ def _certified(converse: Converse, goal: Goal, found: Value, **claim: Any) -> Ce
             converse.design,
             goal.tolerance,
             converse.name,
-            converse.name == "theorem-2",
+            converse.name in COQ_METHODS,
             **claim,
         ),
     )

@@ -96,7 +96,7 @@ def _sizes(
     question = (setting, design, gap, error, tolerance)
     return {
         design.unit: sufficient_size(*question, planned_centre(setting, tolerance), only_coq),
-        f"{design.unit}_necessary": necessary_size(*question),
+        f"{design.unit}_necessary": necessary_size(*question, only_coq),
         f"{design.unit}_plain": sufficient_size(*question, _PLAIN, only_coq),
     }
 
@@ -131,7 +131,7 @@ def gap_plan_row(
     question = (setting, design, error, tolerance)
     found = {
         "gap": sufficient_gap(*question, planned_centre(setting, tolerance), only_coq),
-        "gap_necessary": necessary_gap(*question),
+        "gap_necessary": necessary_gap(*question, only_coq),
         "gap_plain": sufficient_gap(*question, _PLAIN, only_coq),
     }
     return GapPlanRow(
