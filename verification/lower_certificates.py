@@ -336,6 +336,7 @@ _GAPS: dict[str, Callable[[_Problem, Certificate], Interval]] = {
     "theorem-2": _theorem_2,
 }
 METHODS = tuple(_GAPS)
+COQ_METHODS = ("coins", "theorem-2")
 
 
 def recheck(certificate: Certificate) -> None:
@@ -343,6 +344,10 @@ def recheck(certificate: Certificate) -> None:
     try:
         _require(certificate["version"] in VERSIONS, "it is of a known version")
         _require(certificate["method"] in METHODS, "its method is a lower bound's")
+        _require(
+            certificate.get("proof") != "coq" or certificate["method"] in COQ_METHODS,
+            "Coq has proved its method",
+        )
         problem = _problem(certificate)
         claimed = _claimed_gap(problem, certificate)
         _require(claimed > 0, "its gap is positive")

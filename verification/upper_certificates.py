@@ -96,12 +96,26 @@ class Analysis:
     def __init__(self, claim: Claim) -> None:
         centre = claim.read_centre("analysed")
         _require(claim.covers(centre), "the bound is for another count")
-        self.centred, unit = centre != 0, max(1 - centre, centre - claim.beta[-1])
+        unit = max(1 - centre, centre - claim.beta[-1])
         self.scores = [(score - centre) / unit for score in claim.beta]
         self.gap = claim.gap / unit
         self.lead = self.gap * claim.exposure
         high, low, alone = self.scores[0], self.scores[-1], 1 - claim.shared
         kinds = [(claim.shared, low - high, high - low), (alone, low, high), (alone, -high, -low)]
+        self.crossing, self.reach = (
+            2 * claim.shared * max(Fraction(0), -high * low),
+            max(Fraction(1), high - low),
+        )
+        self.cap = Fraction(1)
+        if (
+            claim.certificate["version"] > 1
+            and not claim.is_coq
+            and claim.m * claim.m * log10(claim.n) <= 3e7
+        ):
+            places, items = (
+                (self.scores, claim.k) if high + low >= 0 else (self.scores[::-1], claim.n - claim.k)
+            )
+            self.cap = (high + low) * claim.mean_score(places, items - claim.tolerance) - high * low
         self.kinds = [kind for kind in kinds if kind[0]]
         self.size = max(max(-low, high) for _, low, high in self.kinds)
 
@@ -109,6 +123,9 @@ class Analysis:
 def _union(claim: Claim, analysis: Analysis, z: Interval) -> Interval:
     sizes = [(weight, max(-low, high)) for weight, low, high in analysis.kinds]
     third = sum(weight * size**2 * (size if claim.in_rounds else analysis.size) for weight, size in sizes)
+    third = min(
+        third, max(analysis.size, Fraction(1)) * (2 * analysis.cap + min(2 * analysis.cap, analysis.crossing))
+    )
     pairs = Interval.of(claim.sides[0] * claim.sides[1])
     if claim.is_coq:
         return pairs.log() - z * z / 2
@@ -198,12 +215,16 @@ def _budget_levels(claim: Claim, analysis: Analysis) -> list[dict[int, int]]:
     exact = m * (m * log10(n)) <= 300_000
     limits = (claim.sides[0], sum(claim.sides))
     levels: list[dict[int, int]] = [{}, {}]
-    start = 0
+    start, unspent, cap = 0, 0, ceil(LEVELS * analysis.cap)
     while start < limits[1]:
         stop = start + max(1, start // 32, n // (128 * m)) if exact else n
         level = ceil(LEVELS * _mean_over_draws(squares, n - 1, start)) if exact else LEVELS
-        for counts, limit in zip(levels, limits, strict=True):
-            counts[level] = counts.get(level, 0) + max(0, min(stop, limit) - start)
+        split = stop if level >= cap else min(stop, start + max(0, ceil(Fraction(unspent, cap - level))))
+        unspent += (split - start) * (level - cap)
+        for (counts, limit), (first, end, held) in product(
+            zip(levels, limits, strict=True), [(start, split, cap), (split, stop, level)]
+        ):
+            counts[held] = counts.get(held, 0) + max(0, min(end, limit) - first)
         start = stop
     return levels
 
@@ -221,11 +242,9 @@ def budgeted_pairs(claim: Claim) -> Interval:
     analysis, slope, shared = Analysis(claim), claim.parameter("slope"), claim.shared
     heights = []
     for level in range(LEVELS):
-        variance = third = Fraction(2 * level + 2, LEVELS)
-        if analysis.centred:
-            variance += min(variance, 2 * shared)
-            third = variance + (min(variance, 4 * shared) if claim.in_rounds else variance)
-        size = 2 if analysis.centred else 1
+        own, size = Fraction(2 * level + 2, LEVELS), analysis.reach
+        variance = own + min(own, analysis.crossing)
+        third = variance + (size - 1) * (min(variance, size**2 * shared) if claim.in_rounds else variance)
         z = bernstein(analysis.lead, claim.exposure * variance, size)
         heights.append(log_tail(z, analysis.lead, size, claim.exposure * third) - slope * 2 * level / LEVELS)
     return max(heights, key=lambda height: height.high) + _log_pairs(claim, analysis, Interval.of(slope))

@@ -1,6 +1,7 @@
 """Bounds that spend the variance budget: Theorems 6 to 8 of docs/upper-bounds.md."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
@@ -55,12 +56,10 @@ def _split_search(problem: Problem, scale: Scale) -> Parameters:
 
 def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
     """The log of a bound on a pair's tail, for each upper limit on the sum of its two variances."""
-    total, shared = 2 * _grid(using)[1:], using.number(problem.shared)
-    if not problem.centre:
-        size, variance, third = 1, total, total
-    else:
-        size, variance = 2, total + using.smaller(total, 2 * shared)
-        third = variance + (using.smaller(variance, 4 * shared) if problem.rate else variance)
+    total, reach = 2 * _grid(using)[1:], max(Fraction(1), problem.scores[0] - problem.scores[-1])
+    size, variance = using.number(reach), total + using.smaller(total, using.number(problem.crossing))
+    large = using.smaller(variance, using.number(reach**2 * problem.shared)) if problem.rate else variance
+    third = variance + (size - 1) * large
     z = bernstein_score(scale.lead, variance, size * scale.step)
     return log_tail(z, scale.lead, size * scale.step, third * scale.step, using)
 

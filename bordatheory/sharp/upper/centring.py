@@ -32,4 +32,4 @@ def planned_centre(setting: Setting, tolerance: int) -> Fraction:
         lead = least_lead(problem, _ERROR, lambda lead: (lead * unit, arb(_EXPOSURE)), DECISIVE_LEAD)
         return (lead or DECISIVE_LEAD) * float(problem.unit / (1 - middle))
 
-    return min((near, middle, Fraction(0)), key=least_gap)
+    return min(dict.fromkeys([near, middle, setting.beta[-1], Fraction(0)]), key=least_gap)

@@ -32,6 +32,8 @@ def _variance(term: RankingKind, rate: Fraction) -> Fraction:
 def _union(problem: Problem, scale: Scale, z: Real, using: Arithmetic) -> Real:
     size = max(term.size for term in problem.terms)
     third = sum(term.weight * term.size**2 * (term.size if problem.rate else size) for term in problem.terms)
+    own = 2 * problem.variance_cap
+    third = min(third, max(size, Fraction(1)) * (own + min(own, problem.crossing)))
     tail = log_tail(z, scale.lead, using.number(size) * scale.step, using.number(third) * scale.step, using)
     return (-z * z / 2 if problem.only_coq else tail) + np.log(using.array(problem.sides)).sum()
 

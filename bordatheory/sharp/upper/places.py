@@ -56,6 +56,16 @@ def variance_profile(n: int, scores: tuple[Fraction, ...]) -> Profile:
     return tuple(blocks)
 
 
+def capped(profile: Profile, cap: int) -> Profile:
+    """What the first items may not spend goes to the next ones."""
+    excess, blocks = 0, []
+    for size, level in profile:
+        raised = size if level >= cap else min(size, max(0, -(-excess // (cap - level))))
+        excess += raised * (level - cap)
+        blocks += [(raised, cap), (size - raised, level)]
+    return tuple(blocks)
+
+
 def level_counts(profile: Profile, items: int) -> list[int]:
     """How many of the first `items` budgets lie at each level from 0 to LEVELS."""
     counts = [0] * (LEVELS + 1)
@@ -79,9 +89,14 @@ def _extremes(n: int, beta: Beta, most: int, fewest: int) -> tuple[Fraction, Fra
     return mean(beta, most), mean(beta[::-1], fewest)
 
 
+def widest_scores(setting: Setting, tolerance: int) -> tuple[Fraction, Fraction]:
+    """The worst leader's score is at most the first, and the best trailer's at least the second."""
+    return _extremes(setting.n, setting.beta, setting.k - tolerance, setting.n - setting.k - tolerance)
+
+
 def largest_gap(setting: Setting, tolerance: int = 0) -> Fraction:
     """No model has a larger gap. Unless m is in the thousands, some model has exactly this one."""
-    high, low = _extremes(setting.n, setting.beta, setting.k - tolerance, setting.n - setting.k - tolerance)
+    high, low = widest_scores(setting, tolerance)
     return high - low
 
 

@@ -1,5 +1,6 @@
 """What an upper bound is about: a count, a design and a tolerance, on a scale where scores lie in [−1, 1]."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,11 +11,14 @@ from bordatheory.model.design import Design, Rounds
 from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting, read_tolerance
 from bordatheory.sharp.upper.places import (
+    LEVELS,
     boundary_centre,
     boundary_scores,
+    capped,
     largest_gap,
     level_counts,
     variance_profile,
+    widest_scores,
 )
 
 
@@ -93,9 +97,23 @@ class Problem:
         return min(k, rest), max(k, rest)
 
     @cached_property
+    def variance_cap(self) -> Fraction:
+        """Lemma 10: an item with a larger second moment is so far from the boundary that it counts as this."""
+        first, last = self.scores[0], self.scores[-1]
+        mean = (widest_scores(self.setting, self.tolerance)[first + last < 0] - self.centre) / self.unit
+        return (first + last) * mean - first * last
+
+    @property
+    def crossing(self) -> Fraction:
+        """The most that rankings with both items of a pair add to its variance, beyond the items' own."""
+        return 2 * self.shared * max(Fraction(0), -self.scores[0] * self.scores[-1])
+
+    @cached_property
     def levels(self) -> tuple[list[int], list[int]]:
         """The items at each variance level: on the smaller side, and on both."""
         profile = variance_profile(self.setting.n, self.scores)
+        if not self.only_coq:
+            profile = capped(profile, math.ceil(LEVELS * self.variance_cap))
         return level_counts(profile, self.sides[0]), level_counts(profile, sum(self.sides))
 
     @property
@@ -110,5 +128,6 @@ class Problem:
         centres = [
             *(count.centre(self.setting.beta) for count in SUMS),
             boundary_centre(self.setting, self.tolerance),
+            self.setting.beta[-1],
         ]
         return [replace(self, centre=centre) for centre in dict.fromkeys(centres)]
