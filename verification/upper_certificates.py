@@ -219,11 +219,13 @@ def _budget_levels(claim: Claim, analysis: Analysis) -> list[dict[int, int]]:
     while start < limits[1]:
         stop = start + max(1, start // 32, n // (128 * m)) if exact else n
         level = ceil(LEVELS * _mean_over_draws(squares, n - 1, start)) if exact else LEVELS
-        split = stop if level >= cap else min(stop, start + max(0, ceil(Fraction(unspent, cap - level))))
+        split = stop if level >= cap else min(stop, start + unspent // (cap - level))
         unspent += (split - start) * (level - cap)
-        for (counts, limit), (first, end, held) in product(
-            zip(levels, limits, strict=True), [(start, split, cap), (split, stop, level)]
-        ):
+        runs = [(start, split, cap)]
+        if split < stop:
+            runs += [(split, split + 1, level + unspent), (split + 1, stop, level)]
+            unspent = 0
+        for (counts, limit), (first, end, held) in product(zip(levels, limits, strict=True), runs):
             counts[held] = counts.get(held, 0) + max(0, min(end, limit) - first)
         start = stop
     return levels

@@ -25,7 +25,7 @@ PASSING = {
 MARGINS = {
     "1.01": """gap-grows-with-m pairwise-class-inclusion eq-31 hoeffding-above-p0 theorem-3-overlap eq-36 eq-51 eq-52
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80 third-moment-pointwise third-moment
-        chernoff-pairs variance-budget largest-gap sorted-unseen coins-revealed blocks race rank-wealth""",
+        chernoff-pairs variance-budget variance-cap largest-gap sorted-unseen coins-revealed blocks race rank-wealth""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
         budgeted-pairs paired-fano paired-two-point
         chernoff-pairs-theorem budgeted-chernoff-theorem""",

@@ -6,6 +6,44 @@ import pytest
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "certificates-1.json").read_bytes())
 LOWER_2 = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
+UPPER_2 = json.loads((Path(__file__).parents[1] / "stored" / "upper-certificates-2.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", UPPER_2)
+def test_an_upper_certificate_of_format_2_passes_but_not_for_a_smaller_study(script, name):
+    certificate = UPPER_2[name]
+    script("certificates").recheck(certificate)
+    with pytest.raises(ValueError, match="above the error"):
+        script("certificates").recheck({**certificate, "rankings": certificate["rankings"] * 99 // 100})
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("budgeted-pairs, written", {"proof": "coq"}, "Coq has not proved"),
+        ("chernoff-pairs, written", {"proof": "coq"}, "above the error"),
+        ("chernoff-pairs, coq", {"centre": "1/2"}, "another count"),
+    ],
+)
+def test_a_certificate_cannot_claim_another_proof_or_centre(script, name, change, cause):
+    with pytest.raises(ValueError, match=cause):
+        script("certificates").recheck(UPPER_2[name] | change)
+
+
+def test_a_lower_method_with_a_written_proof_cannot_claim_coq(script):
+    with pytest.raises(ValueError, match="Coq"):
+        script("certificates").recheck(LOWER_2["blocks"] | {"proof": "coq"})
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"centre": "1/3"}, "another count"), ({"proofs": {"rankings": "coq"}}, "kind of proof")],
+)
+def test_a_row_must_name_the_centre_and_proof_of_its_certificate(script, cli, tmp_path, change, cause):
+    cli("plan --n 9 --m 3 --k 3 --gap 0.1 --error 0.05 --format json --output", tmp_path / "out.json")
+    row = json.loads((tmp_path / "out.json").read_bytes())["rows"][0]
+    with pytest.raises(ValueError, match=cause):
+        script("certificates").check_figure(row | change, "rankings")
 
 
 @pytest.mark.parametrize("method", STORED)
@@ -15,7 +53,7 @@ def test_a_certificate_of_format_1_passes(script, method, tmp_path):
 
 
 def test_every_method_has_a_stored_certificate(script):
-    assert STORED.keys() | LOWER_2.keys() == {
+    assert {*STORED, *LOWER_2, *(stored["method"] for stored in UPPER_2.values())} == {
         *script("upper_certificates").METHODS,
         *script("lower_certificates").METHODS,
     }

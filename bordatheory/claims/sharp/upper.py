@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate, product
+from operator import mul
 
 import sympy
 from flint import arb, ctx
@@ -138,6 +139,22 @@ def _largest_gap_cases(deep: bool) -> Iterator[Case]:
             yield case(trailer, "<=", high, **instance.inputs, tolerance=tolerance)
 
 
+def _cap_cases(deep: bool) -> Iterator[Case]:
+    for instance in small_instances(deep):
+        setting = instance.setting
+        if setting.p != 1 or not instance.gap(0):
+            continue
+        rows, ranked = place_probabilities(instance.model), sorted(instance.scores.values(), reverse=True)
+        for centre in _centres(setting, 0):
+            problem = Problem(setting, read_design(setting), 0, centre)
+            for item, row in enumerate(rows, start=1):
+                score = sum(map(mul, setting.beta, row))
+                distance = max(score - ranked[setting.k], ranked[setting.k - 1] - score)
+                square = sum(s * s * chance for s, chance in zip(problem.scores, row, strict=True))
+                allowed = problem.variance_cap * distance / instance.gap(0)
+                yield case(square, "<=", allowed, **instance.inputs, centre=centre, item=item)
+
+
 @cache
 def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, Fraction]]:
     """Every method is tried on the same instances: one order with little to much noise, and random models."""
@@ -216,12 +233,12 @@ CLAIMS = (
         "the Berry-Esseen inequality with Shevtsova's constant 0.56",
         rests_on=("third-moment",),
     ),
-    _bound(BERNSTEIN_PAIRS, 3, "Bernstein's exponent for each pair of items"),
+    _bound(BERNSTEIN_PAIRS, 3, "Bernstein's exponent for each pair of items", rests_on=("variance-cap",)),
     _bound(
         CHERNOFF_PAIRS,
         4,
         "the worst-case Chernoff exponent for each pair of items",
-        rests_on=("largest-gap",),
+        rests_on=("largest-gap", "variance-cap"),
     ),
     _ours(
         "variance-budget",
@@ -235,9 +252,14 @@ CLAIMS = (
         BUDGETED_SPLIT,
         6,
         "a threshold between the two sides and the variance budget",
-        rests_on=("variance-budget",),
+        rests_on=("variance-budget", "variance-cap"),
     ),
-    _bound(BUDGETED_PAIRS, 7, "pairs of items and the variance budget", rests_on=("variance-budget",)),
+    _bound(
+        BUDGETED_PAIRS,
+        7,
+        "pairs of items and the variance budget",
+        rests_on=("variance-budget", "variance-cap"),
+    ),
     _bound(
         BUDGETED_CHERNOFF, 8, "Bennett's inequality and the variance budget", rests_on=("variance-budget",)
     ),
@@ -248,5 +270,13 @@ CLAIMS = (
         "last. That limits the gap, and the scores at the boundary.",
         _largest_gap_cases,
         "literal enumeration",
+    ),
+    _ours(
+        "variance-cap",
+        "Lemma 10",
+        r"An item's mean squared score is at most $\bar v$ times its distance from the other side, counted in gaps.",
+        _cap_cases,
+        "literal enumeration",
+        rests_on=("largest-gap",),
     ),
 )

@@ -60,9 +60,12 @@ def capped(profile: Profile, cap: int) -> Profile:
     """What the first items may not spend goes to the next ones."""
     excess, blocks = 0, []
     for size, level in profile:
-        raised = size if level >= cap else min(size, max(0, -(-excess // (cap - level))))
+        raised = size if level >= cap else min(size, excess // (cap - level))
         excess += raised * (level - cap)
-        blocks += [(raised, cap), (size - raised, level)]
+        blocks.append((raised, cap))
+        if raised < size:
+            blocks += [(1, level + excess), (size - raised - 1, level)]
+            excess = 0
     return tuple(blocks)
 
 
