@@ -6,12 +6,12 @@ from benchmarks.harness import Measurement, within
 from bordatheory.sharp.gaps import reference_gaps
 from bordatheory.sharp.planning.survey import random_plans
 
-_SETTINGS = 160
+_SETTINGS = 600
 
 
 def measure() -> list[Measurement]:
     start = time.process_time()
-    drawn = random_plans(_SETTINGS, seed=1)
+    drawn = random_plans(_SETTINGS, seed=2)
     seconds = (time.process_time() - start) / _SETTINGS
     return [
         within("sufficient over necessary, geometric mean", "ratio", drawn.mean_ratio, 1, 2.2),

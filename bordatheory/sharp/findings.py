@@ -39,6 +39,8 @@ def is_only_coq(proof: str) -> bool:
 def proofs_sentence(rows: Sequence[Mapping[str, Any]]) -> str:
     """Which figures rest on which kind of proof."""
     written = dict.fromkeys(key for row in rows for key, kind in row["proofs"].items() if kind != "coq")
+    if not any(row["proofs"] for row in rows):
+        return ""
     if not written:
         return "Each of our figures rests on a theorem that Coq has proved."
     figures = f"The figure{'s' * (len(written) > 1)} {listed(list(written))}"

@@ -118,3 +118,17 @@ def test_random_settings_have_their_ratios_summed_up(cli):
         == pytest.approx(max(ratios), abs=0.01)
     )
     assert cli("gaps --random 3 --n 9").refused("its own settings")
+
+
+def test_a_missing_bound_in_coq_is_not_blamed_on_the_error_level():
+    (row,) = plan(n=3, m=3, k=2, beta="dowdall", gap="0.3", error="0.1", proof="coq")
+    assert row.rankings_necessary is None
+    assert "--proof any" in row.reasons[0]
+
+
+def test_the_words_claim_no_more_than_the_row_holds():
+    assert "Coq" not in plan(n=9, m=3, k=4, gap="0.1", rankings=300).summary
+    loose, tight = (plan(n=12, m=12, k=6, tolerance=h, gap="0.05", error="0.1").summary for h in (5, 3))
+    assert "pick at random" in loose
+    assert "pick at random" not in tight
+    assert "subtraction" not in tight

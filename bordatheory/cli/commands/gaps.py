@@ -49,7 +49,7 @@ def command(
     ] = False,
     random: Annotated[
         str | None,
-        options.number("random", "The gap between a plan's two sizes, on so many random settings."),
+        options.number("random", "The ratio of a plan's two sizes, on so many random settings."),
     ] = None,
     seed: options.Seed = 0,
     proof: options.Proof = "any",

@@ -27,7 +27,8 @@ def command(
     tolerance: options.Tolerance = "0",
     proof: options.Proof = "any",
     coq: Annotated[
-        Path | None, options.output_file("coq", "With --proof coq: write a Coq file that proves the answer.")
+        Path | None,
+        options.output_file("coq", "With --proof coq: write a Coq file that proves the size sufficient."),
     ] = None,
     *,
     plot: Plot,

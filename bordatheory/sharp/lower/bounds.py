@@ -18,7 +18,8 @@ from bordatheory.sharp.lower.converse import Converse, Goal
 from bordatheory.sharp.lower.search import COQ_METHODS, Search, best_certified
 from bordatheory.sharp.lower.unseen import widest_gap
 
-LOOSE_ERROR = "the error level is about as high as that of a blind guess"
+_LOOSE_ERROR = "no known hard model errs this often here, as when the level is near that of a blind guess"
+_NONE_IN_COQ = "no method that Coq has proved gives a lower bound here; try --proof any"
 
 _SIZE_PRECISION = 10**4
 _SEARCHES = 3
@@ -41,6 +42,10 @@ def necessary_gap(
 ) -> Certified[Enclosure]:
     """Up to this gap, no method keeps the error to `error`."""
     return _widest(design, Search(Goal(setting, error, tolerance), only_coq), "gap", 1)
+
+
+def _none_found(only_coq: bool) -> str:
+    return _NONE_IN_COQ if only_coq else _LOOSE_ERROR
 
 
 def _certified(converse: Converse, goal: Goal, found: Value, **claim: Any) -> Certified[Value]:
@@ -68,7 +73,7 @@ def _widest(
         return Certified(reason=ALL_TIE)
     best = best_certified(search.finalists(design))
     if best is None:
-        return Certified(reason=LOOSE_ERROR)
+        return Certified(reason=_none_found(search.only_coq))
     value = round_to_digits(enclose(best.gap * ball(_CLEARANCE) / ball(unit)).lower, FULL_DIGITS, Side.DOWN)
     return _certified(best, goal, Enclosure.exactly(value, Side.DOWN), claim=claim, value=str(value))
 
@@ -92,7 +97,7 @@ def necessary_size(
     if best is None:
         limit = enclose(widest, Side.UP).text(6)
         too_wide = f"a hard model is known only for a gap below {limit}, the most that the top k can lead by"
-        return Certified(reason=LOOSE_ERROR if reachable else too_wide)
+        return Certified(reason=_none_found(only_coq) if reachable else too_wide)
     size = best.design.size + 1
     return _certified(best, goal, size, claim="size", value=size, gap=gap)
 

@@ -93,7 +93,7 @@ class Search:
     """Keeps the families of one setting, since they serve every method and sample size."""
 
     def __init__(self, goal: Goal, only_coq: bool = False) -> None:
-        self.goal, self._only_coq, setting, tolerance = goal, only_coq, goal.setting, goal.tolerance
+        self.goal, self.only_coq, setting, tolerance = goal, only_coq, goal.setting, goal.tolerance
         self._families = _Families(setting, (tolerance + 1, tolerance + 1))
         crowd = 2 * tolerance + 1
         hiding = [
@@ -106,7 +106,7 @@ class Search:
     def finalists(self, design: Design) -> list[Converse]:
         """For each method that applies, its converse with the widest gap. Its evidence may still fail."""
         found = [Theorem2(design, self.goal), self._families.best_coins(Coins, design, self.goal)]
-        if not self._only_coq:
+        if not self.only_coq:
             found += self._beyond_coq(design)
         return [converse for converse in found if converse and converse.gap > 0]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import comb
 
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.enclosure import Enclosure, Side
@@ -11,6 +12,7 @@ from bordatheory.sharp.planning.rows import PlanRow
 
 _LONGEST_COUNT = 10**15
 _DIGITS = 3
+_MOST_GUESSED = 1000
 _LEAST_ERROR_IN_PERCENT = Fraction(1, 10**4)
 _PROVING = (
     "Finding the top k and proving it from the data take different sizes: for the rankings that `rank` needs to be "
@@ -29,7 +31,7 @@ def summary(rows: Sequence[PlanRow], unknown: str) -> str:
     paragraphs = [
         " ".join(answer),
         _meaning(rows[0]) if alike else _general_meaning(rows[0]),
-        _counting(rows),
+        f"{_counting(rows)} {_INDEPENDENT} {proofs_sentence(rows)}".strip(),
         _PROVING,
     ]
     return "\n\n".join(paragraphs)
@@ -91,6 +93,8 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
         elif necessary > 1:
             fewer = _counted(necessary, unknown, Side.DOWN)
             sentences.append(f"With fewer than {fewer}, {_no_method(row)}.")
+    if unknown != "error" and _can_guess(row):
+        sentences.append("A pick at random, with no data, also meets this error level.")
     if paper := row.get(f"{unknown}_paper"):
         sentences.append(_from_paper(paper, unknown))
     if unknown == "rounds" and row["rankings"]:
@@ -98,6 +102,13 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
             f"If you draw the sets at random instead, {_counted(row['rankings'], 'rankings')} will do."
         )
     return sentences
+
+
+def _can_guess(row: PlanRow) -> bool:
+    if min(row.k, row.n - row.k) > _MOST_GUESSED:
+        return False
+    near = sum(comb(row.k, missed) * comb(row.n - row.k, missed) for missed in range(row.tolerance + 1))
+    return bool(1 - Fraction(near, comb(row.n, row.k)) <= row["error"])
 
 
 def _from_paper(figure: int | Enclosure, unknown: str) -> str:
@@ -169,13 +180,11 @@ def _general_meaning(row: PlanRow) -> str:
 
 
 def _counting(rows: Sequence[PlanRow]) -> str:
+    if all(row.centre == 0 or row.m == row.n for row in rows):
+        return "Add up each item's points, and take the highest totals."
     centres = {row.centre for row in rows}
-    if centres == {0}:
-        return (
-            f"Add up each item's points, and take the highest totals. {_INDEPENDENT} {proofs_sentence(rows)}"
-        )
     centre = to_text(centres.pop()) if len(centres) == 1 else "the row's centre"
     return (
         f"Add up each item's points, less {centre} each time that it is shown, and take the highest totals. "
-        f"The figure marked plain is for totals without that subtraction. {_INDEPENDENT} {proofs_sentence(rows)}"
+        "The figure marked plain is for totals without that subtraction."
     )

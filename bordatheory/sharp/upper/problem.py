@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from statistics import fmean
 from typing import NamedTuple
 
 from bordatheory.model.design import Design, Rounds
@@ -125,9 +126,14 @@ class Problem:
         """This problem, and those with other centres where all select the same items."""
         if self.shared < 1 and self.rate < 1:
             return [self]
+        beta = self.setting.beta
+        width = 1 - beta[-1]
+        # The mean score gives the least variance in all, and the midpoint the least for one item.
+        mean_share = fmean((score - beta[-1]) / width for score in beta)
         centres = [
-            *(count.centre(self.setting.beta) for count in SUMS),
+            *(count.centre(beta) for count in SUMS),
             boundary_centre(self.setting, self.tolerance),
-            self.setting.beta[-1],
+            beta[-1],
+            beta[-1] + width * Fraction(round(10 * mean_share + 5), 20),
         ]
         return [replace(self, centre=centre) for centre in dict.fromkeys(centres)]
