@@ -27,7 +27,7 @@ MARGINS = {
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80 third-moment-pointwise third-moment
         chernoff-pairs variance-budget variance-cap largest-gap sorted-unseen coins-revealed blocks race rank-wealth""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
-        budgeted-pairs paired-fano paired-two-point
+        budgeted-pairs budgeted-chernoff paired-fano paired-two-point
         chernoff-pairs-theorem budgeted-chernoff-theorem""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
         paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost

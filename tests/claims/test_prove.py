@@ -110,12 +110,17 @@ def test_a_formula_that_is_wrong_only_past_100_items_breaks_the_proof(built, for
     assert_tie_breaks(built, GOALS)
 
 
-@pytest.mark.parametrize("name", sorted(GOALS.keys() - {"lemma_1"}))
-def test_so_does_a_bound_even_if_it_is_only_weaker(built, name):
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [(name, index) for name in sorted(GOALS.keys() - {"lemma_1"}) for index in range(len(GOALS[name].goals))],
+)
+def test_so_does_a_bound_even_if_it_is_only_weaker(built, name, index):
     statement = GOALS[name]
-    (goal,) = statement.goals
+    goals = list(statement.goals)
+    goal = goals[index]
     weaker = past_100(goal.rhs, lambda bound: bound / 2 if goal.rel_op == ">=" else 2 * bound)
-    wrong = Statement(goal.func(goal.lhs, weaker), assuming=statement.assuming, about=statement.about)
+    goals[index] = goal.func(goal.lhs, weaker)
+    wrong = Statement(*goals, assuming=statement.assuming, about=statement.about)
     assert_tie_breaks(built, GOALS | {name: wrong})
 
 

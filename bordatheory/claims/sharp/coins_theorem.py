@@ -45,7 +45,7 @@ def shared_points(beta: Sequence[Fraction], ahead: int, beside: int) -> Fraction
 
 
 @dataclass(frozen=True)
-class Coins:
+class CoinInstance:
     setting: Setting
     n_in: int
     n_out: int
@@ -99,7 +99,7 @@ class Coins:
         }
 
 
-def _coin_model(coins: Coins, candidates: range, top: Collection[int]) -> ProbabilityTable:
+def _coin_model(coins: CoinInstance, candidates: range, top: Collection[int]) -> ProbabilityTable:
     """Toss by toss. It knows none of the sums."""
     chances: defaultdict[Ranking, Fraction] = defaultdict(Fraction)
     for subset in combinations(range(1, coins.setting.n + 1), coins.setting.m):
@@ -141,7 +141,7 @@ def _score_cases(largest: int) -> Iterator[Case]:
     for items, shown, wanted in sizes(largest):
         splits = product(scoring_vectors(shown)[:2], range(1, wanted + 1), range(1, items - wanted + 1))
         for beta, n_in, n_out in splits:
-            coins = Coins(
+            coins = CoinInstance(
                 Setting(items, shown, wanted, beta=beta), n_in, n_out, Fraction(5, 7), Fraction(1, 3)
             )
             *_, (candidates, top) = members(coins.setting, n_in, n_out)
@@ -151,7 +151,7 @@ def _score_cases(largest: int) -> Iterator[Case]:
                 yield case(score, "==", sums[kind], **coins.inputs, item=a)
 
 
-def _overlap_case(coins: Coins, each: int, missed: int) -> Case:
+def _overlap_case(coins: CoinInstance, each: int, missed: int) -> Case:
     """Against a list of all the counts."""
     laws = [_binomial(each, x) for x in [coins.p_in] * coins.n_in + [coins.p_out] * coins.n_out]
     listed = sum(
@@ -162,7 +162,7 @@ def _overlap_case(coins: Coins, each: int, missed: int) -> Case:
     return case(listed, "==", coins.overlap(each, missed), **coins.inputs, K=each, tolerance=missed)
 
 
-def _error_cases(coins: Coins, missed: int, rankings: int) -> Iterator[Case]:
+def _error_cases(coins: CoinInstance, missed: int, rankings: int) -> Iterator[Case]:
     setting = coins.setting
     family = list(members(setting, coins.n_in, coins.n_out))
     models, tops = [_coin_model(coins, *member) for member in family], [top for _, top in family]
@@ -195,11 +195,11 @@ def coins_theorem_cases(deep: bool) -> Iterator[Case]:
     yield from _score_cases(6 if deep else 4)
     chances = [(Fraction(3, 4), Fraction(1, 4)), (Fraction(3, 5), Fraction(1, 2))]
     for (setting, n_in, n_out, missed, rankings), (p_in, p_out) in product(_TRIALS, chances):
-        coins = Coins(setting, n_in, n_out, p_in, p_out)
+        coins = CoinInstance(setting, n_in, n_out, p_in, p_out)
         yield from (_overlap_case(coins, each, missed) for each in range(4))
         yield from _error_cases(coins, missed, rankings)
     # Instances.v computes this one in Coq.
-    coins = Coins(Setting(4, 2, 2, "1/2", 1), 1, 1, *chances[0])
+    coins = CoinInstance(Setting(4, 2, 2, "1/2", 1), 1, 1, *chances[0])
     yield case(coins.bound(3, 0, 3, Fraction(1, 2)), "==", Fraction(77, 2048), **coins.inputs, K=3)
 
 

@@ -274,7 +274,8 @@ CLAIMS = (
     _ours(
         "variance-cap",
         "Lemma 10",
-        r"An item's mean squared score is at most $\bar v$ times its distance from the other side, counted in gaps.",
+        r"A leader's or trailer's mean squared score is at most $\bar v$ times its distance from the other "
+        "side, counted in gaps.",
         _cap_cases,
         "literal enumeration",
         rests_on=("largest-gap",),
