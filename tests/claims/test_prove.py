@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 import sympy
-from sympy import Piecewise, Rational
+from sympy import Implies, Piecewise, Rational
 
 from bordatheory import catalogue
 from bordatheory.checking import sources
@@ -117,9 +117,10 @@ def test_a_formula_that_is_wrong_only_past_100_items_breaks_the_proof(built, for
 def test_so_does_a_bound_even_if_it_is_only_weaker(built, name, index):
     statement = GOALS[name]
     goals = list(statement.goals)
-    goal = goals[index]
+    is_conditional = isinstance(goals[index], Implies)
+    premise, goal = goals[index].args if is_conditional else (True, goals[index])
     weaker = past_100(goal.rhs, lambda bound: bound / 2 if goal.rel_op == ">=" else 2 * bound)
-    goals[index] = goal.func(goal.lhs, weaker)
+    goals[index] = Implies(premise, goal.func(goal.lhs, weaker))
     wrong = Statement(*goals, assuming=statement.assuming, about=statement.about)
     assert_tie_breaks(built, GOALS | {name: wrong})
 
