@@ -10,9 +10,18 @@ from bordatheory.output.phrases import counted
 from bordatheory.reading.cells import BLANK, likeness, natural_order, whole_value
 from bordatheory.reading.drafts import DraftError, Question
 from bordatheory.reading.entries import NOBODY, TIE, Entries, numbers_in, picked_slots, read_entries
-from bordatheory.reading.grid import Grid
+from bordatheory.reading.grid import Grid, factorise_texts
 from bordatheory.reading.groups import determines, filled_down, first_rows, joint, ranking_of_rows
-from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble, reasons_text, repeats
+from bordatheory.reading.rankings import (
+    Flags,
+    Integers,
+    Rankings,
+    Reals,
+    Unranked,
+    assemble,
+    reasons_text,
+    repeats,
+)
 from bordatheory.reading.reading import Reading, Role
 from bordatheory.reading.screen import Screen
 
@@ -165,14 +174,12 @@ def _in_one_case(grid: Grid, column: int) -> Integers:
     """The column's cells, with one spelling for those that differ only in case."""
     cells = grid.codes[:, column]
     used = grid.distinct(cells)
-    hashes = np.fromiter(
-        map(hash, map(str.casefold, map(grid.words.__getitem__, used.data))), np.int64, len(used)
-    )
-    if np.diff(np.sort(hashes)).all():
+    texts = list(map(grid.words.__getitem__, used.data))
+    if (joined := "".join(texts)) == joined.casefold():
         return cells
-    usual: dict[str, int] = {}
+    groups = factorise_texts(list(map(str.casefold, texts)))[1]
     spelling = np.zeros(len(grid.words), dtype=cells.dtype)
-    spelling[used] = [usual.setdefault(grid.words[code].casefold(), code) for code in used.tolist()]
+    spelling[used] = used[first_rows(groups)][groups]
     return spelling[cells]
 
 
@@ -195,6 +202,11 @@ def _with_keys_mended(grid: Grid, reading: Reading) -> tuple[Grid, list[str]]:
     return grid, notes
 
 
+def _ranks_rise(owners: Integers, ranks: Reals) -> bool:
+    """Whether no entry is better than the one before it with the same owner."""
+    return not ((ranks[1:] < ranks[:-1]) & (owners[1:] == owners[:-1])).any()
+
+
 def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, tuple[str, ...]]:
     """For each entry; and the names of the sides."""
     _, at, items, ranks, _, slots = rows.entries
@@ -211,9 +223,8 @@ def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, 
     if slots is None or (rows.outcomes is not None and not reading.one_outcome):
         return None, ()
     if reading[Role.RANK] and ranks is not None:
-        is_sorted = bool((ranks[1:] >= ranks[:-1])[at[1:] == at[:-1]].all())
         is_roster = grid.row_noun == "record" and determines(items, slots)
-        if is_sorted or is_roster:
+        if _ranks_rise(at, ranks) or is_roster:
             return None, ()
     return slots, tuple(map(grid.title, reading[Role.ITEM]))
 
@@ -225,6 +236,14 @@ def _units(grid: Grid, reading: Reading, firsts: Integers) -> Integers | None:
         alone = firsts if reading[Role.BEST][1:] else np.arange(len(own))
         return joint(np.where(own == 0, own.max(initial=0) + 1 + alone, own))
     return None
+
+
+def _best_first(owners: Integers, ranks: Reals) -> Integers | slice:
+    """The ranked entries, by ranking and then by rank."""
+    if (owners[1:] >= owners[:-1]).all() and _ranks_rise(owners, ranks) and BLANK not in ranks:
+        return slice(None)
+    order = np.lexsort((ranks, owners)).astype(np.int32)
+    return order.compress(ranks[order] != BLANK)
 
 
 def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
@@ -245,12 +264,10 @@ def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
             notes = [*notes, f"The two verdicts on a pair are one observation, and {weight}."]
     tied, unranked_rows = np.zeros(len(items), dtype=bool), 0
     if ranks is not None:
-        order = np.lexsort((ranks, owners)).astype(np.int32)
-        order = order[ranks[order] != BLANK]
-        unranked_rows = len(grid) - len(order) if reading[Role.KEY] else 0
+        order = _best_first(owners, ranks)
         owners, items, ranks = owners[order], items[order], ranks[order]
         sides = None if sides is None else sides[order]
-        tied = np.zeros(len(order), dtype=bool)
+        tied, unranked_rows = tied[order], len(grid) - len(items) if reading[Role.KEY] else 0
         tied[1:] = (owners[1:] == owners[:-1]) & (ranks[1:] == ranks[:-1])
     lengths = np.bincount(owners, minlength=len(firsts))
     if unranked_rows:

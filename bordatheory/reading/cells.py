@@ -4,8 +4,8 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,14 +23,6 @@ _WHOLE = re.compile(r"([1-9]\d{0,17}|0)(?:[.,]00?)?|(\d(?:\.\d{1,14})?e\+\d{1,2}
 _PLAIN_NUMBER = re.compile(
     r"([-+]?\d{1,15}(?:\.\d{1,20}|,\d{1,2})?(?:[eE][+-]\d{1,2})?)(?: ?%|\*+| ?(?:±|\+/-) ?[\d.]+)?"
 )
-
-
-@dataclass(frozen=True)
-class Named:
-    names: list[str]
-    items: Integers
-    """Indices into `names`."""
-    notes: list[str]
 
 
 def whole_value(text: str) -> int | None:
@@ -63,13 +55,19 @@ def number_reader(reading: Reading) -> Callable[[str], float]:
 
 
 def blanked(grid: Grid, columns: Sequence[int], blanks: Collection[str]) -> Grid:
-    """With these texts emptied in these columns."""
-    if not blanks:
-        return grid
-    codes, spellings = grid.codes.copy(), set(map(likeness, blanks))
-    for column in columns:
-        codes[grid.translate(codes[:, column], lambda text: likeness(text) in spellings, bool), column] = 0
+    """The grid with these texts emptied in these columns."""
+    codes = grid.codes.copy(order="F")
+    codes[:, columns] = without_blanks(grid, codes[:, columns], blanks)[0]
     return replace(grid, codes=codes)
+
+
+def without_blanks(grid: Grid, codes: Integers, blanks: Collection[str]) -> tuple[Integers, dict[str, int]]:
+    """The codes with 0 for these texts, and the code of each text that is left."""
+    spellings, used = set(map(likeness, blanks)), grid.distinct(codes).tolist()
+    left = {grid.words[code]: code for code in used if likeness(grid.words[code]) not in spellings}
+    if len(left) < len(used):
+        codes = np.where(np.isin(codes, list(left.values())), codes, 0)
+    return codes, left
 
 
 def natural_order(name: str) -> tuple[list[str | tuple[int, str]], str]:
@@ -78,32 +76,31 @@ def natural_order(name: str) -> tuple[list[str | tuple[int, str]], str]:
     return [(len(part), part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
-def name_items(grid: Grid, codes: Integers, rows: Integers) -> Named:
-    """The items in `codes`, in an order that does not depend on the rows'. `rows` numbers their rankings."""
-    used = grid.distinct(codes).tolist()
-    if len(used) > 10 * Limit.RANKED_ITEMS.most:  # Too many to be spellings of fewer.
-        Limit.RANKED_ITEMS.check(len(used))
+def name_items(
+    code_of: Mapping[str, int], codes: Integers, rankings: Integers
+) -> tuple[list[str], Integers, list[str]]:
+    """The items' names in natural order, the item of each of `codes`, and a note on any spellings that were merged."""
+    if len(code_of) > 10 * Limit.RANKED_ITEMS.most:  # Too many to be spellings of fewer.
+        Limit.RANKED_ITEMS.check(len(code_of))
     alike = defaultdict(list)
-    for code in used:
-        alike[likeness(grid.words[code])].append(code)
-    spellings: dict[str, list[int]] = {}
+    for text in code_of:
+        alike[likeness(text)].append(text)
+    spellings: dict[str, list[str]] = {}
     for group in alike.values():
-        if len(group) == 1 or _meet(group, codes, rows):
-            spellings |= {grid.words[code]: [code] for code in group}
+        if len(group) == 1 or _share_a_ranking([rankings[codes == code_of[text]] for text in group]):
+            spellings |= {text: [text] for text in group}
         else:
-            usual = min(group, key=lambda code: (-np.count_nonzero(codes == code), grid.words[code]))
-            spellings[grid.words[usual]] = group
+            spellings[min(group, key=lambda text: (-np.count_nonzero(codes == code_of[text]), text))] = group
     names = sorted(spellings, key=natural_order)
-    index = np.zeros(len(grid.words), dtype=np.int16)
+    item_of = np.zeros(max(code_of.values(), default=0) + 1, dtype=np.int16)
     for item, name in enumerate(names):
-        index[spellings[name]] = item
-    merged = [" = ".join(repr(grid.words[c]) for c in group) for group in spellings.values() if group[1:]]
-    return Named(names, index[codes], [f"Read as one item: {listed(merged)}."] if merged else [])
+        item_of[[code_of[text] for text in spellings[name]]] = item
+    merged = [" = ".join(map(repr, group)) for group in spellings.values() if group[1:]]
+    return names, item_of[codes], [f"Read as one item: {listed(merged)}."] if merged else []
 
 
-def _meet(group: Sequence[int], codes: Integers, rows: Integers) -> bool:
-    """Spellings that share a ranking are different items."""
-    seen = np.concatenate([np.unique(rows[codes == code]) for code in group])
+def _share_a_ranking(rankings_of_spellings: Sequence[Integers]) -> bool:
+    seen = np.concatenate([np.unique(rankings) for rankings in rankings_of_spellings])
     return len(np.unique(seen)) < len(seen)
 
 

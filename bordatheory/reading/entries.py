@@ -1,5 +1,6 @@
 """The items of each row and their ranks, from the reading alone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,9 +10,17 @@ from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.output.phrases import counted
 from bordatheory.reading import listing
-from bordatheory.reading.cells import BLANK, blanked, flaws_of_names, likeness, name_items, number_reader
+from bordatheory.reading.cells import (
+    BLANK,
+    NON_FINISHER,
+    flaws_of_names,
+    likeness,
+    name_items,
+    number_reader,
+    without_blanks,
+)
 from bordatheory.reading.grid import Grid
-from bordatheory.reading.rankings import Flags, Integers, Reals, repeats, row_of_entries
+from bordatheory.reading.rankings import Flags, Integers, Reals, repeats
 from bordatheory.reading.reading import IN_ORDER, End, Reading, Role
 from bordatheory.reading.screen import Screen
 
@@ -35,19 +44,28 @@ def numbers_in(grid: Grid, reading: Reading, column: int) -> Reals:
 
 
 def _ranks(screen: Screen, reading: Reading, column: int, largest: float = np.inf) -> Reals:
-    values = numbers_in(screen.grid, reading, column)
-    finite = np.isfinite(values)
-    if reading.best is not End.ONE:
-        screen.refuse_cells(np.isnan(values), column, "is no number")
-        return np.where(finite, -values, values) if reading.best is End.HIGH else values
-    screen.refuse_cells(
-        np.isnan(values) | (finite & ((values < 0) | (2 * values != np.floor(2 * values)))),
-        column,
-        "is no rank from 1, nor a known code such as DNF. If it means not ranked, name it as a blank",
-    )
-    screen.refuse_cells(finite & (values > largest), column, f"is too large for a rank among {largest} items")
-    values[values == 0] = BLANK
-    return values
+    """The column's numbers, turned so that the smallest is best."""
+    number = number_reader(reading)
+
+    def rank(text: str) -> float:
+        value = number(text)
+        if not math.isfinite(value):
+            return value
+        if reading.best is not End.ONE:
+            return -value if reading.best is End.HIGH else value
+        return (value or BLANK) if value >= 0 and (2 * value).is_integer() else math.nan
+
+    ranks: Reals = screen.grid.translate(screen.grid.codes[:, column], rank, float)
+    if reading.best is End.ONE:
+        complaint = (
+            "is no rank from 1, nor a known code such as DNF. If it means not ranked, name it as a blank"
+        )
+        screen.refuse_cells(np.isnan(ranks), column, complaint)
+        is_large = (ranks > largest) & (ranks != NON_FINISHER)
+        screen.refuse_cells(is_large, column, f"is too large for a rank among {largest} items")
+    else:
+        screen.refuse_cells(np.isnan(ranks), column, "is no number")
+    return ranks
 
 
 def _titled_entries(screen: Screen, reading: Reading) -> Entries:
@@ -187,8 +205,7 @@ def read_entries(screen: Screen, reading: Reading, ranking_of_rows: Integers | N
         return _titled_entries(screen, reading)
     source, columns, places = name_cells(screen.grid, reading)
     blanks = reading.blanks if reading.layout in IN_ORDER else reading.no_item
-    codes = blanked(source, columns, blanks).codes.take(columns, axis=1)
-    used = {source.words[code]: code for code in source.distinct(codes).tolist()}
+    codes, used = without_blanks(source, np.ascontiguousarray(source.codes[:, columns]), blanks)
     for name, complaint in flaws_of_names(used).items():
         screen.refuse(np.flatnonzero((codes == used[name]).any(axis=1)), f"{name[:60]!r} {complaint}")
     present, notes = codes != 0, []
@@ -197,17 +214,19 @@ def read_entries(screen: Screen, reading: Reading, ranking_of_rows: Integers | N
     if places is not None:
         is_in_order = reading.best is End.FIRST and (places == np.arange(places.shape[1])).all()
         ranks = None if is_in_order else places.astype(float) * (-1 if reading.best is End.LAST else 1)
-    elif reading.best is End.FIRST and (gaps := int((present[:, 1:] & ~present[:, :-1]).any(axis=1).sum())):
+    elif (
+        reading.best is End.FIRST
+        and not present.all()
+        and (gaps := int((present[:, 1:] & ~present[:, :-1]).any(axis=1).sum()))
+    ):
         notes.append(f"In {counted(gaps, 'row')}, the items after an empty cell moved up to close the gap.")
-    rows = row_of_entries(present.sum(axis=1))
+    # Where no cell is empty, a slice spares the copies.
+    filled = slice(None) if present.all() else present.ravel()
+    rows = np.repeat(np.arange(len(codes), dtype=np.int32), len(columns))[filled]
+    slots = np.tile(np.arange(len(columns), dtype=np.int16), len(codes))[filled] if has_sides else None
     rankings = rows if ranking_of_rows is None else ranking_of_rows[rows]
-    named = name_items(source, codes[present], rankings)
-    slots = (
-        np.broadcast_to(np.arange(len(columns), dtype=np.int16), present.shape)[present]
-        if has_sides
-        else None
+    names, items, merged = name_items(used, codes.ravel()[filled], rankings)
+    entries = Entries(
+        names, rows, items, None if ranks is None else ranks.ravel()[filled], notes + merged, slots
     )
-    ranks = None if ranks is None else ranks[present]
-    return _without_repeats(
-        screen, reading, Entries(named.names, rows, named.items, ranks, notes + named.notes, slots), rankings
-    )
+    return _without_repeats(screen, reading, entries, rankings)

@@ -18,7 +18,7 @@ def labels(grid: Grid) -> tuple[str, ...]:
 
 
 def filled_rows(grid: Grid) -> Grid:
-    filled = np.count_nonzero(grid.codes, axis=1) > 0
+    filled = np.asarray(grid.codes.any(axis=1))
     if not filled.any():
         raise InputError("the file holds no rankings")
     return grid if filled.all() else grid.rows(filled)

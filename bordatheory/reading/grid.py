@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, count, islice
-from typing import Any, NamedTuple
+from functools import cached_property, reduce
+from itertools import chain, compress, count, islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,12 @@ from numpy.typing import NDArray
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.output.formats import unguarded
-from bordatheory.reading.rankings import Flags, Integers, spans
+from bordatheory.reading.rankings import Flags, Integers
 from bordatheory.reading.text import line_at, pieces, tidy
 
 _SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_PLAINLY_QUOTED = re.compile(r'(?:(?:"[^"\n]*+")++\n|[^"\n]*+\n)*+')
 _SAMPLE_CHARACTERS = 100_000
 _CELLS_SAMPLED = 300
 _BATCH = 512  # Small batches die young, which spares the garbage collector.
@@ -113,105 +115,131 @@ class Grid:
         return translated
 
 
-class _Batch(NamedTuple):
-    """Some rows of a table."""
+def factorise_texts(texts: list[str]) -> tuple[list[str], Integers]:
+    """The distinct texts in order of first appearance, and each text's index among them."""
+    # A dict of a million ids is slow, so it gets only the texts whose hash may come twice.
+    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+    ordered, firsts = np.sort(hashes), np.arange(len(texts), dtype=np.int32)
+    is_shared = np.zeros(1 << _HASH_BITS, dtype=bool)
+    is_shared[ordered[1:][ordered[1:] == ordered[:-1]] & (len(is_shared) - 1)] = True
+    shared = np.flatnonzero(is_shared[hashes & (len(is_shared) - 1)])
+    if not len(shared):
+        return texts, firsts
+    first_of: dict[str, int] = {}
+    firsts[shared] = [first_of.setdefault(texts[index], index) for index in shared.tolist()]
+    is_first = firsts == np.arange(len(texts))
+    return list(compress(texts, is_first.tobytes())), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]
 
-    texts: Iterable[str]
-    lengths: Integers
-    """How many cells each row has."""
-    cells: Integers | slice = slice(None)
-    """Indices into `texts`, row after row."""
+
+def _tidied(texts: list[str]) -> list[str]:
+    joined = "".join(texts)
+    is_tidy = joined.isascii() and "'" not in joined and list(map(str.strip, texts)) == texts
+    return texts if is_tidy else list(map(unguarded, map(tidy, texts)))
 
 
-def _coded(batches: Iterable[_Batch]) -> tuple[Integers, list[str]]:
-    """A code for each cell, with short rows padded, and the text of each code."""
-    code_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+def _padded(batches: Iterable[tuple[Integers, Integers]]) -> Integers:
+    """A table with 0 after short rows. A batch has the codes of some rows, and how many cells each row has."""
     parts, height, width = [], 0, 1
-    for texts, lengths, cells in batches:
+    for cells, lengths in batches:
         height, width = height + len(lengths), max(width, int(lengths.max()))
         Limit.CELLS.check(height * width)
-        parts.append((np.fromiter(map(code_of.__getitem__, texts), np.int32)[cells], lengths))
-    words = list(code_of)
-    del code_of
-    codes = np.zeros((height, width), dtype=np.int32)
+        parts.append((cells, lengths))
+    codes = np.zeros((height, width), dtype=np.int32, order="F")  # Most work is on columns.
     while parts:
-        part, lengths = parts.pop()
+        cells, lengths = parts.pop()
         block, height = codes[height - len(lengths) : height], height - len(lengths)
-        if len(part) == block.size:
-            block[:] = part.reshape(block.shape)
+        if len(cells) == block.size:
+            block[:] = cells.reshape(block.shape)
         else:
-            block[np.arange(width) < lengths[:, None]] = part
-    return codes, words
+            block[np.arange(width) < lengths[:, None]] = cells
+    return codes
 
 
-def _tidied(codes: Integers, raw: list[str]) -> tuple[Integers, list[str]]:
-    """Texts that are the same once tidy get one code."""
-    words: list[str] = []
-    for start in range(0, len(raw), _BATCH):
-        batch = raw[start : start + _BATCH]
-        joined = "".join(batch)
-        is_plain = joined.isascii() and "'" not in joined and list(map(str.strip, batch)) == batch
-        words += batch if is_plain else map(unguarded, map(tidy, batch))
-    if words == raw:
-        return codes, words
-    merged: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(merged.__getitem__, words), np.int32)[codes], list(merged)
+def _merged(codes: Integers, texts: list[str], lines: Integers, row_noun: str) -> Grid:
+    """The grid in which equal texts have one code."""
+    words, code_of = factorise_texts(texts)
+    for column in codes.T:
+        column[:] = code_of[column]
+    return Grid(codes, words, lines, row_noun)
 
 
 def grid_of_rows(rows: Iterable[Sequence[str]], row_noun: str = "line", first: int = 1) -> Grid:
-    def batches(remaining: Iterator[Sequence[str]]) -> Iterator[_Batch]:
-        while batch := list(islice(remaining, _BATCH)):
-            yield _Batch(chain.from_iterable(batch), np.fromiter(map(len, batch), np.int32))
-
-    codes, raw = _coded(batches(iter(rows)))
+    """The rows are numbered from `first`. Where they are lines, a line break inside a cell counts too."""
+    code_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    remaining = iter(rows)
+    batches = (
+        (
+            np.fromiter(map(code_of.__getitem__, chain(*batch)), np.int32),
+            np.fromiter(map(len, batch), np.int32),
+        )
+        for batch in iter(lambda: list(islice(remaining, _BATCH)), [])
+    )
+    codes = _padded(batches)
     lines = np.arange(first, first + len(codes), dtype=np.int32)
-    if row_noun == "line" and any("\n" in word for word in raw):
-        breaks = np.array([word.count("\n") for word in raw], dtype=np.int32)[codes].sum(axis=1)
+    if row_noun == "line" and any("\n" in text for text in code_of):
+        breaks = np.array([text.count("\n") for text in code_of], dtype=np.int32)[codes].sum(axis=1)
         lines += np.cumsum(breaks) - breaks
-    return Grid(*_tidied(codes, raw), lines, row_noun)
+    return _merged(codes, _tidied(list(code_of)), lines, row_noun)
 
 
-def _earlier_copies(content: bytes, starts: Integers, sizes: Integers) -> Integers:
-    """For each cell, an earlier one with the same bytes, or else itself. Most copies are found, and none wrongly."""
-    padded = content + bytes(_BYTES_COMPARED)
-    eights = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    keys = [
-        eights[offset:][starts] & _FIRST_BYTES.take(sizes - offset, mode="clip")
-        for offset in range(0, min(int(sizes.max()), _BYTES_COMPARED), 8)
-    ]
-    mixed = sizes.astype(np.uint64)
-    for key in keys:
-        mixed = (mixed ^ key) * _HASH_FACTOR
-    slots, own = (mixed >> np.uint64(64 - _HASH_BITS)).view(np.int64), np.arange(len(starts))
+def _first_copies(eights: NDArray[np.uint64], starts: Integers, sizes: Integers, width: int) -> Integers:
+    """For each cell of up to `width` bytes, an earlier copy if one is found. Every other cell gets its own index."""
+    keys = [eights[at:][starts] & _FIRST_BYTES.take(sizes - at, mode="clip") for at in range(0, width, 8)]
+    hashes = reduce(lambda mixed, key: mixed * _HASH_FACTOR ^ key, keys) * _HASH_FACTOR
+    slots, own = (hashes >> np.uint64(64 - _HASH_BITS)).view(np.int64), np.arange(len(starts))
     first_in_slot = np.full(1 << _HASH_BITS, len(starts))
     np.minimum.at(first_in_slot, slots, own)
-    earlier, same = first_in_slot[slots], sizes <= _BYTES_COMPARED
-    for key in (sizes, *keys):
-        same &= key[earlier] == key
-    return np.where(same, earlier, own)
+    firsts, same = first_in_slot.take(slots), sizes <= width
+    for key in keys:
+        same &= key.take(firsts) == key
+    return np.where(same, firsts, own)
 
 
-def _split(piece: str, separator: str) -> _Batch:
-    """Making a string of each cell would take most of the time, so that cells are first compared as bytes."""
+def _split(piece: str, separator: str, has_quotes: bool) -> tuple[str, Integers, Integers]:
+    """Texts, each on a line; each cell's index among them; and how many cells each row has."""
+    # Making a string of each cell would take most of the time, so cells are first compared as bytes.
     content = piece.encode(errors="surrogatepass")
     characters = np.frombuffer(content, np.uint8)
-    ends = np.flatnonzero((characters == ord(separator)) | (characters == ord("\n")))
-    sizes = np.diff(ends, prepend=-1) - 1
-    starts = ends - sizes
-    earlier = _earlier_copies(content, starts, sizes)
-    new = np.flatnonzero(earlier == np.arange(len(ends)))
-    kept = characters[spans(starts[new], sizes[new] + 1)].tobytes().decode(errors="surrogatepass")
-    numbers = np.zeros(len(ends), dtype=np.int64)
-    numbers[new] = np.arange(len(new))
-    lengths = np.diff(np.flatnonzero(characters[ends] == ord("\n")), prepend=-1).astype(np.int32)
-    return _Batch(kept.replace(separator, "\n").split("\n")[:-1], lengths, numbers[earlier])
+    eights = np.ndarray(
+        len(content) + _BYTES_COMPARED, "<u8", content + bytes(_BYTES_COMPARED + 7), strides=(1,)
+    )
+    separates = characters == ord(separator)
+    if has_quotes:
+        separates &= ~np.logical_xor.accumulate(characters == ord('"'))
+    ends = np.flatnonzero(separates | (characters == ord("\n")))
+    starts = np.append(0, ends[:-1] + 1)
+    sizes = ends - starts + 1  # With its end mark, a cell differs from any longer one that begins like it.
+    firsts = _first_copies(eights, starts, sizes, 8)
+    if len(long := np.flatnonzero((sizes > 8) & (sizes <= _BYTES_COMPARED))):
+        firsts[long] = long[_first_copies(eights, starts[long], sizes[long], int(sizes[long].max()))]
+    is_new = firsts == np.arange(len(ends))
+    kept = characters[np.repeat(is_new, sizes)]
+    kept[np.cumsum(sizes[is_new]) - 1] = ord("\n")
+    cells = (np.cumsum(is_new, dtype=np.int32) - 1).take(firsts)
+    lengths = np.diff(np.flatnonzero(characters.take(ends) == ord("\n")), prepend=-1).astype(np.int32)
+    return kept.tobytes().decode(errors="surrogatepass"), cells, lengths
 
 
-def grid_of_lines(text: str, separator: str, start: int = 0) -> Grid:
-    """Each line from `start` on, split at one ASCII character. Quotation marks mean nothing here."""
-    codes, raw = _coded(_split(piece, separator) for piece in pieces(text, start))
-    first = line_at(text, start)
-    return Grid(*_tidied(codes, raw), np.arange(first, first + len(codes), dtype=np.int32))
+def grid_of_lines(text: str, separator: str, start: int = 0, has_quotes: bool = False) -> Grid:
+    """Each line from `start` on, split at one ASCII character.
+
+    With `has_quotes`, a cell may be quoted as a whole and on one line. Any other quotation mark is a `csv.Error`.
+    """
+    words = [""]
+
+    def batch(piece: str) -> tuple[Integers, Integers]:
+        texts, cells, lengths = _split(piece, separator, has_quotes)
+        if has_quotes:
+            if not _PLAINLY_QUOTED.fullmatch(texts):
+                raise csv.Error
+            texts = texts.removeprefix('"').replace('\n"', "\n").replace('"\n', "\n").replace('""', '"')
+        distinct, codes = factorise_texts(texts.split("\n")[:-1])
+        codes += len(words)
+        words.extend(_tidied(distinct))
+        return codes.take(cells), lengths
+
+    codes, first = _padded(map(batch, pieces(text, start))), line_at(text, start)
+    return _merged(codes, words, np.arange(first, first + len(codes), dtype=np.int32), "line")
 
 
 def _separator(text: str) -> str:
@@ -243,8 +271,9 @@ def grid_of_text(text: str) -> Grid:
     declared = _DECLARED_SEPARATOR.match(text)
     separator = declared[1] if declared else _separator(text)
     start = declared.end() if declared else 0
-    if separator in _SEPARATORS and text.find('"', start) < 0:
-        return grid_of_lines(text, separator, start)
+    if separator in _SEPARATORS:
+        with suppress(csv.Error):
+            return grid_of_lines(text, separator, start, has_quotes='"' in text)
     lines = chain.from_iterable(map(io.StringIO, pieces(text, start)))
     # An open quotation mark swallows the empty line that is added here, and so gives itself away.
     reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)

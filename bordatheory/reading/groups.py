@@ -19,8 +19,8 @@ def filled_down(cells: Integers) -> Integers:
 
 def joint(*labels: Integers) -> Integers:
     """Numbers the distinct combinations from 0."""
-    groups = np.zeros(len(labels[0]), dtype=np.int64)
-    for cells in labels:
+    groups = factorise(labels[0])[1]
+    for cells in labels[1:]:
         groups = factorise(groups * np.int64(int(cells.max(initial=0)) + 1) + cells)[1]
     return groups
 

@@ -93,7 +93,8 @@ def spread(grid: Grid, column: int, separator: str | None) -> tuple[Grid, Intege
 def _plain_lists(cells: Sequence[str], separator: str | None) -> Grid | None:
     """Cells that hold nothing but names and separators are split all at once, which is far quicker."""
     text = "\n".join(cells)
-    is_plain = not any(mark in text for mark in ("=", "~", "\t", "\n[", "\n(", "\n1.", "\n1)", "\n1:"))
+    marks = ("=", "~", "\t", "\n[", "\n(", "\n1.", "\n1)", "\n1:")
+    is_plain = not any(mark[-1] in text and mark in text for mark in marks)  # One character is found faster.
     if not (separator and is_plain and cells[1:]) or "\n" in separator or text.count("\n") >= len(cells):
         return None
     text = text.replace(separator, "\t").replace(separator.strip(" ") or " ", "\t")
@@ -101,7 +102,7 @@ def _plain_lists(cells: Sequence[str], separator: str | None) -> Grid | None:
 
 
 def _spread(grid: Grid, column: int, separator: str | None) -> tuple[Grid, Integers]:
-    used = [0, *grid.distinct(grid.codes[:, column]).tolist()]
+    used = np.append(0, grid.distinct(grid.codes[:, column]))
     with_ties = {}
 
     def names(index: int, code: int) -> list[str]:
@@ -113,9 +114,9 @@ def _spread(grid: Grid, column: int, separator: str | None) -> tuple[Grid, Integ
             with_ties[index] = [place for place, tie in enumerate(ties) for _ in tie]
         return [name for tie in ties for name in tie]
 
-    lists = _plain_lists(list(map(grid.words.__getitem__, used)), separator)
+    lists = _plain_lists(list(map(grid.words.__getitem__, used.data)), separator)
     if lists is None:
-        lists = grid_of_rows(starmap(names, enumerate(used)), "list")
+        lists = grid_of_rows(starmap(names, enumerate(used.data)), "list")
     places = np.tile(np.arange(lists.width, dtype=np.int32), (len(used), 1))
     for index, own in with_ties.items():
         places[index, : len(own)] = own

@@ -1,6 +1,7 @@
 """Encodings, separated text, JSON, workbooks and PrefLib's types."""
 
 import csv
+import io
 import json
 import random
 
@@ -9,7 +10,7 @@ import pytest
 from openpyxl import Workbook
 
 from bordatheory import InputError, rank, read_rankings
-from bordatheory.reading.grid import grid_of_lines, grid_of_rows
+from bordatheory.reading.grid import grid_of_lines, grid_of_rows, grid_of_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -51,12 +52,32 @@ def test_splitting_bytes_agrees_with_the_csv_module(monkeypatch, hash_bits):
     monkeypatch.setattr("bordatheory.reading.text._PIECE", 3000)
     draw = random.Random(0)
     cells = [
-        start * size + end for start in "xé" for size in (0, 7, 8, 24, 47, 48) for end in ("", "a", "b", " ")
+        start * size + end
+        for start in "xé"
+        for size in (0, 3, 6, 7, 8, 23, 46, 47, 48)
+        for end in ("", "a", "b", " ")
     ]
     lines = [";".join(draw.choices([*cells, "'=1", " a"], k=draw.randrange(5))) for _ in range(600)]
     ours, theirs = grid_of_lines("\n".join(lines) + "\n", ";"), grid_of_rows(csv.reader(lines, delimiter=";"))
     assert (ours.words, ours.codes.tolist()) == (theirs.words, theirs.codes.tolist())
     assert ours.lines.tolist() == list(range(1, 601))
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_quoted_cells_read_back_as_the_csv_module_wrote_them(monkeypatch, quoting):
+    monkeypatch.setattr("bordatheory.reading.text._PIECE", 100)
+    draw, file = random.Random(0), io.StringIO()
+    rows = [["".join(draw.choices('aé,"', k=draw.randrange(5))) for _ in range(3)] for _ in range(400)]
+    csv.writer(file, quoting=quoting, lineterminator="\n").writerows(rows)
+    grid = grid_of_lines(file.getvalue(), ",", has_quotes=True)
+    assert list(map(grid.row, range(len(grid)))) == rows
+
+
+@pytest.mark.parametrize("line", ['7" single,12" album', 'a, "b,c"', '"a" ,"b"c', '"a\nb",c'])
+def test_other_quotation_marks_mean_what_they_do_to_the_csv_module(line):
+    text = f"x,y\n{line}\nx,y\n"
+    ours, theirs = grid_of_text(text), grid_of_rows(csv.reader(io.StringIO(text), skipinitialspace=True))
+    assert (ours.row(1), ours.lines.tolist()) == (theirs.row(1), theirs.lines.tolist())
 
 
 def test_json_lines_and_arrays(saved):
