@@ -11,17 +11,8 @@ from bordatheory.reading.cells import BLANK, likeness, natural_order, whole_valu
 from bordatheory.reading.drafts import DraftError, Question
 from bordatheory.reading.entries import NOBODY, TIE, Entries, numbers_in, picked_slots, read_entries
 from bordatheory.reading.grid import Grid, factorise_texts
-from bordatheory.reading.groups import determines, filled_down, first_rows, joint, ranking_of_rows
-from bordatheory.reading.rankings import (
-    Flags,
-    Integers,
-    Rankings,
-    Reals,
-    Unranked,
-    assemble,
-    reasons_text,
-    repeats,
-)
+from bordatheory.reading.groups import determines, filled_down, first_rows, joint, ranking_of_rows, ranks_rise
+from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble, reasons_text, repeats
 from bordatheory.reading.reading import Reading, Role
 from bordatheory.reading.screen import Screen
 
@@ -54,9 +45,7 @@ def _wins(screen: Screen, reading: Reading) -> Integers:
         values = numbers_in(screen.grid, reading, column)
         is_count = np.isfinite(values) & (values >= 0) & (values == np.floor(values))
         screen.refuse_cells(~is_count & (values != BLANK), column, "is no count. Write a whole number")
-        outcomes[:, min(kind, 2)] += np.where(is_count, np.minimum(values, _LARGEST_COUNT), 0).astype(
-            np.int64
-        )
+        outcomes[is_count, min(kind, 2)] += np.minimum(values[is_count], _LARGEST_COUNT).astype(np.int64)
     if reading.one_outcome:
         screen.refuse(np.flatnonzero(outcomes.sum(axis=1) > 1), "more than one outcome is flagged")
     screen.set_aside(outcomes.sum(axis=1) == 0, "with no winner")
@@ -64,14 +53,9 @@ def _wins(screen: Screen, reading: Reading) -> Integers:
 
 
 def _two_verdicts(screen: Screen, reading: Reading) -> Integers:
-    """Each has half the weight. One ranking says that exactly, unless a win meets a tie; then all rows keep both."""
-    first, second = reading[Role.BEST]
-    slots = np.column_stack(
-        [
-            picked_slots(screen, reading, first),
-            picked_slots(screen, reading, second, reading.layout == "both-orders"),
-        ]
-    )
+    """Each row's wins and ties. Two verdicts make one outcome, unless a win meets a tie; then all rows keep both."""
+    verdicts = zip(reading[Role.BEST], (False, reading.layout == "both-orders"), strict=True)
+    slots = np.column_stack([picked_slots(screen, reading, *verdict) for verdict in verdicts])
     screen.set_aside((slots == NOBODY).any(axis=1), "with no winner")
     outcomes = np.column_stack([(slots == kind).sum(axis=1) for kind in (0, 1, TIE)])
     if (outcomes[:, 2] == 1).any():
@@ -101,9 +85,8 @@ def _refuse_misfits(screen: Screen, reading: Reading, rankings: Integers) -> Non
         screen.refuse_cells(grid.codes[:, column] == 0, column, "should say which ranking the row belongs to")
     for column in (*reading[Role.COUNT], *reading[Role.UNIT]) if key else ():
         cells = unit_cells(grid, reading, column)
-        screen.refuse_cells(
-            cells != cells[first_rows(rankings)][rankings], column, "differs within one ranking"
-        )
+        differs = cells != cells[first_rows(rankings)][rankings]
+        screen.refuse_cells(differs, column, "differs within one ranking")
     for column in reading[Role.UNIT] if reading.unit_required else ():
         blank = unit_cells(grid, reading, column) == 0
         if joint(rankings[blank]).max(initial=0) > 0:
@@ -122,10 +105,8 @@ def _read_rows(screen: Screen, reading: Reading) -> _Rows:
     _refuse_misfits(screen, reading, rankings)
     rejected = set(map(likeness, reading.rejected))
     for column in reading[Role.STATUS]:
-        screen.set_aside(
-            grid.translate(grid.codes[:, column], lambda text: likeness(text) in rejected, bool),
-            f"marked as invalid under {grid.title(column)!r}",
-        )
+        is_rejected = grid.translate(grid.codes[:, column], lambda text: likeness(text) in rejected, bool)
+        screen.set_aside(is_rejected, f"marked as invalid under {grid.title(column)!r}")
     entries = read_entries(screen, reading, rankings if key else None)
     if reading.layout == "maxdiff" and entries.ranks is not None:
         marks = np.bincount(rankings[entries.rows], entries.ranks != 0, len(grid))
@@ -150,7 +131,7 @@ def _bad_rows(screen: Screen, reading: Reading, spoilt: Flags) -> InputError:
 
 
 def _unusable(screen: Screen, reading: Reading, rankings: Integers) -> dict[str, Flags]:
-    """By reason. A bad row takes its whole ranking with it."""
+    """The rows to set aside, by reason. A bad row takes its whole ranking with it."""
     reasons = dict(screen.void)
     if screen.complaints:
         spoilt = np.bincount(rankings, screen.bad) > 0
@@ -165,7 +146,7 @@ def _unusable(screen: Screen, reading: Reading, rankings: Integers) -> dict[str,
 
 
 def _with_column(grid: Grid, column: int, cells: Integers) -> Grid:
-    codes = grid.codes.copy()
+    codes = grid.codes.copy(order="F")
     codes[:, column] = cells
     return replace(grid, codes=codes)
 
@@ -202,13 +183,8 @@ def _with_keys_mended(grid: Grid, reading: Reading) -> tuple[Grid, list[str]]:
     return grid, notes
 
 
-def _ranks_rise(owners: Integers, ranks: Reals) -> bool:
-    """Whether no entry is better than the one before it with the same owner."""
-    return not ((ranks[1:] < ranks[:-1]) & (owners[1:] == owners[:-1])).any()
-
-
 def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, tuple[str, ...]]:
-    """For each entry; and the names of the sides."""
+    """The side on which each entry was shown, if that is known, and the names of the sides."""
     _, at, items, ranks, _, slots = rows.entries
     for column in reading[Role.SHOWN]:
         cells = grid.codes[:, column]
@@ -216,7 +192,7 @@ def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, 
         screen.refuse_cells(cells == 0, column, "should say where the item was shown")
         for complaint in screen.complaints.values():
             raise InputError(complaint)
-        names = tuple(sorted((grid.words[code] for code in grid.distinct(cells)), key=natural_order))
+        names = tuple(sorted(_texts(grid, column), key=natural_order))
         side_of = {name: side for side, name in enumerate(("", *names), -1)}
         return grid.translate(cells, side_of.get, np.int32)[at], names
     # Two verdicts cover both orders, and tallies of wins do not say which item stood where.
@@ -224,26 +200,16 @@ def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, 
         return None, ()
     if reading[Role.RANK] and ranks is not None:
         is_roster = grid.row_noun == "record" and determines(items, slots)
-        if _ranks_rise(at, ranks) or is_roster:
+        if ranks_rise(at, ranks) or is_roster:
             return None, ()
     return slots, tuple(map(grid.title, reading[Role.ITEM]))
 
 
-def _units(grid: Grid, reading: Reading, firsts: Integers) -> Integers | None:
+def _units(grid: Grid, reading: Reading, firsts: Integers) -> Integers:
     """The unit of each ranking, given its first row. A ranking with none is a unit by itself."""
-    for column in reading[Role.UNIT]:
-        own = unit_cells(grid, reading, column)[firsts].astype(np.int64)
-        alone = firsts if reading[Role.BEST][1:] else np.arange(len(own))
-        return joint(np.where(own == 0, own.max(initial=0) + 1 + alone, own))
-    return None
-
-
-def _best_first(owners: Integers, ranks: Reals) -> Integers | slice:
-    """The ranked entries, by ranking and then by rank."""
-    if (owners[1:] >= owners[:-1]).all() and _ranks_rise(owners, ranks) and BLANK not in ranks:
-        return slice(None)
-    order = np.lexsort((ranks, owners)).astype(np.int32)
-    return order.compress(ranks[order] != BLANK)
+    own = unit_cells(grid, reading, reading[Role.UNIT][0])[firsts].astype(np.int64)
+    alone = firsts if reading[Role.BEST][1:] else np.arange(len(own))
+    return joint(np.where(own == 0, own.max(initial=0) + 1 + alone, own))
 
 
 def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
@@ -264,7 +230,10 @@ def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
             notes = [*notes, f"The two verdicts on a pair are one observation, and {weight}."]
     tied, unranked_rows = np.zeros(len(items), dtype=bool), 0
     if ranks is not None:
-        order = _best_first(owners, ranks)
+        order: Integers | slice = slice(None)
+        if not ((owners[1:] >= owners[:-1]).all() and ranks_rise(owners, ranks)) or BLANK in ranks:
+            order = np.lexsort((ranks, owners))
+            order = order[ranks[order] != BLANK].astype(np.int32)
         owners, items, ranks = owners[order], items[order], ranks[order]
         sides = None if sides is None else sides[order]
         tied, unranked_rows = tied[order], len(grid) - len(items) if reading[Role.KEY] else 0
@@ -301,21 +270,18 @@ def _as_long_table(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
     for complaint in screen.complaints.values():
         raise InputError(complaint)
     kept = [item, *reading[Role.STATUS]]
-    codes = np.column_stack(
-        [
-            np.repeat(len(grid.words) + np.arange(len(judges)), len(grid)),
-            grid.codes.take(judges, axis=1).T.ravel(),
-            np.tile(grid.codes.take(kept, axis=1), (len(judges), 1)),
-        ]
-    )
+    keys = np.repeat(len(grid.words) + np.arange(len(judges)), len(grid))
+    ranks, others = grid.codes[:, judges].T.ravel(), np.tile(grid.codes[:, kept], (len(judges), 1))
     header = ("judge", "the judges' columns", *map(grid.title, kept))
     words = [*grid.words, *(f"column {judge + 1}" for judge in judges)]
     roles = {Role.KEY: [0], Role.RANK: [1], Role.ITEM: [2], Role.STATUS: range(3, len(header))}
+    codes = np.column_stack([keys, ranks, others])
     long = Grid(codes, words, np.tile(grid.lines, len(judges)), grid.row_noun, header)
     return long, replace(reading, roles=roles, titles=header)
 
 
 def apply(grid: Grid, reading: Reading) -> Rankings:
+    """The rankings that a table's body holds under this reading."""
     for title, said in reading.constants.items():
         if other := _texts(grid, reading.titles.index(title)) - {said}:
             raise InputError(
@@ -338,20 +304,18 @@ def apply(grid: Grid, reading: Reading) -> Rankings:
             raise InputError(f"there are no rankings{reasons_text(aside)}")
         rows = _read_rows(Screen(grid), used)
     rankings = _assembled(grid, used, rows).setting_aside(aside).noting(*notes)
-    return replace(
-        rankings, reading=reading, unranked=unranked, lists_what_was_shown=reading.lists_what_was_shown
-    )
+    was_shown = reading.lists_what_was_shown
+    return replace(rankings, reading=reading, unranked=unranked, lists_what_was_shown=was_shown)
 
 
 def apply_to_segments(grid: Grid, reading: Reading) -> dict[str, Rankings]:
-    """By the segment's value, in order of first appearance. With no such column, the one key is empty."""
+    """The rankings of each segment, in order of first appearance. With no such column, the one key is empty."""
     if not reading[Role.SEGMENT]:
         return {"": apply(grid, reading)}
     grid, notes = _with_keys_mended(grid, reading)
     (column,) = reading[Role.SEGMENT]
     cells, segments = _in_one_case(grid, column), {}
-    firsts = np.unique(cells, return_index=True)[1]
-    for first in np.sort(firsts):
+    for first in np.sort(first_rows(joint(cells))):
         name = grid.words[grid.codes[first, column]] or "(blank)"
         try:
             segments[name] = apply(grid.rows(cells == cells[first]), reading).noting(*notes)

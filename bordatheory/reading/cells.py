@@ -1,4 +1,4 @@
-"""The numbers and the items that cells spell out. No word has a meaning here but the one that a reading gives it."""
+"""Cells as numbers and as items. Only a reading gives a word a meaning here."""
 
 import math
 import re
@@ -34,20 +34,20 @@ def whole_value(text: str) -> int | None:
 
 
 def likeness(name: str) -> str:
-    """The same for spellings that differ in case, spacing, width, a final full stop or a number's format."""
+    """A key shared by spellings that differ in case, spacing, width, a final full stop or a number's format."""
     folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
     whole = whole_value(folded)
     return folded if whole is None else str(whole)
 
 
 def plain_number(text: str) -> float:
-    """Such as 3, −0.5, 7,5, 63% or 63.1 ± 0.4; NaN for any other text."""
+    """The value of a text such as 3, −0.5, 7,5, 63% or 63.1 ± 0.4; NaN for any other text."""
     found = _PLAIN_NUMBER.fullmatch(text.replace("−", "-"))
     return float(found[1].replace(",", ".")) if found else math.nan
 
 
 def number_reader(reading: Reading) -> Callable[[str], float]:
-    """Gives a number, BLANK or NON_FINISHER, and NaN for a cell that the reading does not account for."""
+    """A function from a cell to its number, BLANK, NON_FINISHER, or NaN if the reading does not account for it."""
     known = {likeness(word): float(value) for word, value in reading.numbers.items()}
     known |= dict.fromkeys(map(likeness, reading.non_finishers), NON_FINISHER)
     known |= dict.fromkeys(map(likeness, ("", *reading.blanks)), BLANK)
@@ -71,7 +71,7 @@ def without_blanks(grid: Grid, codes: Integers, blanks: Collection[str]) -> tupl
 
 
 def natural_order(name: str) -> tuple[list[str | tuple[int, str]], str]:
-    """Sorts `item 2` before `item 10`."""
+    """A key that sorts `item 2` before `item 10`."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [(len(part), part) if index % 2 else part for index, part in enumerate(parts)], name
 
@@ -87,7 +87,9 @@ def name_items(
         alike[likeness(text)].append(text)
     spellings: dict[str, list[str]] = {}
     for group in alike.values():
-        if len(group) == 1 or _share_a_ranking([rankings[codes == code_of[text]] for text in group]):
+        seen = [np.unique(rankings[codes == code_of[text]]) for text in group if group[1:]]
+        # Spellings that share a ranking are different items.
+        if not seen or len(np.unique(np.concatenate(seen))) < sum(map(len, seen)):
             spellings |= {text: [text] for text in group}
         else:
             spellings[min(group, key=lambda text: (-np.count_nonzero(codes == code_of[text]), text))] = group
@@ -99,12 +101,7 @@ def name_items(
     return names, item_of[codes], [f"Read as one item: {listed(merged)}."] if merged else []
 
 
-def _share_a_ranking(rankings_of_spellings: Sequence[Integers]) -> bool:
-    seen = np.concatenate([np.unique(rankings) for rankings in rankings_of_spellings])
-    return len(np.unique(seen)) < len(seen)
-
-
-def flaws_of_names(names: Collection[str]) -> dict[str, str]:
+def name_flaws(names: Collection[str]) -> dict[str, str]:
     """The texts that cannot be an item's name, each with the reason."""
 
     def flaw(name: str) -> str | None:

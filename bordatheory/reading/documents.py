@@ -65,19 +65,18 @@ def _check_extent(path: Path, name: str) -> None:
     Limit.CELLS.check(height * width)
 
 
-def _sheet(path: Path, book: CalamineWorkbook, name: str) -> CalamineSheet:
-    if is_zipfile(path):
-        _check_extent(path, name)
-    return book.get_sheet_by_name(name, load_merged_cells=False)
-
-
 def _chosen_sheet(path: Path, book: CalamineWorkbook, name: str | None) -> CalamineSheet | None:
-    """The one that is named, or else the only filled one in sight. A hidden sheet is read only by name."""
+    """The sheet that is named, or else the only visible one that is filled. None for an empty workbook."""
+
+    def load(chosen: str) -> CalamineSheet:
+        if is_zipfile(path):
+            _check_extent(path, chosen)
+        return book.get_sheet_by_name(chosen, load_merged_cells=False)
+
     if name and name in book.sheet_names:
-        return _sheet(path, book, name)
+        return load(name)
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    sheets = (_sheet(path, book, other) for other in visible)
-    filled = [] if name else list(islice((sheet for sheet in sheets if sheet.height), 2))
+    filled = [] if name else list(islice((sheet for sheet in map(load, visible) if sheet.height), 2))
     if len(filled) == 1 or not (name or filled or len(visible) < len(book.sheet_names)):
         return filled[0] if filled else None
     names = (repr(other) + ("" if other in visible else " (hidden)") for other in book.sheet_names)
@@ -114,7 +113,7 @@ def _parsed(text: str, first_line: int = 1) -> Any:
 
 
 def _fields(record: Any) -> Iterator[tuple[str, Any]]:
-    """An inner object is laid out like a survey's grid, and a list of them side by side. A bare list is a ranking."""
+    """Titles and cells. An inner object gives `key [inner]`, a list of them `key inner 1`, a bare list `ranking`."""
     for key, value in record.items() if isinstance(record, dict) else [("ranking", record)]:
         if isinstance(value, dict):
             yield from ((f"{key} [{inner}]", entry) for inner, entry in value.items())
@@ -126,13 +125,14 @@ def _fields(record: Any) -> Iterator[tuple[str, Any]]:
 
 
 def grid_of_json(text: str, suffix: str) -> Grid:
-    """From one record on each line, or from one array of records."""
-    lines = chain.from_iterable(piece.split("\n")[:-1] for piece in pieces(text))
-    parsed: Iterator[Any] = (
-        _parsed(line, number) if line.strip() else {} for number, line in enumerate(lines, start=1)
-    )
-    is_one_document = re.match(r"\s*\[" if suffix == ".json" else r"\s*\[\s*\{", text)
-    records = _parsed(text) if is_one_document else parsed
+    """The grid of one record on each line, or of one array of records. Its first row holds their keys."""
+    if re.match(r"\s*\[" if suffix == ".json" else r"\s*\[\s*\{", text):
+        records = _parsed(text)
+    else:
+        lines = chain.from_iterable(piece.split("\n")[:-1] for piece in pieces(text))
+        records = (
+            _parsed(line, number) if line.strip() else {} for number, line in enumerate(lines, start=1)
+        )
     header: dict[str, None] = {}
     rows = []
     for record in records:

@@ -1,6 +1,5 @@
 """The items of each row and their ranks, from the reading alone."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,15 +9,7 @@ from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.output.phrases import counted
 from bordatheory.reading import listing
-from bordatheory.reading.cells import (
-    BLANK,
-    NON_FINISHER,
-    flaws_of_names,
-    likeness,
-    name_items,
-    number_reader,
-    without_blanks,
-)
+from bordatheory.reading.cells import BLANK, likeness, name_flaws, name_items, number_reader, without_blanks
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.rankings import Flags, Integers, Reals, repeats
 from bordatheory.reading.reading import IN_ORDER, End, Reading, Role
@@ -40,35 +31,31 @@ class Entries(NamedTuple):
 
 
 def numbers_in(grid: Grid, reading: Reading, column: int) -> Reals:
+    """The column as `number_reader` reads it."""
     return grid.translate(grid.codes[:, column], number_reader(reading), float)
 
 
 def _ranks(screen: Screen, reading: Reading, column: int, largest: float = np.inf) -> Reals:
     """The column's numbers, turned so that the smallest is best."""
-    number = number_reader(reading)
+    grid, number = screen.grid, number_reader(reading)
+    if reading.best is not End.ONE:
+        values = numbers_in(grid, reading, column)
+        screen.refuse_cells(np.isnan(values), column, "is no number")
+        return np.where(np.isfinite(values), -values, values) if reading.best is End.HIGH else values
 
     def rank(text: str) -> float:
         value = number(text)
-        if not math.isfinite(value):
-            return value
-        if reading.best is not End.ONE:
-            return -value if reading.best is End.HIGH else value
-        return (value or BLANK) if value >= 0 and (2 * value).is_integer() else math.nan
+        return (value or BLANK) if np.isinf(value) or (value >= 0 and value % 0.5 == 0) else np.nan
 
-    ranks: Reals = screen.grid.translate(screen.grid.codes[:, column], rank, float)
-    if reading.best is End.ONE:
-        complaint = (
-            "is no rank from 1, nor a known code such as DNF. If it means not ranked, name it as a blank"
-        )
-        screen.refuse_cells(np.isnan(ranks), column, complaint)
-        is_large = (ranks > largest) & (ranks != NON_FINISHER)
-        screen.refuse_cells(is_large, column, f"is too large for a rank among {largest} items")
-    else:
-        screen.refuse_cells(np.isnan(ranks), column, "is no number")
+    ranks: Reals = grid.translate(grid.codes[:, column], rank, float)
+    advice = "If it means not ranked, name it as a blank"
+    screen.refuse_cells(np.isnan(ranks), column, f"is no rank from 1, nor a known code such as DNF. {advice}")
+    is_large = np.isfinite(ranks) & (ranks > largest)
+    screen.refuse_cells(is_large, column, f"is too large for a rank among {largest} items")
     return ranks
 
 
-def _titled_entries(screen: Screen, reading: Reading) -> Entries:
+def _matrix_entries(screen: Screen, reading: Reading) -> Entries:
     grid, columns = screen.grid, reading[Role.RANK]
     Limit.RANKED_ITEMS.check(len(columns))
     names = [reading.names.get(reading.titles[column], reading.titles[column]) for column in columns]
@@ -94,7 +81,7 @@ def _titled_entries(screen: Screen, reading: Reading) -> Entries:
 
 def named_slots(grid: Grid, items: Sequence[int], column: int) -> Integers:
     """For each row, which of its items the cell names, or UNKNOWN."""
-    cells = grid.codes.take([column, *items], axis=1)
+    cells = grid.codes[:, [column, *items]]
     spellings: dict[str, int] = {}
     alike = grid.translate(cells, lambda text: spellings.setdefault(likeness(text), len(spellings)), np.int32)
     slots = np.full(len(grid), UNKNOWN, dtype=np.int16)
@@ -105,7 +92,7 @@ def named_slots(grid: Grid, items: Sequence[int], column: int) -> Integers:
 
 
 def picked_slots(screen: Screen, reading: Reading, column: int, is_swapped: bool = False) -> Integers:
-    """A word for a side comes before an item's name, and a name before a word for a tie or a blank."""
+    """For each row, which of its items the cell picks, or NOBODY, TIE or UNKNOWN."""
     grid, items = screen.grid, reading[Role.ITEM]
     sides = [reading.titles[item] for item in items][:: -1 if is_swapped else 1]
     known: Mapping[str, int] = {
@@ -115,14 +102,14 @@ def picked_slots(screen: Screen, reading: Reading, column: int, is_swapped: bool
     }
     slots = grid.translate(grid.codes[:, column], lambda text: known.get(likeness(text), UNKNOWN), np.int16)
     if not reading[Role.RESULT] and (slots < 0).any():
-        named = named_slots(grid, items, column)
+        named = named_slots(grid, items, column)  # A name overrules a word for a tie or a blank.
         slots = np.where((slots < 0) & (named >= 0), named, slots)
     complaint = "is no result such as 1, 0 or 0.5" if reading[Role.RESULT] else "is none of the row's items"
     screen.refuse_cells(slots == UNKNOWN, column, f"{complaint}, nor a known word for a side or a tie")
     return slots
 
 
-def _picked(screen: Screen, reading: Reading, present: Flags) -> Reals:
+def _ranks_of_picks(screen: Screen, reading: Reading, present: Flags) -> Reals:
     """The best gets −1 and the worst 1. The others tie at 0."""
     ranks, rows = np.zeros(present.shape), np.arange(len(present))
     is_answered = np.zeros(len(present), dtype=bool)
@@ -138,7 +125,7 @@ def _picked(screen: Screen, reading: Reading, present: Flags) -> Reals:
     return ranks
 
 
-def _marked(screen: Screen, reading: Reading) -> Reals:
+def _ranks_of_marks(screen: Screen, reading: Reading) -> Reals:
     ranks = np.zeros(len(screen.grid))
     for role, sign in ((Role.MARK, -1), (Role.WORST_MARK, 1)):
         for column in reading[role]:
@@ -159,9 +146,9 @@ def _ranks_of_cells(screen: Screen, reading: Reading, present: Flags) -> Reals |
         for slot, column in enumerate(reading[Role.ITEM][:2]):
             screen.refuse_cells(~present[:, slot], column, "should name an item")
     if reading[Role.MARK] or reading[Role.WORST_MARK]:
-        return _marked(screen, reading)
+        return _ranks_of_marks(screen, reading)
     picks = len(reading[Role.BEST]) == 1 or reading[Role.WORST] or reading[Role.RESULT]
-    return _picked(screen, reading, present) if picks else None
+    return _ranks_of_picks(screen, reading, present) if picks else None
 
 
 def name_cells(grid: Grid, reading: Reading) -> tuple[Grid, Sequence[int], Integers | None]:
@@ -185,9 +172,7 @@ def _without_repeats(screen: Screen, reading: Reading, entries: Entries, ranking
     if not len(again):
         return entries
     if len(reading[Role.ITEM]) == 2 and reading.lists_what_was_shown:
-        screen.set_aside(
-            np.bincount(rows[again], minlength=len(screen.grid)) > 0, "with one item on both sides"
-        )
+        screen.set_aside(np.isin(np.arange(len(screen.grid)), rows[again]), "with one item on both sides")
     elif reading.repeats:
         kept = np.delete(np.arange(len(rows)), _later_mentions(entries, rankings))
         note = f"In {counted(len(np.unique(rankings[again])), 'ranking')}, a repeated name kept its first mention."
@@ -200,13 +185,13 @@ def _without_repeats(screen: Screen, reading: Reading, entries: Entries, ranking
 
 
 def read_entries(screen: Screen, reading: Reading, ranking_of_rows: Integers | None) -> Entries:
-    """`ranking_of_rows` is None where each row is a ranking."""
+    """The entries of all rows. Bad rows go to the screen. `ranking_of_rows` is None where each row is a ranking."""
     if not reading[Role.ITEM] and not reading[Role.ORDER]:
-        return _titled_entries(screen, reading)
+        return _matrix_entries(screen, reading)
     source, columns, places = name_cells(screen.grid, reading)
     blanks = reading.blanks if reading.layout in IN_ORDER else reading.no_item
     codes, used = without_blanks(source, np.ascontiguousarray(source.codes[:, columns]), blanks)
-    for name, complaint in flaws_of_names(used).items():
+    for name, complaint in name_flaws(used).items():
         screen.refuse(np.flatnonzero((codes == used[name]).any(axis=1)), f"{name[:60]!r} {complaint}")
     present, notes = codes != 0, []
     ranks = _ranks_of_cells(screen, reading, present)
@@ -214,19 +199,15 @@ def read_entries(screen: Screen, reading: Reading, ranking_of_rows: Integers | N
     if places is not None:
         is_in_order = reading.best is End.FIRST and (places == np.arange(places.shape[1])).all()
         ranks = None if is_in_order else places.astype(float) * (-1 if reading.best is End.LAST else 1)
-    elif (
-        reading.best is End.FIRST
-        and not present.all()
-        and (gaps := int((present[:, 1:] & ~present[:, :-1]).any(axis=1).sum()))
-    ):
-        notes.append(f"In {counted(gaps, 'row')}, the items after an empty cell moved up to close the gap.")
+    elif reading.best is End.FIRST and (gaps := present[:, 1:] & ~present[:, :-1]).any():
+        moved = counted(int(gaps.any(axis=1).sum()), "row")
+        notes.append(f"In {moved}, the items after an empty cell moved up to close the gap.")
     # Where no cell is empty, a slice spares the copies.
     filled = slice(None) if present.all() else present.ravel()
     rows = np.repeat(np.arange(len(codes), dtype=np.int32), len(columns))[filled]
     slots = np.tile(np.arange(len(columns), dtype=np.int16), len(codes))[filled] if has_sides else None
     rankings = rows if ranking_of_rows is None else ranking_of_rows[rows]
     names, items, merged = name_items(used, codes.ravel()[filled], rankings)
-    entries = Entries(
-        names, rows, items, None if ranks is None else ranks.ravel()[filled], notes + merged, slots
-    )
+    ranks = None if ranks is None else ranks.ravel()[filled]
+    entries = Entries(names, rows, items, ranks, notes + merged, slots)
     return _without_repeats(screen, reading, entries, rankings)

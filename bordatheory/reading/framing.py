@@ -18,6 +18,7 @@ def labels(grid: Grid) -> tuple[str, ...]:
 
 
 def filled_rows(grid: Grid) -> Grid:
+    """The grid without its blank rows."""
     filled = np.asarray(grid.codes.any(axis=1))
     if not filled.any():
         raise InputError("the file holds no rankings")
@@ -25,11 +26,8 @@ def filled_rows(grid: Grid) -> Grid:
 
 
 def first_cell(grid: Grid, row: int) -> str:
+    """The first text in a row that is not blank."""
     return next(filter(None, grid.row(row)))
-
-
-def _text_of(grid: Grid) -> list[str]:
-    return [" ".join(filter(None, grid.row(row))) for row in range(min(len(grid), 100))]
 
 
 def _header(top: Grid, reading: Reading) -> list[str]:
@@ -46,7 +44,7 @@ def _header(top: Grid, reading: Reading) -> list[str]:
 
 
 def framed(whole: Grid, reading: Reading) -> tuple[Grid, dict[str, int]]:
-    """The table's body, and a count of the other rows."""
+    """The table's body, with its header, and how many other rows there are of each kind."""
     grid = filled_rows(whole)
     start, end = reading.rows_above + reading.header_rows, len(grid)
     while end > start and first_cell(grid, end - 1) in reading.footers:
@@ -54,29 +52,22 @@ def framed(whole: Grid, reading: Reading) -> tuple[Grid, dict[str, int]]:
     if end <= start:
         raise InputError("the file holds a header and no rankings")
     top, body = grid.rows(slice(reading.rows_above, start)), grid.rows(slice(start, end))
-    header = _header(top, reading)
-    is_comment = np.fromiter(map(str.startswith, body.words, repeat("# ")), bool, len(body.words))
-    others = {"starting with #": is_comment[body.codes[:, 0]]}
-    if not all(title.isdecimal() for title in header if title):
-        others["repeating the header"] = np.any(
-            [(body.codes == row).all(axis=1) for row in top.codes], axis=0
-        )
-    unwanted = np.any(list(others.values()), axis=0)
-    if unwanted.all():
+    header = tuple(_header(top, reading))
+    starts_comment = np.fromiter(map(str.startswith, body.words, repeat("# ")), bool, len(body.words))
+    is_comment, is_header = starts_comment[body.codes[:, 0]], np.zeros(len(body), dtype=bool)
+    for row in () if all(title.isdecimal() for title in header if title) else top.codes:
+        is_header |= (body.codes == row).all(axis=1)
+    is_data = ~(is_comment | is_header)
+    if not is_data.any():
         raise InputError("the file holds a header and no rankings")
-    around = (
-        grid.rows(slice(reading.rows_above)),
-        grid.rows(slice(end, None)),
-        body.rows(others["starting with #"]),
-    )
-    aside = {
+    around = grid.rows(slice(reading.rows_above)), grid.rows(slice(end, None)), body.rows(is_comment)
+    captions = (" ".join(filter(None, rows.row(row))) for rows in around for row in range(len(rows))[:100])
+    codes_above = tuple(top.row(0)) if reading.titles_from != "first" else ()
+    body = body if is_data.all() else body.rows(is_data)
+    return replace(body, header=header, codes_above=codes_above, captions=tuple(captions)), {
         "blank": len(whole) - len(grid),
         "below the table": len(grid) - end,
         "above the table": reading.rows_above,
+        "starting with #": int(is_comment.sum()),
+        "repeating the header": int(is_header.sum()),
     }
-    return replace(
-        body.rows(~unwanted) if unwanted.any() else body,
-        header=tuple(header),
-        codes_above=tuple(top.row(0)) if reading.titles_from != "first" else (),
-        captions=tuple(text for rows in around for text in _text_of(rows)),
-    ), aside | {reason: int(rows.sum()) for reason, rows in others.items()}

@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import chain, compress, count, islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,10 @@ _FIRST_BYTES = np.array([256**size - 1 for size in range(9)], dtype=np.uint64)
 _HASH_BITS = 16
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
+_Value = TypeVar("_Value")
+_Batch = tuple[Integers, Integers]
+"""Some rows of a table: an index of a text for each cell, and how many cells each row has."""
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -48,7 +52,7 @@ class Grid:
     reserved: frozenset[int] = frozenset()
     """Columns to which the user has given another role, or none."""
     units: frozenset[int] = frozenset()
-    """The one that the user named as the unit. It is reserved, but may still tell rankings apart."""
+    """The column that the user named as the unit. It is reserved, but may still tell rankings apart."""
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -59,6 +63,7 @@ class Grid:
 
     @property
     def titled_width(self) -> int:
+        """How many columns there are up to the last heading."""
         return max((column + 1 for column, title in enumerate(self.header) if title), default=self.width)
 
     @cached_property
@@ -74,7 +79,7 @@ class Grid:
 
     @cached_property
     def columns(self) -> list[int]:
-        """Those that are filled, stand under the header, and are free to take a role."""
+        """The columns that are filled, stand under the header, and are free to take a role."""
         return [
             column
             for column in range(self.titled_width)
@@ -82,6 +87,7 @@ class Grid:
         ]
 
     def heading(self, column: int) -> str:
+        """The column's cell of the header, which may be empty."""
         return self.header[column] if self.header else ""
 
     def where(self, row: int | np.integer[Any]) -> str:
@@ -91,6 +97,7 @@ class Grid:
         return [self.words[code] for code in self.codes[row]]
 
     def title(self, column: int) -> str:
+        """The heading, or else a name such as `column 3`."""
         return self.heading(column) or f"column {column + 1}"
 
     def rows(self, chosen: slice | Flags | Integers) -> "Grid":
@@ -120,9 +127,8 @@ def factorise_texts(texts: list[str]) -> tuple[list[str], Integers]:
     # A dict of a million ids is slow, so it gets only the texts whose hash may come twice.
     hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
     ordered, firsts = np.sort(hashes), np.arange(len(texts), dtype=np.int32)
-    is_shared = np.zeros(1 << _HASH_BITS, dtype=bool)
-    is_shared[ordered[1:][ordered[1:] == ordered[:-1]] & (len(is_shared) - 1)] = True
-    shared = np.flatnonzero(is_shared[hashes & (len(is_shared) - 1)])
+    twice, low_bits = ordered[1:][ordered[1:] == ordered[:-1]], (1 << _HASH_BITS) - 1
+    shared = np.flatnonzero(np.isin(hashes & low_bits, twice & low_bits, kind="table"))
     if not len(shared):
         return texts, firsts
     first_of: dict[str, int] = {}
@@ -137,14 +143,20 @@ def _tidied(texts: list[str]) -> list[str]:
     return texts if is_tidy else list(map(unguarded, map(tidy, texts)))
 
 
-def _padded(batches: Iterable[tuple[Integers, Integers]]) -> Integers:
-    """A table with 0 after short rows. A batch has the codes of some rows, and how many cells each row has."""
+def _batched(values: Iterable[_Value]) -> Iterator[list[_Value]]:
+    remaining = iter(values)
+    return iter(lambda: list(islice(remaining, _BATCH)), [])
+
+
+def _grid(batches: Iterable[_Batch], texts: Collection[str], row_noun: str, first: int) -> Grid:
+    """Pads short rows, and gives one code to texts that are the same once tidy. `texts` grows with each batch."""
     parts, height, width = [], 0, 1
     for cells, lengths in batches:
         height, width = height + len(lengths), max(width, int(lengths.max()))
         Limit.CELLS.check(height * width)
         parts.append((cells, lengths))
     codes = np.zeros((height, width), dtype=np.int32, order="F")  # Most work is on columns.
+    lines = np.arange(first, first + height, dtype=np.int32)
     while parts:
         cells, lengths = parts.pop()
         block, height = codes[height - len(lengths) : height], height - len(lengths)
@@ -152,34 +164,24 @@ def _padded(batches: Iterable[tuple[Integers, Integers]]) -> Integers:
             block[:] = cells.reshape(block.shape)
         else:
             block[np.arange(width) < lengths[:, None]] = cells
-    return codes
-
-
-def _merged(codes: Integers, texts: list[str], lines: Integers, row_noun: str) -> Grid:
-    """The grid in which equal texts have one code."""
-    words, code_of = factorise_texts(texts)
+    if row_noun == "line" and "\n" in "".join(texts):
+        breaks = np.array([text.count("\n") for text in texts], dtype=np.int32)[codes].sum(axis=1)
+        lines += np.cumsum(breaks) - breaks
+    words, code_of = factorise_texts(list(chain.from_iterable(map(_tidied, _batched(texts)))))
     for column in codes.T:
         column[:] = code_of[column]
     return Grid(codes, words, lines, row_noun)
 
 
 def grid_of_rows(rows: Iterable[Sequence[str]], row_noun: str = "line", first: int = 1) -> Grid:
-    """The rows are numbered from `first`. Where they are lines, a line break inside a cell counts too."""
-    code_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    remaining = iter(rows)
-    batches = (
-        (
-            np.fromiter(map(code_of.__getitem__, chain(*batch)), np.int32),
-            np.fromiter(map(len, batch), np.int32),
-        )
-        for batch in iter(lambda: list(islice(remaining, _BATCH)), [])
-    )
-    codes = _padded(batches)
-    lines = np.arange(first, first + len(codes), dtype=np.int32)
-    if row_noun == "line" and any("\n" in text for text in code_of):
-        breaks = np.array([text.count("\n") for text in code_of], dtype=np.int32)[codes].sum(axis=1)
-        lines += np.cumsum(breaks) - breaks
-    return _merged(codes, _tidied(list(code_of)), lines, row_noun)
+    """The grid of these rows, numbered from `first`. Where they are lines, breaks inside cells count too."""
+    index_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+
+    def batch(some: list[Sequence[str]]) -> _Batch:
+        cells = np.fromiter(map(index_of.__getitem__, chain.from_iterable(some)), np.int32)
+        return cells, np.fromiter(map(len, some), np.int32)
+
+    return _grid(map(batch, _batched(rows)), index_of, row_noun, first)
 
 
 def _first_copies(eights: NDArray[np.uint64], starts: Integers, sizes: Integers, width: int) -> Integers:
@@ -200,9 +202,8 @@ def _split(piece: str, separator: str, has_quotes: bool) -> tuple[str, Integers,
     # Making a string of each cell would take most of the time, so cells are first compared as bytes.
     content = piece.encode(errors="surrogatepass")
     characters = np.frombuffer(content, np.uint8)
-    eights = np.ndarray(
-        len(content) + _BYTES_COMPARED, "<u8", content + bytes(_BYTES_COMPARED + 7), strides=(1,)
-    )
+    padded = content + bytes(_BYTES_COMPARED + 7)
+    eights = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))  # The eight bytes from each position.
     separates = characters == ord(separator)
     if has_quotes:
         separates &= ~np.logical_xor.accumulate(characters == ord('"'))
@@ -221,25 +222,24 @@ def _split(piece: str, separator: str, has_quotes: bool) -> tuple[str, Integers,
 
 
 def grid_of_lines(text: str, separator: str, start: int = 0, has_quotes: bool = False) -> Grid:
-    """Each line from `start` on, split at one ASCII character.
+    """The grid of the lines from `start` on, split at one ASCII character.
 
     With `has_quotes`, a cell may be quoted as a whole and on one line. Any other quotation mark is a `csv.Error`.
     """
-    words = [""]
+    texts = [""]
 
-    def batch(piece: str) -> tuple[Integers, Integers]:
-        texts, cells, lengths = _split(piece, separator, has_quotes)
+    def batch(piece: str) -> _Batch:
+        found, cells, lengths = _split(piece, separator, has_quotes)
         if has_quotes:
-            if not _PLAINLY_QUOTED.fullmatch(texts):
+            if not _PLAINLY_QUOTED.fullmatch(found):
                 raise csv.Error
-            texts = texts.removeprefix('"').replace('\n"', "\n").replace('"\n', "\n").replace('""', '"')
-        distinct, codes = factorise_texts(texts.split("\n")[:-1])
-        codes += len(words)
-        words.extend(_tidied(distinct))
-        return codes.take(cells), lengths
+            found = found.removeprefix('"').replace('\n"', "\n").replace('"\n', "\n").replace('""', '"')
+        distinct, indices = factorise_texts(found.split("\n")[:-1])
+        indices += len(texts)
+        texts.extend(distinct)
+        return indices.take(cells), lengths
 
-    codes, first = _padded(map(batch, pieces(text, start))), line_at(text, start)
-    return _merged(codes, words, np.arange(first, first + len(codes), dtype=np.int32), "line")
+    return _grid(map(batch, pieces(text, start)), texts, "line", line_at(text, start))
 
 
 def _separator(text: str) -> str:
@@ -262,15 +262,14 @@ def _refuse_stray_quotes(grid: Grid, text: str, separator: str) -> None:
         try:
             list(csv.reader(map(str.rstrip, record), delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
-            raise InputError(
-                f"{grid.where(row)}: a stray quotation mark joins {len(record):,} lines into one cell"
-            ) from None
+            complaint = f"a stray quotation mark joins {len(record):,} lines into one cell"
+            raise InputError(f"{grid.where(row)}: {complaint}") from None
 
 
 def grid_of_text(text: str) -> Grid:
+    """The grid of a text whose cells are separated by commas, semicolons, tabs or bars."""
     declared = _DECLARED_SEPARATOR.match(text)
-    separator = declared[1] if declared else _separator(text)
-    start = declared.end() if declared else 0
+    separator, start = (declared[1], declared.end()) if declared else (_separator(text), 0)
     if separator in _SEPARATORS:
         with suppress(csv.Error):
             return grid_of_lines(text, separator, start, has_quotes='"' in text)
@@ -278,7 +277,7 @@ def grid_of_text(text: str) -> Grid:
     # An open quotation mark swallows the empty line that is added here, and so gives itself away.
     reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
     try:
-        grid = grid_of_rows(reader, first=2 if declared else 1)
+        grid = grid_of_rows(reader, first=line_at(text, start))
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}; is a quotation mark left open above?") from None
     if grid.codes[-1].any():

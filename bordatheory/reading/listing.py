@@ -25,7 +25,7 @@ _SPREAD: WeakKeyDictionary[Grid, dict[tuple[int, str | None], tuple[Grid, Intege
 
 
 def separator_of(cells: Iterable[str]) -> str | None:
-    """The one that the most cells have first. A bracketed list needs none, and counts as a comma."""
+    """The first of `_SEPARATORS` that is common in these cells, if any. A bracketed list counts as commas."""
     found = Counter(next((mark for mark in _SEPARATORS if mark in cell), None) for cell in cells)
     most = max((found[mark] for mark in _SEPARATORS), default=0)
     return next((mark for mark in _SEPARATORS if most and 2 * found[mark] >= most), None)
@@ -45,6 +45,7 @@ def are_spaced_lists(cells: Sequence[str]) -> bool:
 
 
 def separator_in(grid: Grid, column: int) -> str | None:
+    """What separates the items in the column's cells, if anything does."""
     cells = grid.samples[column]
     return separator_of(cells) or (" " if are_spaced_lists(cells) else None)
 
@@ -63,14 +64,11 @@ def places_in(cell: str, separator: str | None) -> list[list[str]]:
     """The names at each place."""
     places = _bracketed(cell)
     if places is None:
-        cell = (
-            cell[1:-1] if cell[:1] + cell[-1:] in ("[]", "()") and not re.search(r"[\[(]", cell[1:]) else cell
+        if cell[:1] + cell[-1:] in ("[]", "()") and not re.search(r"[\[(]", cell[1:]):
+            cell = cell[1:-1]
+        parts = list(
+            filter(None, map(tidy, cell.split(separator.strip(" ") or " ") if separator else [cell]))
         )
-        parts = [
-            tidy(part)
-            for part in (cell.split(separator.strip(" ") or " ") if separator else [cell])
-            if tidy(part)
-        ]
         numbered = [found for part in parts if (found := _NUMBERED.fullmatch(part))]
         if [int(found[1]) for found in numbered] == list(range(1, len(parts) + 1)):
             parts = [found[2] for found in numbered]
@@ -79,6 +77,7 @@ def places_in(cell: str, separator: str | None) -> list[list[str]]:
 
 
 def names_in(cell: str, separator: str | None = None) -> list[str]:
+    """The names that a cell lists, in order."""
     return [name for tie in places_in(cell, separator or separator_of([cell])) for name in tie]
 
 

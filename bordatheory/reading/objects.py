@@ -1,7 +1,6 @@
 """Rankings that are already in Python: lists of labels, and data frames."""
 
 import json
-import numbers
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from itertools import chain
@@ -17,19 +16,15 @@ from bordatheory.reading.rankings import Rankings, assemble, refuse_repeats
 
 
 def label_text(label: object) -> str:
-    """Empty for a missing value. A whole float loses its `.0`, which a column with gaps gains in pandas."""
+    """The label as text, empty if it is missing. A whole float loses the `.0` that pandas adds beside gaps."""
     if isinstance(label, str):
         return str(label)
     if isinstance(label, list | tuple | np.ndarray):
         return json.dumps(list(label), ensure_ascii=False, default=label_text)
     if label is None or type(label).__name__ in ("NAType", "NaTType") or label != label:
         return ""
-    if (
-        isinstance(label, numbers.Real)
-        and not isinstance(label, numbers.Rational)
-        and float(label).is_integer()
-    ):
-        return str(int(float(label)))
+    if isinstance(label, float | np.floating) and label.is_integer():
+        return str(int(label))
     return str(label)
 
 
@@ -55,7 +50,7 @@ def _entries(ranking: object, number: int) -> Iterator[tuple[str, bool]]:
 
 
 def read_lists(lists: Iterable[Any]) -> Rankings:
-    """Each ranking lists labels, best first. A set, list or tuple inside it holds tied labels."""
+    """Rankings from lists of labels, best first. A set, list or tuple inside one holds tied labels."""
     seen: dict[str, int] = {}
     codes: list[int] = []
     ties, lengths = [], []

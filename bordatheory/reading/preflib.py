@@ -46,20 +46,17 @@ class _Head:
 
 
 def looks_like_preflib(text: str) -> bool:
-    head = text[: _head_end(text)]
-    return bool(_NAME.search(head) or _declared(head, "ALTERNATIVES")) or _has_old_head(text)
-
-
-def _has_old_head(text: str) -> bool:
+    """Whether the text begins with a PrefLib header, in either format."""
+    comments = _top_comments(text)
     try:
-        return _old_head(text) is not None
+        return bool(_NAME.search(comments) or _declared(comments, "ALTERNATIVES") or _old_head(text))
     except InputError:
         return False
 
 
-def _head_end(text: str) -> int:
+def _top_comments(text: str) -> str:
     found = _HEAD.match(text)
-    return found.end() if found else 0
+    return found[0] if found else ""
 
 
 def _declared(head: str, what: str) -> int | None:
@@ -68,7 +65,7 @@ def _declared(head: str, what: str) -> int | None:
 
 
 def _current_head(text: str) -> _Head:
-    head = text[: _head_end(text)]
+    head = _top_comments(text)
     n = _declared(head, "ALTERNATIVES")
     Limit.RANKED_ITEMS.check(n or 0)
     names: dict[int, str] = {}
@@ -86,7 +83,7 @@ def _current_head(text: str) -> _Head:
 
 
 def _old_head(text: str) -> _Head | None:
-    start = _OLD_START.match(text, _head_end(text))
+    start = _OLD_START.match(text, len(_top_comments(text)))
     if not start:
         return None
     Limit.RANKED_ITEMS.check(int(start[1]))
@@ -131,13 +128,11 @@ def _rows(numbers: Integers, first_line: int) -> tuple[Integers, Flags, Integers
 
 
 def _check_ids(ids: Integers, lengths: Integers, lines: Integers, head: _Head) -> None:
-    unknown = ~np.isin(ids, list(head.names) or range(1, Limit.RANKED_ITEMS.most + 1))
+    known = list(head.names) or range(1, Limit.RANKED_ITEMS.most + 1)
+    unknown = ~np.isin(ids, known)
     if unknown.any():
-        line = np.repeat(lines, lengths)[unknown.argmax()]
-        first, last = min(head.names, default=1), max(head.names, default=Limit.RANKED_ITEMS.most)
-        raise InputError(
-            f"line {line}: there is no item {ids[unknown.argmax()]}; ids run from {first} to {last}"
-        )
+        line, item = np.repeat(lines, lengths)[unknown.argmax()], ids[unknown.argmax()]
+        raise InputError(f"line {line}: there is no item {item}; ids run from {min(known)} to {max(known)}")
 
 
 def _distinct_names(names: dict[int, str]) -> list[str]:
@@ -151,9 +146,9 @@ def _distinct_names(names: dict[int, str]) -> list[str]:
 def _data_type(head: str, suffix: str) -> str:
     """The header's, or else the suffix. A file that declares none may hold any rankings."""
     declared = _DATA_TYPE.search(head)
-    kind = (
-        "." + declared[1].lower() if declared else suffix if suffix in SUFFIXES + OTHER_SUFFIXES else ".toi"
-    )
+    if not declared and suffix not in SUFFIXES + OTHER_SUFFIXES:
+        return ".toi"
+    kind = "." + declared[1].lower() if declared else suffix
     if kind not in SUFFIXES:
         raise InputError(
             f"PrefLib's data type {kind} holds no rankings; those that do are {', '.join(SUFFIXES)}"
@@ -182,19 +177,19 @@ def _check_totals(head: _Head, counts: Integers, rankings: Rankings, last_line: 
             f"the header declares {head.voters:,} voters, but the counts up to line {last_line} add up to "
             f"{counts.sum():,}. {advice}"
         )
-    if head.orders not in (None, len(counts)):
-        # One order may stand on several lines.
-        once = replace(rankings, counts=np.ones_like(rankings.counts))
-        orders = len(set(map(tuple, once.as_lists()))) if len(counts) > (head.orders or 0) else len(counts)
-        if orders != head.orders:
-            raise InputError(
-                f"the header declares {head.orders:,} unique orders, but there are {orders:,} up to line "
-                f"{last_line}. {advice}"
-            )
+    orders = len(counts)
+    if head.orders is not None and orders > head.orders:  # One order may stand on several lines.
+        orders = len(set(map(tuple, replace(rankings, counts=np.ones_like(rankings.counts)).as_lists())))
+    if head.orders not in (None, orders):
+        raise InputError(
+            f"the header declares {head.orders:,} unique orders, but there are {orders:,} up to line "
+            f"{last_line}. {advice}"
+        )
 
 
 def read_preflib(text: str, suffix: str) -> Rankings:
-    comments = text[: _head_end(text)]
+    """The rankings of a PrefLib file, checked against all that its header or suffix declares."""
+    comments = _top_comments(text)
     kind = _data_type(comments, suffix)
     head = _old_head(text) or _current_head(text)
     parts, line = [], line_at(text, head.end)
@@ -216,6 +211,5 @@ def read_preflib(text: str, suffix: str) -> Rankings:
     rankings = assemble(labels, items, tied, lengths, counts)
     _check_totals(head, counts, rankings, line - 1)
     stated = _STATEMENT.search(comments)
-    return replace(
-        rankings, reading=Reading("preflib", {}, End.FIRST), unranked=Unranked(stated[1]) if stated else None
-    )
+    unranked = Unranked(stated[1]) if stated else None
+    return replace(rankings, reading=Reading("preflib", {}, End.FIRST), unranked=unranked)

@@ -1,5 +1,6 @@
 """Rankings as flat arrays, and the checks that every source goes through."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -16,7 +17,6 @@ from bordatheory.reading.reading import Reading
 Integers = NDArray[np.signedinteger[Any]]
 Reals = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-
 
 _LOOKUP_SIZE = 1 << 24
 
@@ -76,11 +76,11 @@ class Rankings:
         return np.concatenate([[0], np.cumsum(self.lengths)])
 
     def without(self, rows: Flags, reason: str) -> "Rankings":
+        """The other rows. These are counted as set aside."""
         if not rows.any():
             return self
-        kept = self.taking(
-            np.flatnonzero(~rows), self.counts[~rows], None if self.units is None else self.units[~rows]
-        )
+        units = None if self.units is None else self.units[~rows]
+        kept = self.taking(np.flatnonzero(~rows), self.counts[~rows], units)
         return kept.setting_aside({reason: int(np.maximum(self.counts[rows], 1).sum())})
 
     def taking(self, rows: Integers, counts: Integers, units: Integers | None) -> "Rankings":
@@ -98,8 +98,8 @@ class Rankings:
         )
 
     def setting_aside(self, rows: Mapping[str, int]) -> "Rankings":
-        reasons = dict.fromkeys([*self.set_aside, *(reason for reason in rows if rows[reason])])
-        return replace(self, set_aside={r: self.set_aside.get(r, 0) + rows.get(r, 0) for r in reasons})
+        """The same rankings, with these numbers of rows added to `set_aside`."""
+        return replace(self, set_aside=dict(Counter(self.set_aside) + Counter(rows)))
 
     def noting(self, *notes: str) -> "Rankings":
         return replace(self, notes=(*self.notes, *notes))
@@ -137,7 +137,7 @@ def factorise(keys: Integers) -> tuple[Integers, Integers]:
 
 
 def reasons_text(set_aside: Mapping[str, int]) -> str:
-    """To follow a message that no ranking is left."""
+    """Clauses such as `; 2 rows with no winner`, to follow a message that no ranking is left."""
     return "".join(f"; {counted(rows, 'row')} {why}" for why, rows in set_aside.items())
 
 
@@ -147,6 +147,7 @@ def spans(starts: Integers, lengths: Integers) -> Integers:
 
 
 def row_of_entries(lengths: Integers) -> Integers:
+    """For each entry of rows with these lengths, the index of its row."""
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
@@ -162,33 +163,26 @@ def assemble(
     """Rankings within the limits, and without empty rows. No row may hold an item twice."""
     Limit.RANKED_ITEMS.check(len(names))
     Limit.RANKINGS.check(counts.sum(dtype=float))
-    rankings = Rankings(
-        tuple(names), items.astype(np.int16, copy=False), tied, lengths, counts, units=units, sides=sides
-    )
+    items = items.astype(np.int16, copy=False)
+    rankings = Rankings(tuple(names), items, tied, lengths, counts, units=units, sides=sides)
     rankings = rankings.without(counts == 0, "with a count of 0")
     return rankings.without(rankings.lengths == 0, "with no ranked item")
 
 
 def repeats(rows: Integers, items: Integers) -> Integers:
     """The entries whose item stands earlier in the same row, in rising order."""
-
-    def keys() -> Integers:
-        n = int(items.max(initial=0)) + 1
-        found: Integers = rows.astype(np.int32 if (int(rows.max(initial=0)) + 1) * n < 2**31 else np.int64)
-        found *= n
-        found += items
-        return found
-
-    ordered = keys()
-    ordered.sort()
+    n = int(items.max(initial=0)) + 1
+    keys: Integers = rows.astype(np.int32 if (int(rows.max(initial=0)) + 1) * n < 2**31 else np.int64)
+    keys = keys * n + items
+    ordered = np.sort(keys)
     again = ordered[1:] == ordered[:-1]
-    return np.sort(np.argsort(keys(), kind="stable")[1:][again]) if again.any() else np.zeros(0, dtype=int)
+    return np.sort(np.argsort(keys, kind="stable")[1:][again]) if again.any() else np.zeros(0, dtype=int)
 
 
 def refuse_repeats(
     names: Sequence[str], items: Integers, lengths: Integers, locate: Callable[[int], str]
 ) -> None:
-    """`locate` says where a row stands in the source."""
+    """Raises an error if a row holds an item twice. `locate` says where a row stands in the source."""
     rows = row_of_entries(lengths)
     for entry in repeats(rows, items)[:1]:
         raise InputError(f"{locate(rows[entry])}: {names[items[entry]]!r} appears twice in one ranking")

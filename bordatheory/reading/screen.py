@@ -23,14 +23,12 @@ class Screen:
             self.bad[rows] = True
             self.complaints.setdefault(int(rows[0]), f"{self.grid.where(rows[0])}: {complaint}")
 
-    def refuse_cells(self, bad: Flags, column: int, complaint: str, cells: Grid | None = None) -> None:
-        rows, grid = np.flatnonzero(bad), self.grid if cells is None else cells
-        if len(rows):
-            text = grid.row(rows[0])[column]
-            self.refuse(
-                rows,
-                f"{repr(text[:60]) if text else 'the empty cell'} under {grid.title(column)!r} {complaint}",
-            )
+    def refuse_cells(self, bad: Flags, column: int, complaint: str) -> None:
+        """The complaint follows the text and the column of the first bad cell."""
+        if len(rows := np.flatnonzero(bad)):
+            text = self.grid.row(rows[0])[column]
+            cell = repr(text[:60]) if text else "the empty cell"
+            self.refuse(rows, f"{cell} under {self.grid.title(column)!r} {complaint}")
 
     def set_aside(self, rows: Flags, reason: str) -> None:
         if rows.any():

@@ -32,6 +32,7 @@ def check_readable(path: Path) -> None:
 
 
 def read_text(path: Path, encoding: str | None) -> str:
+    """The file's text, with no byte-order mark and with LF at the end of lines."""
     check_readable(path)
     try:
         text = path.read_bytes().decode(encoding) if encoding else _decode(path.read_bytes())
@@ -39,16 +40,16 @@ def read_text(path: Path, encoding: str | None) -> str:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError:
         text = None
-    if text is not None and "\0" in text:
-        raise InputError(
-            f"{path} is not text: line {line_at(text, text.index(chr(0)))} holds a NUL character. Save it as CSV in "
-            "UTF-8, or name its encoding, as in --encoding utf-16-le."
-        )
     if text is None:
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8 or UTF-16, and looks garbled in Windows-1252'}. "
             "Save it as CSV in UTF-8, or name its encoding, as in "
             "--encoding windows-1251 (Cyrillic), windows-1252 (Western) or shift-jis."
+        )
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not text: line {line_at(text, text.index(chr(0)))} holds a NUL character. Save it as CSV in "
+            "UTF-8, or name its encoding, as in --encoding utf-16-le."
         )
     return IncrementalNewlineDecoder(None, translate=True).decode(text.lstrip("\ufeff"), final=True)
 
@@ -61,6 +62,7 @@ def _decode(content: bytes) -> str | None:
 
 
 def tidy(text: str) -> str:
+    """The text without padding, in Unicode's composed form."""
     return unicodedata.normalize("NFKC" if text.isdecimal() else "NFC", text.strip(_PADDING))
 
 

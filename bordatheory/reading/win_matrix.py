@@ -25,6 +25,7 @@ def check_matrix_size(size: int) -> None:
 
 
 def matrix_grid(path: Path, encoding: str | None, sheet: str | None) -> Grid:
+    """The cells of a workbook or a text, where spaces may separate them too."""
     if path.suffix.lower() in WORKBOOKS:
         return grid_of_workbook(path, sheet)
     if sheet:
