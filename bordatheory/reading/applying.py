@@ -98,7 +98,7 @@ def _read_rows(screen: Screen, reading: Reading) -> _Rows:
     grid, key = screen.grid, reading[Role.KEY]
     rankings = ranking_of_rows(grid, key)
     if key:
-        rankings = np.argsort(np.argsort(first_rows(rankings))).astype(np.int32)[rankings]
+        rankings = joint(first_rows(rankings))[rankings]
     counts: Integers = np.broadcast_to(np.int64(1), len(grid))
     for column in reading[Role.COUNT]:
         counts = _counts(screen, column)
@@ -232,8 +232,8 @@ def _assembled(grid: Grid, reading: Reading, rows: _Rows) -> Rankings:
     if ranks is not None:
         order: Integers | slice = slice(None)
         if not ((owners[1:] >= owners[:-1]).all() and ranks_rise(owners, ranks)) or BLANK in ranks:
-            order = np.lexsort((ranks, owners))
-            order = order[ranks[order] != BLANK].astype(np.int32)
+            order = np.lexsort((ranks, owners)).astype(np.int32)
+            order = order[(ranks != BLANK)[order]]
         owners, items, ranks = owners[order], items[order], ranks[order]
         sides = None if sides is None else sides[order]
         tied, unranked_rows = tied[order], len(grid) - len(items) if reading[Role.KEY] else 0

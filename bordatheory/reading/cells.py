@@ -56,6 +56,8 @@ def number_reader(reading: Reading) -> Callable[[str], float]:
 
 def blanked(grid: Grid, columns: Sequence[int], blanks: Collection[str]) -> Grid:
     """The grid with these texts emptied in these columns."""
+    if not blanks:
+        return grid
     codes = grid.codes.copy(order="F")
     codes[:, columns] = without_blanks(grid, codes[:, columns], blanks)[0]
     return replace(grid, codes=codes)

@@ -69,7 +69,7 @@ class Grid:
     @cached_property
     def samples(self) -> list[list[str]]:
         """For each column, filled cells from all over it."""
-        filled = (cells[cells != 0] for cells in self.codes.T)
+        filled = (cells if cells.all() else cells[cells != 0] for cells in self.codes.T)
         return [[self.words[code] for code in cells[:: len(cells) // _CELLS_SAMPLED + 1]] for cells in filled]
 
     @property

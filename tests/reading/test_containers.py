@@ -10,6 +10,7 @@ import pytest
 from openpyxl import Workbook
 
 from bordatheory import InputError, rank, read_rankings
+from bordatheory.reading.cells import blanked
 from bordatheory.reading.grid import grid_of_lines, grid_of_rows, grid_of_text
 
 
@@ -78,6 +79,12 @@ def test_other_quotation_marks_mean_what_they_do_to_the_csv_module(line):
     text = f"x,y\n{line}\nx,y\n"
     ours, theirs = grid_of_text(text), grid_of_rows(csv.reader(io.StringIO(text), skipinitialspace=True))
     assert (ours.row(1), ours.lines.tolist()) == (theirs.row(1), theirs.lines.tolist())
+
+
+def test_blanking_empties_only_the_given_columns_and_is_free_with_no_blanks():
+    grid = grid_of_rows([["n/a", "N/A", "tea"]])
+    assert blanked(grid, [1, 2], ["n/a"]).row(0) == ["n/a", "", "tea"]
+    assert blanked(grid, [1, 2], []) is grid
 
 
 def test_json_lines_and_arrays(saved):
