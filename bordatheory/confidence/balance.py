@@ -16,7 +16,7 @@ from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.numerics.randomness import random_stream
 from bordatheory.output.phrases import counted, listed
 from bordatheory.reading.drafts import DraftError
-from bordatheory.reading.missing import about_missing_items
+from bordatheory.reading.guessing.missing import about_missing_items
 from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked, factorise
 
 TEST_LEVEL = 0.001

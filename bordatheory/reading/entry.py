@@ -14,17 +14,17 @@ from bordatheory.reading import documents, preflib, stored
 from bordatheory.reading.applying import apply_to_segments
 from bordatheory.reading.drafts import DraftError, Question, arguments, merged
 from bordatheory.reading.framing import framed, labels
-from bordatheory.reading.glossary import with_usual_words
 from bordatheory.reading.grid import Grid, grid_of_rows, grid_of_text
-from bordatheory.reading.guessing import guess
-from bordatheory.reading.layouts import LAYOUTS
-from bordatheory.reading.missing import about_missing_items
+from bordatheory.reading.guessing.choice import guess
+from bordatheory.reading.guessing.glossary import with_usual_words
+from bordatheory.reading.guessing.header import find_frame
+from bordatheory.reading.guessing.layouts import LAYOUTS
+from bordatheory.reading.guessing.missing import about_missing_items
 from bordatheory.reading.objects import grid_of_frame, label_text, read_lists
 from bordatheory.reading.rankings import Rankings, Unranked, reasons_text
 from bordatheory.reading.reading import End, Role
 from bordatheory.reading.request import EACH_RANKING, Columns, Request, is_by_number, split
 from bordatheory.reading.text import read_text
-from bordatheory.reading.trimming import find_frame
 
 Source = FilePath | Rankings | Iterable[Any]
 

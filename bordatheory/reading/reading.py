@@ -1,6 +1,6 @@
 """A reading: a complete description of how a file holds its rankings. docs/file-formats.md has its stored form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from enum import StrEnum
 from typing import Any
@@ -70,7 +70,7 @@ _MEANINGS = {
 Roles = Mapping[Role, Sequence[int]]
 
 
-def possible_ends(roles: Roles) -> tuple[End, ...]:
+def possible_ends(roles: Collection[Role]) -> tuple[End, ...]:
     """The usual one comes first. There are none where the roles say who won."""
     if Role.RANK in roles:
         return End.ONE, End.LOW, End.HIGH

@@ -144,7 +144,7 @@ def _checked(data: Any) -> Saved:
     titles = [t for role, own in columns.items() if role not in (Role.UNIT, Role.SEGMENT) for t in own]
     if len(set(titles)) < len(titles):
         raise InputError(f"it lists the column {max(titles, key=titles.count)!r} twice")
-    ends = possible_ends(dict.fromkeys(columns, ())) if layout != "preflib" else (End.FIRST,)
+    ends = possible_ends(columns) if layout != "preflib" else (End.FIRST,)
     if best not in (ends or (None,)):
         raise InputError(f'"best" must be {" or ".join(ends) or "null"} for these columns')
     if strangers := set(data.get("picks", {}).values()) - set(columns.get(Role.ITEM, ())):

@@ -12,8 +12,8 @@ from bordatheory.limits import Limit
 from bordatheory.numerics.reading import read_number
 from bordatheory.reading.documents import WORKBOOKS, grid_of_workbook
 from bordatheory.reading.grid import Grid, grid_of_rows, grid_of_text
+from bordatheory.reading.guessing.words import is_comment
 from bordatheory.reading.text import read_text
-from bordatheory.reading.words import is_comment
 
 _NO_VALUE = {"", "-", "–", "—", "x", "na", "n/a", "#n/a", "nan", "null", "none"}
 

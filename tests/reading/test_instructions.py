@@ -2,7 +2,7 @@
 
 import pytest
 
-from bordatheory.reading.instructions import puts_the_worst_first, unexplained
+from bordatheory.reading.guessing.instructions import puts_the_worst_first, unexplained
 
 
 @pytest.mark.parametrize(

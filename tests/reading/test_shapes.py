@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from bordatheory import InputError, rank, read_rankings
-from bordatheory.reading import titles, words
 from bordatheory.reading.drafts import DraftError
+from bordatheory.reading.guessing import titles, words
 
 TEA = {"Tea": 3, "Milk": 2, "Juice": 1}
 """The totals of two rankings Tea, Milk, Juice; one Milk, Juice, Tea; and one Tea, Juice, Milk."""

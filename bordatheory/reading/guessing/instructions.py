@@ -2,7 +2,8 @@
 
 import re
 
-from bordatheory.reading.titles import plain
+from bordatheory.reading.guessing.titles import plain
+from bordatheory.reading.reading import End
 
 _GOOD = r"best|most|highest|favou?rite|greatest|strongest|preferred|preference|winner"
 _BAD = r"(?:worst|(?<!at )least|lowest|weakest|dislike\w*|hate\w*|loser)(?: (?:favou?rite|preferred))?"
@@ -33,6 +34,7 @@ def _mentions(text: str) -> list[tuple[str, int]]:
 
 
 def names_an_end(text: str) -> bool:
+    """Whether the text has a word for the best or for the worst."""
     return any(kind in ("good", "bad") for kind, _ in _mentions(text)) or text.casefold().strip(" )") in (
         "top",
         "last",
@@ -82,7 +84,7 @@ _RANKING_WORDS = re.compile(
     r"plac(?:e|ing|ement)|pos(?:ition)?|finish(?:ing)?|pick)\b"
 )
 _NEUTRAL_WORDS = (
-    "please the these those them your you my our each all of in by to from and a is how would following below "
+    "please put into the these those them your you my our each all of in by to from and a is how would following below "
     "according terms based on personal top best favorite favourite preferred importance priority quality liking "
     "overall official race vote no text list item items option options candidates models drag drop"
 )
@@ -95,7 +97,18 @@ def says_best_first(text: str) -> bool:
     return bool(is_stated) and not puts_the_worst_first(text)
 
 
+def stated_direction(text: str) -> End | None:
+    """Where the best stands, if the text says so outright, as `4 = best` and `descending` do."""
+    kinds = {kind for kind, _ in _mentions(text)}
+    if says_best_first(text) or re.fullmatch("desc(ending)?|normal|forwards?", plain(text)):
+        return End.FIRST
+    is_outright = re.fullmatch("asc(ending)?|reversed?|backwards?|.*higher (is )?better.*", plain(text))
+    is_placed = kinds & {"good", "bad"} and len(kinds) > 1 and puts_the_worst_first(text)
+    return End.LAST if is_outright or is_placed else None
+
+
 def speaks_of_ranks(text: str) -> bool:
+    """Whether the text says that its numbers are ranks."""
     return says_best_first(text) or bool(_RANKING_WORDS.search(plain(text)))
 
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from bordatheory.reading import instructions, titles
 from bordatheory.reading.cells import BLANK, NON_FINISHER, whole_value
+from bordatheory.reading.guessing import instructions, titles
 
 _NO_VALUE = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".", "?"}
 _SPELLED_BLANK = re.compile(
@@ -80,7 +80,7 @@ def middle_grade(values: Collection[float]) -> float:
     return 0 if low < 0 else (1 + high) / 2 if low == 1 and high in (5, 7) and len(values) >= high else 0.5
 
 
-def spelled_place(text: str) -> int | None:
+def spelled_place(text: str) -> float | None:
     """`2nd`, `Second choice` or `Rank 2`."""
     return titles.bare_place(text) if len(text) <= _SPELLED_PLACE_LENGTH else None
 

@@ -1,16 +1,12 @@
 """Whether numbers have the pattern of ranks."""
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from bordatheory.reading.columns import numbers
-from bordatheory.reading.grid import Grid
+from bordatheory.reading.guessing.columns import Columns, numbers_under
 from bordatheory.reading.rankings import Flags, Integers, Reals
-
-# Real ballots have a few slips. Ratings seldom look like ranks this often.
-MOST = 0.9
 
 
 class Fit(NamedTuple):
@@ -63,10 +59,10 @@ def fit(rankings: Integers, values: Reals) -> Fit:
     )
 
 
-def fit_of_rows(grid: Grid, columns: Sequence[int], are_judges: bool = False) -> Fit:
-    """With `are_judges`, each column is a ranking instead."""
-    values = numbers(
-        grid, (grid.rows(slice(2000)) if are_judges else grid.sample()).codes.take(columns, axis=1)
+def fit_of_rows(columns: Columns, by_judge: bool = False, blank: float = math.nan) -> Fit:
+    """Where each row is a ranking; or with `by_judge`, each column. The number `blank` is left out."""
+    values = (
+        numbers_under(columns, columns[0].grid.rows(slice(2000))).T if by_judge else numbers_under(columns)
     )
-    values = values.T if are_judges else values
-    return fit(np.repeat(np.arange(len(values)), values.shape[1]), values.ravel())
+    rankings = np.repeat(np.arange(len(values)), values.shape[1])
+    return fit(rankings, np.where(values == blank, math.nan, values).ravel())

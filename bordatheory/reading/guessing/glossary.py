@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bordatheory.reading import listing, pointers, surveys, titles, words
+from bordatheory.reading import listing
 from bordatheory.reading.cells import BLANK, NON_FINISHER, likeness, plain_number
 from bordatheory.reading.entries import NOBODY, TIE, name_cells
 from bordatheory.reading.grid import Grid
+from bordatheory.reading.guessing import picks, titles, words
+from bordatheory.reading.guessing.columns import Column
+from bordatheory.reading.guessing.families import question_and_items
 from bordatheory.reading.reading import IN_ORDER, Reading, Role
 
 _COULD_BE_NAMES = ("NA", "Na", "None", "none", "Nan", "Null", "Blank")
@@ -18,6 +21,7 @@ _USUAL_REJECTIONS = ("Survey Preview", "preview", "Spam", "Rejected")
 
 
 def texts(grid: Grid, columns: Sequence[int]) -> list[str]:
+    """The different texts in these columns."""
     return [grid.words[code] for code in grid.distinct(grid.codes.take(columns, axis=1)).tolist()]
 
 
@@ -73,7 +77,7 @@ def _results(cells: Sequence[str]) -> dict[str, int]:
 def _with_picks(grid: Grid, reading: Reading) -> Reading:
     items, slots = reading[Role.ITEM], dict[str, int]()
     for column in (*reading[Role.BEST], *reading[Role.WORST]):
-        slots |= pointers.meanings(grid, items, column)
+        slots |= picks.meanings(grid, [Column(grid, item) for item in items], Column(grid, column))
     for column in reading[Role.RESULT]:
         slots |= _results(texts(grid, [column]))
     return replace(
@@ -90,7 +94,11 @@ def with_glossary(grid: Grid, reading: Reading) -> Reading:
     if reading[Role.ORDER]:
         reading = replace(reading, separator=listing.separator_in(grid, reading[Role.ORDER][0]))
     if not reading[Role.ITEM] and not reading[Role.ORDER]:
-        names = zip(reading[Role.RANK], surveys.question_and_items(grid, reading[Role.RANK])[1], strict=True)
+        names = zip(
+            reading[Role.RANK],
+            question_and_items([Column(grid, c) for c in reading[Role.RANK]])[1],
+            strict=True,
+        )
         reading = replace(
             reading, names={reading.titles[c]: name for c, name in names if name != reading.titles[c]}
         )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bordatheory.reading import titles
 from bordatheory.reading.drafts import Question
+from bordatheory.reading.guessing import titles
 from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.reading.reading import Role
 
@@ -15,7 +15,11 @@ def _suggestion(rankings: Rankings) -> tuple[str, Unranked]:
     lengths, n, reading = rankings.lengths, len(rankings.names), rankings.reading
     keys = reading.columns.get(Role.KEY, []) if reading else []
     are_contests = reading and (reading.non_finishers or reading.layout == "by-judge")
-    if are_contests or titles.find(keys, titles.CONTEST) or lengths.min() > _LONGEST_CUT_BALLOT:
+    if (
+        are_contests
+        or any(titles.has(key, titles.CONTESTS) for key in keys)
+        or lengths.min() > _LONGEST_CUT_BALLOT
+    ):
         return "These look like contests that not every item entered, which suggests unseen", Unranked.UNSEEN
     if np.ptp(lengths) or lengths.max() == 1:
         span = f"The rankings list {lengths.min():,} to {lengths.max():,} of the {n:,} items"
