@@ -41,11 +41,14 @@ def _counts(screen: Screen, column: int) -> Integers:
 
 def _wins(screen: Screen, reading: Reading) -> Integers:
     outcomes = np.zeros((len(screen.grid), 3), dtype=np.int64)
-    for kind, column in enumerate((*reading[Role.WINS], *reading[Role.TIES])):
+    for kind, column in (*enumerate(reading[Role.WINS]), *((2, ties) for ties in reading[Role.TIES])):
         values = numbers_in(screen.grid, reading, column)
         is_count = np.isfinite(values) & (values >= 0) & (values == np.floor(values))
         screen.refuse_cells(~is_count & (values != BLANK), column, "is no count. Write a whole number")
-        outcomes[is_count, min(kind, 2)] += np.minimum(values[is_count], _LARGEST_COUNT).astype(np.int64)
+        outcomes[is_count, kind] += np.minimum(values[is_count], _LARGEST_COUNT).astype(np.int64)
+    if not reading[Role.WINS]:
+        screen.refuse_cells(outcomes[:, 2] > 1, reading[Role.TIES][0], "is no flag for a draw")
+        outcomes[:, 0] = outcomes[:, 2] == 0
     if reading.one_outcome:
         screen.refuse(np.flatnonzero(outcomes.sum(axis=1) > 1), "more than one outcome is flagged")
     screen.set_aside(outcomes.sum(axis=1) == 0, "with no winner")
@@ -112,8 +115,10 @@ def _read_rows(screen: Screen, reading: Reading) -> _Rows:
         marks = np.bincount(rankings[entries.rows], entries.ranks != 0, len(grid))
         screen.set_aside((marks == 0)[rankings], "with no winner")
     outcomes = None
-    if reading[Role.WINS] or reading[Role.BEST][1:]:
-        outcomes = _wins(screen, reading) if reading[Role.WINS] else _two_verdicts(screen, reading)
+    if reading[Role.WINS] or reading[Role.TIES]:
+        outcomes = _wins(screen, reading)
+    elif reading[Role.BEST][1:]:
+        outcomes = _two_verdicts(screen, reading)
     return _Rows(entries, rankings, counts, outcomes)
 
 

@@ -25,6 +25,8 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _PLAINLY_QUOTED = re.compile(r'(?:(?:"[^"\n]*+")++\n|[^"\n]*+\n)*+')
 _SAMPLE_CHARACTERS = 100_000
 _CELLS_SAMPLED = 300
+_ROWS_SAMPLED = 1_000
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 _BATCH = 512  # Small batches die young, which spares the garbage collector.
 _BYTES_COMPARED = 48
 _FIRST_BYTES = np.array([256**size - 1 for size in range(9)], dtype=np.uint64)
@@ -49,10 +51,6 @@ class Grid:
     """A survey's export gives each column a code, in a row above the question."""
     captions: tuple[str, ...] = ()
     """The text above the header."""
-    reserved: frozenset[int] = frozenset()
-    """Columns to which the user has given another role, or none."""
-    units: frozenset[int] = frozenset()
-    """The column that the user named as the unit. It is reserved, but may still tell rankings apart."""
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -70,21 +68,12 @@ class Grid:
     def samples(self) -> list[list[str]]:
         """For each column, filled cells from all over it."""
         filled = (cells if cells.all() else cells[cells != 0] for cells in self.codes.T)
-        return [[self.words[code] for code in cells[:: len(cells) // _CELLS_SAMPLED + 1]] for cells in filled]
+        return [[self.words[code] for code in cells[_spread(len(cells), _CELLS_SAMPLED)]] for cells in filled]
 
     @property
-    def unreserved(self) -> list[int]:
-        """The columns that are free to take a role, filled or not."""
-        return [column for column in range(self.width) if column not in self.reserved]
-
-    @cached_property
-    def columns(self) -> list[int]:
-        """The columns that are filled, stand under the header, and are free to take a role."""
-        return [
-            column
-            for column in range(self.titled_width)
-            if self.samples[column] and column not in self.reserved
-        ]
+    def filled(self) -> list[int]:
+        """The columns that stand under the header, and are not empty."""
+        return [column for column in range(self.titled_width) if self.samples[column]]
 
     def heading(self, column: int) -> str:
         """The column's cell of the header, which may be empty."""
@@ -105,7 +94,7 @@ class Grid:
 
     def sample(self, size: int = 400) -> "Grid":
         """Rows from all over the table, since files come sorted and grouped."""
-        return self.rows(slice(None, None, len(self) // size + 1))
+        return self.rows(_spread(len(self), size))
 
     def distinct(self, codes: Integers) -> Integers:
         """The codes that occur, without the empty cell's."""
@@ -120,6 +109,13 @@ class Grid:
         meanings[used] = [meaning(self.words[code]) for code in used]
         translated: NDArray[Any] = meanings[codes]
         return translated
+
+
+def _spread(total: int, size: int) -> slice | Integers:
+    """Up to `size` indices below `total`. A fixed step would see only some of the rows of each ranking."""
+    if total <= size:
+        return slice(None)
+    return np.unique((np.arange(size) * _GOLDEN_RATIO % 1 * total).astype(np.int64))
 
 
 def factorise_texts(texts: list[str]) -> tuple[list[str], Integers]:
@@ -248,7 +244,7 @@ def _separator(text: str) -> str:
     def rows_split(separator: str) -> int:
         sample = io.StringIO(text[:_SAMPLE_CHARACTERS])
         rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
-        return sum(sum(bool(cell.strip()) for cell in row) > 1 for row in rows)
+        return sum(sum(bool(cell.strip()) for cell in row) > 1 for row in islice(rows, _ROWS_SAMPLED))
 
     return max(_SEPARATORS, key=rows_split)
 

@@ -38,7 +38,14 @@ _SHAPES = {
     "wide": ["items 2+"],
     "matrix": ["ranks 2+"],
     "long": ["ranking 1+, items 1, ranks 1"],
-    "pairs": ["items 2", "items 2, best 1", "items 2, best 2", "items 2, worst 1", "items 2, result 1"],
+    "pairs": [
+        "items 2",
+        "items 2, best 1",
+        "items 2, best 2",
+        "items 2, worst 1",
+        "items 2, result 1",
+        "items 2, ties 1",
+    ],
     "both-orders": ["items 2, best 2"],
     "cell": ["order 1"],
     "item-rank": ["items 2+, ranks n"],
@@ -92,7 +99,7 @@ class Saved(NamedTuple):
             )
         roles = {role: [place[t] for t in own if t in place] for role, own in self.columns.items()}
         reading = replace(self.reading, roles=roles, titles=titles)
-        if new := [repr(titles[column]) for column in grid.columns if column not in reading.used]:
+        if new := [repr(titles[column]) for column in grid.filled if column not in reading.used]:
             raise InputError(
                 f'the reading does not account for {listed(new)}. List each in "columns", if only as "ignored".'
             )

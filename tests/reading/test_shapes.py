@@ -80,6 +80,8 @@ READ = {
         {"w": 1, "z": 1, "x": 0.5, "v": 0.5, "y": 0, "u": 0},
     ),
     "loser first": ("lost,won\ny,x\ny,x\nx,y\n", {"x": 2, "y": 1}),
+    "a flag for a draw": ("winner,loser,Draw\nx,y,FALSE\nx,y,FALSE\ny,x,FALSE\ny,x,TRUE\n", XY),
+    "corners": ("R_fighter,B_fighter,Winner\nx,y,Red\ny,x,Blue\nx,y,Blue\nx,y,Draw\n", XY),
     "the loser's side": ("left,right,loser\nx,y,right\ny,x,left\nx,y,left\nx,y,tie\n", XY),
     "home and away": ("away,home,result\ny,x,H\nx,y,A\nx,y,H\nx,y,D\n", XY),
     "flags": (
@@ -172,6 +174,55 @@ ASKED = {
         TEA,
     ),
     "the top one gets a 3": (grid("Give your top drink a 3") + POINTS, "which end", "--best high", TEA),
+    "a legend over an empty column": (
+        grid("Rank these").replace("\n", ",Note: 3 = best\n") + POINTS,
+        "is a title that",
+        "--best high",
+        TEA,
+    ),
+    "the order to cut": (
+        "Rank in the order we should cut them\n" + BACKWARDS.replace(",", ";"),
+        "cut",
+        "--best last",
+        TEA,
+    ),
+    "run times": (
+        "instance_id,repetition,algorithm,runtime,runstatus\n" + long("i{0},1,{1},{2}4.5,ok"),
+        "does not say that it holds ranks",
+        "--columns instance_id,algorithm,runtime --best low",
+        TEA,
+    ),
+    "plots": (
+        "Location,Plot,Variety,Rust severity (%)\n" + long("Farm {0},10{3},{1},{2}0"),
+        "does not say that it holds ranks",
+        "--best low",
+        TEA,
+    ),
+    "scores beside a flag for the winner": (
+        "game,player,score,winner\n"
+        + long("g{0},{1},{2}0,w{2}", POINTS).replace("w3", "1").replace("w2", "0").replace("w1", "0"),
+        "ratings",
+        "--best high",
+        TEA,
+    ),
+    "scores that follow their teams": (
+        "Visitor,PTS,Home,PTS\nx,90,y,80\ny,70,x,71\ny,99,x,98\nx,60,y,60\n",
+        "may not be the scores",
+        "--layout item-rank",
+        XY,
+    ),
+    "judges under an unknown title": (
+        "source,1st,2nd\n" + each("\n".join("ABCDEABCDE"), "{}.,x,y"),
+        "may be a judge",
+        "--unit source",
+        {"x": 10, "y": 0},
+    ),
+    "numbered judges under an unknown title": (
+        "Juge,1st,2nd\n" + each("\n".join("1122334455"), "{},x,y"),
+        "may be a judge",
+        "--unit Juge",
+        {"x": 10, "y": 0},
+    ),
     "first out": ("1st out,2nd out,3rd out\n" + BACKWARDS, "'out'", "--best last", TEA),
     "a key with an unknown word": (
         "ranking_ascending\n" + BACKWARDS.replace(",", ";"),

@@ -153,9 +153,7 @@ def _candidates(table: Table, found: Sequence[Proposal], request: Request, base:
 def _tried(rows: Grid, candidate: _Candidate, may_have_slips: bool) -> _Candidate | None:
     """With the likeliest end that the rows bear out, or None if they contradict it."""
     reading = candidate.reading
-    ignored = [
-        column for column in range(rows.titled_width) if column not in reading.used and rows.samples[column]
-    ]
+    ignored = [column for column in rows.filled if column not in reading.used]
     for best in (reading.best, End.LOW) if candidate.doubt and reading.best is End.ONE else (reading.best,):
         trial = replace(reading, best=best, roles={**reading.roles, Role.IGNORED: ignored})
         try:
@@ -190,7 +188,7 @@ def _working(grid: Grid, candidates: Sequence[_Candidate]) -> list[_Candidate]:
 def _shortcomings(table: Table, candidate: _Candidate) -> tuple[bool, bool, int, bool, int]:
     """Orders readings that are equally well supported. The one that explains the most comes first."""
     roles, rows = candidate.roles, table.grid.rows(slice(_ROWS_TRIED))
-    items = rows.distinct(rows.codes.take(candidate.reading[Role.ITEM], axis=1))
+    items = rows.distinct(rows.codes[:, candidate.reading[Role.ITEM]])
     has_gaps = (
         Role.KEY in roles
         and Role.RANK in roles

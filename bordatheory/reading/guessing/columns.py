@@ -117,7 +117,7 @@ def as_option(*columns: Column) -> str:
 def numbers_under(columns: Columns, rows: Grid | None = None) -> Reals:
     """The cells of these columns as numbers, in the given rows or else in a sample."""
     grid = columns[0].grid.sample() if rows is None else rows
-    return grid.translate(grid.codes.take(indices(columns), axis=1), words.number_value, float)
+    return grid.translate(grid.codes[:, indices(columns)], words.number_value, float)
 
 
 def sharing_values(columns: Columns) -> list[Column]:
@@ -125,7 +125,7 @@ def sharing_values(columns: Columns) -> list[Column]:
     if not columns:
         return []
     sample = columns[0].grid.sample(_ROWS_COMPARED)
-    cells = [codes[codes != 0] for codes in sample.codes.take(indices(columns), axis=1).T]
+    cells = [codes[codes != 0] for codes in sample.codes[:, indices(columns)].T]
     homes = np.bincount(np.concatenate([np.unique(codes) for codes in cells]).astype(int), minlength=1)
     shares = ((homes[codes] > 1).sum() / max(1, len(codes)) for codes in cells)
     return [column for column, share in zip(columns, shares, strict=True) if share >= _SHARED_ENOUGH]

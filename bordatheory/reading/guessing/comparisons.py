@@ -6,7 +6,7 @@ from itertools import permutations
 from bordatheory.reading.guessing import picks, titles, words
 from bordatheory.reading.guessing.columns import MOST, Column, Columns, Table, quoted, sharing_values
 from bordatheory.reading.guessing.families import as_family, families, opposites, outside_grids, side_by_side
-from bordatheory.reading.guessing.layouts import Proposal, is_verdict
+from bordatheory.reading.guessing.layouts import Proposal, flags_draws, is_verdict
 from bordatheory.reading.guessing.titles import Kind
 
 _MOST_UNTITLED = 12
@@ -71,10 +71,11 @@ def _winners_and_losers(table: Table) -> list[Proposal]:
         is_known = stem in ("", "id", "name") or titles.kind(stem) is Kind.ITEM or is_text
         return "" if is_known else f"{both} may not name the items"
 
-    found = [Proposal("pairs", pair, doubt(*pair)) for pair in opposites(table.free)]
+    draws = list(filter(flags_draws, table.filled))[:1]
+    found = [Proposal("pairs", [*pair, *draws], doubt(*pair)) for pair in opposites(table.free)]
     sure = [proposal for proposal in found if not proposal.doubt]
     names = [proposal for proposal in sure if not proposal.columns[0].is_numeric]
-    return [proposal for proposal in names if sharing_values(proposal.columns)] or names or sure or found
+    return [proposal for proposal in names if sharing_values(proposal.columns[:2])] or names or sure or found
 
 
 def _with_one_pick(table: Table) -> Iterator[Proposal]:

@@ -22,7 +22,7 @@ _USUAL_REJECTIONS = ("Survey Preview", "preview", "Spam", "Rejected")
 
 def texts(grid: Grid, columns: Sequence[int]) -> list[str]:
     """The different texts in these columns."""
-    return [grid.words[code] for code in grid.distinct(grid.codes.take(columns, axis=1)).tolist()]
+    return [grid.words[code] for code in grid.distinct(grid.codes[:, columns]).tolist()]
 
 
 def _placeholders(grid: Grid, reading: Reading) -> list[str]:
@@ -30,7 +30,7 @@ def _placeholders(grid: Grid, reading: Reading) -> list[str]:
     source, columns, _ = name_cells(grid, reading)
     if reading.layout not in IN_ORDER and len(columns) < 3:
         return [text for text in texts(source, columns) if words.is_spelled_blank(text) and reading[Role.KEY]]
-    codes = source.codes.take(columns, axis=1)
+    codes = source.codes[:, columns]
     found = [code for code in source.distinct(codes).tolist() if words.is_no_value(source.words[code])]
 
     def is_name(code: int) -> bool:

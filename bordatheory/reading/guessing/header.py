@@ -137,7 +137,7 @@ def _starts_with_header(grid: Grid, layout: str | None) -> bool:
 def _is_new(grid: Grid, columns: Sequence[int]) -> bool:
     """Whether the first row's cells in these columns come again only where the whole row does."""
     own = grid.codes[0, list(columns)]
-    again = np.isin(grid.codes.take(columns, axis=1), own[own != 0]).any(axis=1)
+    again = np.isin(grid.codes[:, columns], own[own != 0]).any(axis=1)
     return bool((grid.codes[again] == grid.codes[0]).all())
 
 

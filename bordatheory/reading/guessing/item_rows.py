@@ -176,9 +176,7 @@ def _long(table: Table) -> Iterator[Proposal]:
 
 def _with_marks(table: Table, marks: Columns) -> Iterator[Proposal]:
     def quality(rows: Grid, rankings: Integers) -> float:
-        values = rows.translate(
-            rows.codes.take(indices(marks), axis=1), lambda t: words.mark_value(t) or 0, np.int64
-        )
+        values = rows.translate(rows.codes[:, indices(marks)], lambda t: words.mark_value(t) or 0, np.int64)
         total = values @ [-1 if marks_the_worst(column) else 1 for column in marks]
         return float(
             np.mean((np.bincount(rankings, total > 0) == 1) & (np.bincount(rankings, total < 0) <= 1))

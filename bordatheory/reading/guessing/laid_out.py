@@ -43,6 +43,11 @@ class LaidOut:
         """Whether the wins are counted already, so that a row cannot have a count besides."""
         return any((words.tally_value(text) or 0) > 1 for text in texts(self.grid, self.reading[Role.WINS]))
 
+    @property
+    def answers(self) -> list[Integers]:
+        """The cells of each column that the reading uses."""
+        return [self.grid.codes[:, index] for index in self.reading.used - set(self.reading[Role.IGNORED])]
+
     def cells(self, column: Column) -> Integers:
         return column.filled_down if self.key else column.cells
 
@@ -75,7 +80,7 @@ class LaidOut:
         """Whether it has one value for each set of items, or for each order in which a set can be shown."""
         if not self.items[1:] or not self.reading.lists_what_was_shown:
             return False
-        shown = np.sort(self.grid.codes.take(indices(self.items), axis=1), axis=1)
+        shown = np.sort(self.grid.codes[:, indices(self.items)], axis=1)
         sets = joint(*shown.T)
         size, orders = int(sets.max()) + 1, math.factorial(len(self.items))
         # Where each prompt has items of its own, the prompt is a unit after all.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bordatheory.errors import InputError
 from bordatheory.reading import listing
-from bordatheory.reading.guessing import picks, words
+from bordatheory.reading.guessing import picks, titles, words
 from bordatheory.reading.guessing.columns import Column, Columns, quoted
 from bordatheory.reading.guessing.titles import Kind
 from bordatheory.reading.reading import Role
@@ -36,6 +36,12 @@ def is_verdict(column: Column) -> bool:
     return bool(column.polarity) or column.kind is Kind.VERDICT
 
 
+def flags_draws(column: Column) -> bool:
+    """Whether it says of each row with a winner and a loser whether they really drew."""
+    is_titled = titles.has(column.title, "^(is |was )?(draw|drawn|tie|tied)$")
+    return is_titled and set(map(words.tally_value, column.samples)) <= {0, 1}
+
+
 def has_both_marks(column: Column) -> bool:
     """Whether it marks the worst with −1, as well as the best with 1."""
     return -1 in map(words.mark_value, column.samples)
@@ -50,6 +56,8 @@ def _pairs(columns: Columns) -> ColumnRoles:
     items, verdicts = columns[:2], columns[2:]
     if len(verdicts) != 1:
         return {Role.ITEM: items, Role.BEST: verdicts}
+    if flags_draws(verdicts[0]):
+        return {Role.ITEM: items, Role.TIES: verdicts}
     if picks.are_results(items, verdicts[0]):
         return {Role.ITEM: items, Role.RESULT: verdicts}
     return {Role.ITEM: items, Role.WORST if verdicts[0].polarity < 0 else Role.BEST: verdicts}

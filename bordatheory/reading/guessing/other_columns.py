@@ -90,9 +90,7 @@ def _about_answers(table: LaidOut, unknown: Columns, is_alone: bool, is_chosen: 
             or not all(map(str.isdecimal, column.samples))
         ):
             return False
-        answers = table.grid.codes.take(
-            sorted(table.reading.used - set(table.reading[Role.IGNORED])), axis=1
-        ).T
+        answers = table.answers
         return titles.may_count(column.title) or (
             is_alone and not table.key and joint(*answers).max() + 1 == len(table.grid)
         )

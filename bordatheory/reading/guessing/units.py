@@ -91,14 +91,15 @@ def _groups(table: LaidOut, columns: Columns) -> list[Column]:
 
 def _copies(table: LaidOut, columns: Columns) -> list[Column]:
     """Times that many rows share, where those rows agree in everything else."""
-    answers = [table.grid.codes[:, index] for index in table.reading.used - set(table.reading[Role.IGNORED])]
     stamps = [
         c
         for c in columns
         if c.kind is Kind.STAMP and 1 < c.values <= (1 - _COPIED_ROWS) * len(table.grid) - 2
     ]
     return [
-        c for c in stamps if not table.key and c.cells.all() and all(determines(c.cells, a) for a in answers)
+        c
+        for c in stamps
+        if not table.key and c.cells.all() and all(determines(c.cells, a) for a in table.answers)
     ]
 
 
