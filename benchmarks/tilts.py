@@ -97,22 +97,71 @@ def study(design: Design, size: int, random: np.random.Generator) -> Rankings:
     )
 
 
-def wrongly_certain(task: tuple[Design, int, int]) -> tuple[int, int]:
+class Sparse(NamedTuple):
+    """Items 0 and 1 are equal, and each does well against its own half of the others, who are equal too."""
+
+    kind: str
+    """Item 0 gets opponents that suit it (`seeks`), item 1 gets ones that do not (`hinders`), or `both`."""
+    tilt: float
+    m: int
+    n: int
+    meetings: float
+    """Of an average pair."""
+    has_judges: bool = False
+
+
+def sparse_study(design: Sparse, random: np.random.Generator) -> Rankings:
+    n, m = design.n, design.m
+    size = round(design.meetings * n * (n - 1) / (m * (m - 1)))
+    suits = np.pad(random.permuted(np.tile(np.arange(n - 2) % 2 == 0, (2, 1)), axis=1), [(0, 0), (2, 0)])
+    subsets = random.integers(n, size=(2 * size, m))
+    subsets = subsets[np.diff(np.sort(subsets), axis=1).all(axis=1)][:size]
+    for leader in {"seeks": [0], "hinders": [1], "both": [0, 1]}[design.kind]:
+        is_wanted = (suits[leader] == (leader == 0)) & (np.arange(n) > 1)
+        is_swapped = (subsets == leader).any(axis=1, keepdims=True) & (subsets > 1) & ~is_wanted[subsets]
+        is_swapped &= random.random(subsets.shape) < design.tilt
+        subsets[is_swapped] = random.choice(np.flatnonzero(is_wanted), is_swapped.sum())
+    subsets = subsets[np.diff(np.sort(subsets), axis=1).all(axis=1)]
+    values = random.gumbel(size=subsets.shape)
+    for leader in (0, 1):
+        easy = suits[leader][subsets].sum(axis=1, keepdims=True) / (m - 1)
+        values += np.where(subsets == leader, 6 * easy - 1.5, 0)
+    items, size = np.take_along_axis(subsets, np.argsort(-values, axis=1), axis=1).ravel(), len(subsets)
+    units = np.arange(size) // _PER_JUDGE if design.has_judges else None
+    lengths, counts = np.full(size, m), np.ones(size, dtype=int)
+    return Rankings(
+        tuple(map(str, range(n))), items, np.zeros(len(items), bool), lengths, counts, units=units
+    )
+
+
+def wrongly_certain(task: tuple[Design | Sparse, int, int]) -> tuple[int, int]:
     """In how many of so many seeded studies, and in how many but for the adjustment."""
     design, trials, seed = task
     random = np.random.default_rng(seed)
-    studies = (study(design, 48_000 // design.m, random) for _ in range(trials))
-    found = [judge(rankings, 1, Fraction(1, 20), design.beta, Unranked.UNSEEN) for rankings in studies]
+    studies = (
+        study(design, 48_000 // design.m, random)
+        if isinstance(design, Design)
+        else sparse_study(design, random)
+        for _ in range(trials)
+    )
+    beta = design.beta if isinstance(design, Design) else "linear"
+    found = [judge(rankings, 1, Fraction(1, 20), beta, Unranked.UNSEEN) for rankings in studies]
     return sum(one.certain for one in found), sum(one.certain or one.is_withheld for one in found)
 
 
-def designs() -> list[Design]:
+def designs() -> list[Design | Sparse]:
     rules = [(2, "linear"), (3, "plurality"), (4, "linear"), (6, "dowdall"), (10, "plurality")]
     kinds = product(("opponents", "clusters", "sides"), (0.05, 0.1, 0.2, 0.4, 1), rules, _MODELS)
-    return [
+    dense = [
         Design(kind, tilt, m, beta, model, has_judges=number % 4 == 3)
         for number, (kind, tilt, (m, beta), model) in enumerate(kinds)
         if kind != "clusters" or m > 2
+    ]
+    shapes = [(2, 100, 1), (2, 100, 3), (2, 300, 0.4), (3, 100, 2), (6, 200, 2)]
+    sparse = product(("seeks", "hinders", "both"), (0.2, 0.4, 0.7, 1), shapes)
+    return [
+        *dense,
+        *(Sparse(kind, tilt, *shape, number % 4 == 3) for number, (kind, tilt, shape) in enumerate(sparse)),
     ]
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components
 
+from bordatheory.confidence.schedule import draws, meetings_of, row_weights, subset_codes
 from bordatheory.confidence.tally import Tally, gathering
 from bordatheory.errors import InputError
 from bordatheory.model.scoring import Scoring, scoring_vector
-from bordatheory.numerics.randomness import random_stream
 from bordatheory.output.phrases import counted, listed
 from bordatheory.reading.drafts import DraftError
 from bordatheory.reading.guessing.missing import about_missing_items
@@ -132,25 +132,20 @@ def _views(rankings: Rankings, meetings: Reals) -> list[tuple[_Exposure, Integer
     """Who was shown and who met: by ranking and, where there are units, with each unit weighing 1."""
     if rankings.units is None:
         return [(_exposure(rankings), meetings)]
-    n, (units, sizes) = len(rankings.names), rankings.units_and_sizes()
-    listings = sparse.csr_array(
-        (np.ones(len(rankings.items)), rankings.items.astype(np.int32), rankings.starts),
-        shape=(len(units), n),
+    n, (units, sizes), weights = len(rankings.names), rankings.units_and_sizes(), row_weights(rankings)
+    listings = (
+        np.repeat(weights, rankings.lengths),
+        rankings.items.astype(np.int32),
+        rankings.starts.astype(np.int32),
     )
-
-    def met(weights: Integers | Reals) -> Reals:
-        table: Reals = (listings.T @ (listings * weights[:, None])).toarray()
-        np.fill_diagonal(table, 0)
-        return table
-
-    weights = rankings.counts / sizes[units]
-    shares = gathering(units) @ (listings * weights[:, None])
-    spread = float(np.square(shares.data).sum() - np.square(shares.sum(axis=1)).sum() / n)
-    by_unit = _Exposure(shares.sum(axis=0), len(sizes), spread), met(weights)
+    shares = gathering(units) @ sparse.csr_array(listings, shape=(len(units), n))
+    del listings
+    spread = float(shares.data @ shares.data - np.square(shares.sum(axis=1)).sum() / n)
+    by_unit = _Exposure(shares.sum(axis=0), len(sizes), spread), meetings_of(rankings, weights)
     # Where each unit keeps to one subset, its further rankings are no further draws of a subset.
-    return (
-        [by_unit] if np.allclose(shares.data, 1) else [(_exposure(rankings), met(rankings.counts)), by_unit]
-    )
+    if np.isclose(shares.data.min(), 1):
+        return [by_unit]
+    return [(_exposure(rankings), meetings_of(rankings, rankings.counts)), by_unit]
 
 
 def _is_favoured_by_length(tally: Tally) -> bool:
@@ -175,14 +170,9 @@ def is_linear(beta: Scoring, lengths: Integers) -> bool:
 def _repeats_subsets(rankings: Rankings) -> bool:
     """Whether far more pairs of observations share a subset than would by chance, as in a repeated block design."""
     n, nats = len(rankings.names), np.log(len(np.unique(rankings.lengths)) / TEST_LEVEL)
-    codes = random_stream(0).integers(1 << 51, size=n)
-    subsets, counts = np.add.reduceat(codes[rankings.items], rankings.starts[:-1]), rankings.counts
-    rows = np.arange(len(subsets))
-    if rankings.units is not None:
-        rows = np.unique(np.stack([subsets, rankings.units]), axis=1, return_index=True)[1]
-        counts = np.ones_like(counts)
+    subsets, counts = subset_codes(rankings), draws(rankings)
     for length in np.unique(rankings.lengths[(rankings.lengths > 2) & (rankings.lengths < n)]).tolist():
-        own = rows[rankings.lengths[rows] == length]
+        own = rankings.lengths == length
         times = np.bincount(factorise(subsets[own])[1], counts[own])
         each = times.sum() / float(min(math.comb(n, length), 10**30))
         expected = each * (times.sum() - 1) / 2

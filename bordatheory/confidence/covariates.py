@@ -1,50 +1,80 @@
-"""Measures of the opponents in a ranking, for each of its entries. Each has the mean 0 where subsets are random."""
+"""Measures of an item's opponents and turn in a ranking. Each has the mean 0 in a random design.
+
+They take a block of rankings of one length, by place and row.
+"""
 
 import numpy as np
 
 from bordatheory.reading.rankings import Integers, Reals
 
 _TINY = 1e-12
+_MOST_TURNS = 9
 
 
-def by_strength(items: Integers, lengths: Integers, strengths: Reals) -> list[Reals]:
+def by_strength(items: Integers, strengths: Reals) -> list[Reals]:
     """The opponents' mean strength, the square and the cube of that, and their mean square strength."""
-    others, starts = len(strengths) - 1, np.cumsum(lengths) - lengths
-    drawn = np.repeat(lengths - 1.0, lengths) if np.ptp(lengths) else lengths[0] - 1.0
+    others, drawn = len(strengths) - 1, len(items) - 1
     first, second, third = (((strengths**power).sum() - strengths**power) / others for power in (1, 2, 3))
 
-    def among_opponents(values: Reals, expected: Reals) -> Reals:
-        own = values[items]
-        return np.asarray((np.repeat(np.add.reduceat(own, starts), lengths) - own) / drawn - expected[items])
+    def among_opponents(values: Reals) -> Reals:
+        own = values.take(items) / drawn
+        # What is expected of the opponents falls as the item's own value rises.
+        return np.asarray((own.sum(axis=0) - values.sum() / others) - own * (1 - drawn / others))
 
     # The moments of the mean of a sample that is drawn without replacement.
-    mean, left = among_opponents(strengths, first), (others - drawn) / (drawn * (others - 1))
-    skew = left * (others - 2 * drawn) / (drawn * max(others - 2, 1))
+    mean, left = among_opponents(strengths), (others - drawn) / (drawn * (others - 1))
+    skew, square = left * (others - 2 * drawn) / (drawn * max(others - 2, 1)), mean * mean
     return [
         mean,
-        mean * mean - (second - first**2)[items] * left,
-        mean * mean * mean - (third - 3 * first * second + 2 * first**3)[items] * skew,
-        among_opponents(strengths**2, second),
+        square - ((second - first**2) * left).take(items),
+        square * mean - ((third - 3 * first * second + 2 * first**3) * skew).take(items),
+        among_opponents(strengths**2),
     ]
 
 
-def by_ease(items: Integers, lengths: Integers, ease: Reals) -> list[Reals]:
-    """How easy the opponents are for this very item, its square and cube. `ease` has its mean score beside each."""
-    n, starts, drawn = len(ease), np.cumsum(lengths) - lengths, np.repeat(lengths - 1.0, lengths)
-    is_other, sums = ~np.eye(n, dtype=bool), np.empty(len(items))
-    ease = (ease - ease.mean(axis=1, where=is_other, keepdims=True)) * is_other
-    for length in np.unique(lengths).tolist():
-        entries = starts[lengths == length] + np.arange(length)[:, None]
-        shown = items[entries]
-        rows = shown * n
-        sums[entries] = sum(ease.ravel()[rows + others] for others in shown)
-    left = drawn * (n - 1 - drawn) / (n - 2)
-    variance = np.maximum(np.square(ease).mean(axis=1, where=is_other)[items] * left, _TINY)
-    third = (ease**3).mean(axis=1, where=is_other)[items] * left * (n - 1 - 2 * drawn) / max(n - 3, 1)
-    squares = sums * sums
-    scale = np.sqrt(variance)
-    return [
-        sums / scale,
-        squares / variance - (variance > _TINY),
-        (squares * sums - third) / (variance * scale),
-    ]
+class Ease:
+    """How easy the opponents are for this very item, from its mean score beside each."""
+
+    def __init__(self, scores: Reals) -> None:
+        is_other = ~np.eye(len(scores), dtype=bool)
+        centred = (scores - scores.mean(axis=1, where=is_other, keepdims=True)) * is_other
+        spread = np.sqrt(np.square(centred).mean(axis=1, where=is_other, keepdims=True))
+        self._table = centred / np.where(spread > 1e-6, spread, np.inf)
+        self._second, self._third = ((self._table**power).mean(axis=1, where=is_other) for power in (2, 3))
+
+    def of(self, items: Integers) -> list[Reals]:
+        """With its square and cube."""
+        n, drawn = len(self._table), len(items) - 1
+        left, rows, sums = drawn * (n - 1 - drawn) / (n - 2), items * n, np.zeros(items.shape)
+        if not left:
+            return [sums] * 3
+        for others in items:
+            sums += self._table.take(rows + others)
+        sums /= np.sqrt(left)
+        squares, third = sums * sums, self._third * (n - 1 - 2 * drawn) / (max(n - 3, 1) * np.sqrt(left))
+        return [sums, squares - self._second.take(items), squares * sums - third.take(items)]
+
+
+def by_turn(turns: Integers, longest: int) -> list[Reals]:
+    """How early the item was shown. The rest tell every turn apart, or the ends and stretches of a long ranking."""
+    late, kinds = np.linspace(0, 1, len(turns)), min(longest - 1, _MOST_TURNS)
+    marks = [np.round(late * kinds) == kind for kind in range(1, kinds)]
+    if longest - 1 > kinds:
+        marks += [late == 0, late == 1]
+    return [(values - values.mean()).take(turns) for values in (-late, *marks)]
+
+
+def opponent_weights(draws: Reals) -> tuple[Reals, Reals]:
+    """Weights for each item's opponents, from how often it drew each; and the standard error of their sum.
+
+    If an opponent is drawn w times as often as λ, the item's mean number, its weight has the expectation
+    (1 − (1 − w)² exp(−wλ²/(1 + λ))) / (n − 1). That is its due at w = 1, and no tilt raises it.
+    """
+    others, is_other = len(draws) - 1, ~np.eye(len(draws), dtype=bool)
+    usual = np.maximum(draws.sum(axis=1, keepdims=True) / others, _TINY)
+    scale = 1 + 1 / usual
+    weights = (1 - (1 + usual) ** -draws * (1 - draws * scale * (2 - (draws - 1) * scale))) / others
+    # An item's number of draws is given, so what is linear in them does not vary.
+    excess, rest = (draws - usual) * is_other, weights - weights.sum(axis=1, keepdims=True) / others
+    explained = (excess * rest).sum(axis=1) ** 2 / np.maximum(np.square(excess).sum(axis=1), _TINY)
+    return weights, np.sqrt(np.maximum(np.square(rest).sum(axis=1, where=is_other) - explained, 0))

@@ -19,6 +19,8 @@ from bordatheory.reading.rankings import Flags, Rankings, Reals, Unranked
 _BY_OPPONENT_SHARE = Fraction(1, 8)
 # The adjusted leads are tested well inside the error, since the adjustment leaves a little of a tilt.
 _CUT_SHARE = Fraction(1, 4)
+# For each item, as a multiple of the number of items.
+_DENSE_SHOWINGS = 10
 _UNEVEN_TURNS = "the items were not shown in a random order"
 
 
@@ -94,7 +96,7 @@ def _surviving(adjusted: Adjusted, evidence: Evidence, k: int, error: Fraction) 
 def judge(rankings: Rankings, k: int, error: Fraction, beta: Scoring, missing: Unranked) -> Judgement:
     scores = tally(rankings, beta, missing)
     evidence, meetings, needed = _by_showing(rankings, k, error, scores, missing)
-    showings = Showings(rankings, scores, beta, meetings) if _needs_adjustment(rankings, missing) else None
+    showings = Showings(rankings, scores, beta) if _needs_adjustment(rankings, missing) else None
     balance = _balance(rankings, scores, beta, meetings, showings)
     is_uneven, unmet = bool(balance.obstacles or balance.uneven_opponents), None
     if is_uneven and _has_two_rules(rankings, missing):
@@ -133,12 +135,17 @@ def judge(rankings: Rankings, k: int, error: Fraction, beta: Scoring, missing: U
 def certain_top(
     rankings: Rankings, k: int, error: Fraction, beta: Scoring, missing: Unranked
 ) -> Sequence[int]:
-    """For an even design: the top k if `rank` would call it certain. It looks only at the pairs across the cut."""
+    """For an even design: the top k if `rank` would call it certain. It looks only at the pairs across the cut.
+
+    Where the subsets were random and each item has many, the adjustment hardly ever withholds, so it is left out.
+    """
     scores = tally(rankings, beta, missing)
     evidence, _, needed = _by_showing(rankings, k, error, scores, missing, only_cut=True)
     if not settles_cut(evidence.strengths[evidence.across(k)], needed):
         return ()
-    if not _needs_adjustment(rankings, missing):
+    is_plain = rankings.units is None and rankings.sides is None
+    is_dense = is_plain and scores.shown.min() >= _DENSE_SHOWINGS * len(rankings.names)
+    if is_dense or not _needs_adjustment(rankings, missing):
         return evidence.order[:k]
     _, cut_survives = _surviving(Showings(rankings, scores, beta).for_even_design(), evidence, k, error)
     return evidence.order[:k] if cut_survives else ()

@@ -21,6 +21,8 @@ class ModelEvidence:
     """Half those of their intervals."""
     beats: Flags
     groups: Integers
+    has_full_ties: bool
+    """Whether a ranking of over two items is all one tie, which links no groups."""
     is_anchored: bool
     side_effects: list[SideEffect]
     """What each later side adds to an item's strength, against the first."""
@@ -79,11 +81,13 @@ def weigh_model(rankings: Rankings, error: Fraction) -> ModelEvidence:
     # The error is shared among all ordered pairs, and both ends of each item's interval.
     critical = _critical(freedom, float(error) / (n * (n + 1)))
     beats = strengths[:, None] - strengths > np.maximum(critical[:, None], critical) * errors
+    places = np.add.reduceat(~rankings.tied, rankings.starts[:-1], dtype=np.int32)
     return ModelEvidence(
         strengths - strengths.mean(),
         critical * own_errors,
         beats & (likelihood.groups[:, None] == likelihood.groups),
         likelihood.groups,
+        bool(((places == 1) & (rankings.lengths > 2)).any()),
         likelihood.is_anchored,
         sides,
     )

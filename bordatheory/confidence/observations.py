@@ -14,6 +14,7 @@ from bordatheory.limits import Limit
 from bordatheory.reading.rankings import Integers, Rankings, Unranked, factorise
 
 _FIELD_BITS = STEP_BITS + 1
+_SLAB_ENTRIES = 1 << 17
 
 
 class Cells(NamedTuple):
@@ -48,18 +49,31 @@ def _by_unit(
 ) -> tuple[Cells, sparse.csr_array]:
     """A unit is one observation, with the means of its rankings."""
     units, sizes = rankings.units_and_sizes()
-    by_cell, numbers = gathering(units) @ cells_of_rows, np.arange(len(cells.items))
+    to_units, numbers = gathering(units), np.arange(len(cells.items), dtype=np.int32)
     # An offset keeps each sum positive, so that a sparse product drops none. No sum reaches 2⁶³.
-    sums, times = (
-        (by_cell @ sparse.csr_array((values, (numbers, cells.items)))).sorted_indices()
+    to_items = [
+        sparse.csr_array((values, (numbers, cells.items.astype(np.int32))))
         for values in (cells.scores + 1, np.ones_like(numbers))
-    )
-    size = np.repeat(sizes, np.diff(sums.indptr))
-    scores, shares = (sums.data - times.data) // size, times.data * cells.shares[0] // size
-    keys, found = factorise(((sums.indices.astype(np.int64) << _FIELD_BITS) + scores << _FIELD_BITS) + shares)
+    ]
+    slabs, lengths, step = [], [], max(_SLAB_ENTRIES * len(sizes) // cells_of_rows.nnz, 1)
+    rows = cells_of_rows.astype(np.int64)
+    for first in range(0, len(sizes), step):
+        by_cell = to_units[first : first + step] @ rows
+        sums, times = ((by_cell @ values).sorted_indices() for values in to_items)
+        lengths.append(np.diff(sums.indptr))
+        size = np.repeat(sizes[first : first + step], lengths[-1])
+        scores, shares = (sums.data - times.data) // size, times.data * cells.shares[0] // size
+        own, found = factorise(
+            ((sums.indices.astype(np.int64) << _FIELD_BITS) + scores << _FIELD_BITS) + shares
+        )
+        slabs.append((own, found.astype(np.int32)))
+    del rows
+    keys = np.unique(np.concatenate([own for own, _ in slabs]))
+    found = np.concatenate([np.searchsorted(keys, own).astype(np.int32)[found] for own, found in slabs])
     fields = keys >> 2 * _FIELD_BITS, (keys >> _FIELD_BITS) % (2 * STEPS), keys % (2 * STEPS)
+    starts = np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int32)
     return Cells(*fields, np.bincount(found)), sparse.csr_array(
-        (np.ones(len(found), np.int32), found, sums.indptr)
+        (np.ones(len(found), np.int32), found, starts)
     )
 
 

@@ -52,7 +52,9 @@ def by_segment(
     return Table(
         rows,
         f"{counted(facts['rankings'], 'ranking')} in {counted(len(tables), 'segment')}, with beta = {first.beta}",
-        replace(first.layout, columns=["segment", *(first.layout.columns or first[0])]),
+        replace(
+            first.layout, columns=["segment", *(first.layout.columns or first[0])], inputs=["segment", "item"]
+        ),
         "\n".join([*summary, *wording.reading(rankings)]),
         tuple(dict.fromkeys(note for table in tables.values() for note in table.notes)),
         facts,

@@ -94,7 +94,9 @@ def _item_sums(
 
 def gathering(groups: Integers) -> sparse.csr_array:
     """Multiplying by it adds up the rows of each group."""
-    return sparse.csr_array((np.ones(len(groups), dtype=np.int64), (groups, np.arange(len(groups)))))
+    # With 64-bit indices, a product would widen those of the other matrix too.
+    places = groups.astype(np.int32), np.arange(len(groups), dtype=np.int32)
+    return sparse.csr_array((np.ones(len(groups), dtype=np.int64), places))
 
 
 def _weighted_counts(rankings: Rankings, cells_of_rows: sparse.csr_array) -> tuple[Integers, int]:

@@ -156,7 +156,7 @@ def _table(
             wording.verdict(rows, k, confidence, judged, assumed),
             *wording.side_effect(judged.side_effect),
             *wording.by_opponent(judged, len(names)),
-            *([] if judged.certain else wording.outlook(judged, tied, k, has_units)),
+            *([] if judged.certain else wording.outlook(judged, tied, k, rankings)),
             *(wording.totals_against_means(rows, k, has_units) if judged.unmet_pairs is None else []),
         ]
     unranked = None if is_complete(rankings) else missing

@@ -1,5 +1,6 @@
 """A verdict in plain sentences."""
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -66,19 +67,26 @@ def model_verdict(
 ) -> list[str]:
     """`certain` is the top k that is certain with no model, if there is one."""
     groups = len(set(model.groups.tolist()))
-    return [
+    sentences = [
         _standing(rows, k, "settled", f"about {percent(confidence)}", "the model"),
         "This is approximate, and rests on the Plackett-Luce model.",
-        *[
-            f"The items fall into {groups:,} groups that were never compared, so the order holds only within each."
-        ]
-        * (groups > 1),
-        *[
-            "Some items never lost to the rest, or never beat them, so each got one drawn game against an average item."
-        ]
-        * (model.is_anchored and groups == 1),
-        *[f"With no model, the top {k:,} is certain: {_names(certain)}." for _ in certain[:1]],
     ]
+    if groups > 1:
+        how = (
+            "met at most in rankings where all items tie, which tell the model nothing"
+            if model.has_full_ties
+            else "were never compared"
+        )
+        sentences.append(
+            f"The items fall into {groups:,} groups that {how}, so the order holds only within each."
+        )
+    elif model.is_anchored:
+        sentences.append(
+            "Some items never lost to the rest, or never beat them, so each got one drawn game against an average item."
+        )
+    if certain:
+        sentences.append(f"With no model, the top {k:,} is certain: {_names(certain)}.")
+    return sentences
 
 
 def by_opponent(judged: Judgement, n: int) -> list[str]:
@@ -112,10 +120,13 @@ def modelled_sides(effects: Sequence[SideEffect], names: Sequence[str]) -> list[
     return [_side_matters(effect, "strength", f"as {names[0]!r}") for effect in effects if effect.is_clear]
 
 
-def _forecast(more: Forecast, has_units: bool, is_uneven: bool) -> str:
+def _forecast(more: Forecast, rankings: Rankings, is_uneven: bool) -> str:
     if more.estimate is None:
         return "The gap is too small for an estimate of how many more rankings would settle it."
-    source = ", from new units like these," if has_units else ", of the same pairs," * is_uneven
+    source = ", of the same pairs," if is_uneven else ""
+    if rankings.units is not None:
+        units = round_to_digits(Fraction(more.estimate * rankings.observations, len(rankings)), 2, Side.UP)
+        source = f", from {counted(math.ceil(units), 'new unit')} like these,"
     likely = f"{more.least:,} to {more.most:,}" if more.most else f"{more.least:,} or more, with no upper end"
     return (
         f"Estimate: about {counted(more.estimate, 'more ranking')}{source} would give an even chance of settling it, "
@@ -123,7 +134,7 @@ def _forecast(more: Forecast, has_units: bool, is_uneven: bool) -> str:
     )
 
 
-def outlook(judged: Judgement, tied: Sequence[str], k: int, has_units: bool) -> list[str]:
+def outlook(judged: Judgement, tied: Sequence[str], k: int, rankings: Rankings) -> list[str]:
     """What would settle a top k that is not certain."""
     balance, place = judged.balance, "first place" if k == 1 else f"the last place in the top {k:,}"
     tie = [f"{listed(tied)} tie exactly for {place}."] if tied else []
@@ -159,7 +170,7 @@ def outlook(judged: Judgement, tied: Sequence[str], k: int, has_units: bool) -> 
         return [f"{tie[0]} There is thus no estimate of how many more rankings would settle it.", *model]
     if judged.unmet_pairs and judged.more.estimate is None:
         return ["Too many pairs never met. To settle it with no model, compare those.", *model]
-    return [_forecast(judged.more, has_units, is_uneven), *model]
+    return [_forecast(judged.more, rankings, is_uneven), *model]
 
 
 def totals_against_means(rows: Sequence[RankRow], k: int, has_units: bool) -> list[str]:

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 import bordatheory as bt
-from benchmarks.tilts import Design, study, wrongly_certain
+from benchmarks.tilts import Design, Sparse, study, wrongly_certain
 from bordatheory.confidence import adjustment
 from bordatheory.confidence.adjustment import Showings
+from bordatheory.confidence.covariates import opponent_weights
 from bordatheory.confidence.fitting import Likelihood
 from bordatheory.confidence.tally import tally
 from bordatheory.limits import Limit
@@ -81,19 +82,60 @@ def test_rows_with_counts_are_as_many_rankings():
         assert a == pytest.approx(b, abs=1e-9)
 
 
-def test_a_thinned_study_has_about_the_adjustment_of_the_whole(monkeypatch):
+@pytest.mark.parametrize(
+    ("kind", "has_judges"), [("opponents", False), ("opponents", True), ("sides", False)]
+)
+def test_a_thinned_study_has_about_the_adjustment_of_the_whole(monkeypatch, kind, has_judges):
+    design = Design(kind, 0.15, 3, "linear", "specialists", has_judges)
+    rankings = study(design, 50_000, np.random.default_rng(4))
+    whole = showings(rankings)
     monkeypatch.setattr(adjustment, "_SAMPLED_ENTRIES", 0)
-    random = np.random.default_rng(4)
-    rankings = study(Design("opponents", 0.15, 3, "linear", "specialists", False), 50_000, random)
-    scores, whole = tally(rankings, "linear", Unranked.UNSEEN), showings(rankings)
-    thinned = Showings(rankings, scores, "linear", whole._meetings * ~np.eye(30, dtype=bool))
-    assert thinned._share < 0.3
-    assert thinned._opponent_sums[:4] == pytest.approx(whole._opponent_sums[:4], abs=1e-6)
+    thinned = showings(rankings)
+    assert thinned._share < 0.3 < whole._share
+    assert thinned._sums[:5] == pytest.approx(whole._sums[:5], abs=1e-6)
     exact, rough = whole.for_even_design(), thinned.for_even_design()
     errors = np.sqrt(np.diag(exact.covariance))
-    assert abs(float(scores.means[0]) - exact.low[0]) > 4 * errors[0]
+    assert abs(whole._means[0] - exact.low[0]) > 2 * errors[0]
     assert (np.abs(rough.low - exact.low) < errors).all()
     assert np.sqrt(np.diag(rough.covariance)) == pytest.approx(errors, rel=0.2)
+
+
+def test_a_few_large_units_are_all_kept_in_the_sample(monkeypatch):
+    monkeypatch.setattr(adjustment, "_SAMPLED_ENTRIES", 0)
+    rankings = study(
+        Design("opponents", 0.1, 3, "linear", "Thurstone", False), 50_000, np.random.default_rng(4)
+    )
+    sample, share = adjustment._thinned(replace(rankings, units=np.arange(50_000) % 40))
+    assert (sample.observations, share) == (40, 1)
+    assert len(sample) < 25_000
+
+
+@pytest.mark.parametrize(
+    "design",
+    [Sparse("both", 1, 2, 100, 1), Sparse("seeks", 1, 3, 100, 2), Sparse("both", 1, 2, 100, 2, True)],
+    ids=str,
+)
+def test_a_sparse_schedule_of_suitable_opponents_makes_no_winner(design):
+    wrong, unadjusted = wrongly_certain((design, 4, 3))
+    assert wrong == 0
+    assert unadjusted >= 2
+
+
+def test_a_sparse_random_schedule_keeps_a_clear_winner():
+    random, strengths = np.random.default_rng(0), np.array([3, *[0] * 99])
+    assert bt.rank(
+        ranked(random_subsets(7500, 100, 2, random), strengths, random), 1, unranked="unseen"
+    ).certain
+
+
+@pytest.mark.parametrize("tilt", [0, 0.5, 1])
+def test_no_tilt_raises_the_expected_weight_of_an_opponent(tilt):
+    rates = np.repeat([1 + tilt, 1 - tilt], 300)
+    draws = np.random.default_rng(0).poisson(rates, (600, 600)) * ~np.eye(600, dtype=bool)
+    weights, error = opponent_weights(draws.astype(float))
+    found = [599 * half.mean() for half in np.split(weights, 2, axis=1)]
+    assert found == pytest.approx(1 - tilt**2 * np.exp(-rates[[0, -1]] / 2), abs=0.02)
+    assert tilt or error.mean() == pytest.approx(weights.sum(axis=1).std(), rel=0.15)
 
 
 def battles(pairs, strengths, liking, seed=0):
@@ -226,3 +268,9 @@ def test_a_liking_for_the_middle_is_not_taken_for_merit():
     table = bt.rank(pd.DataFrame(columns | {f"rank{turn + 1}": ranks[:, turn] for turn in range(5)}), 1)
     assert (table.certain, table.uneven_sides) == (False, True)
     assert "shown in a random order" in table.summary
+
+
+def test_rankings_that_are_all_one_tie_are_not_called_uncompared():
+    summary = bt.rank([[{"a", "b", "c"}]] * 9, 1, model="plackett-luce").summary
+    assert "rankings where all items tie" in summary
+    assert "never compared" not in summary

@@ -42,3 +42,11 @@ def test_an_error_names_its_segment():
     games = trial(taste=[("oat", "rye"), ("rye", "spelt"), ("oat", "spelt")], vigour=[("oat", "rye")])
     with pytest.raises(bt.InputError, match="for 'vigour'"):
         bt.rank(games, 2, by="trait")
+
+
+def test_a_table_that_wraps_names_the_items_again():
+    table = bt.rank(
+        trial(**{"taste and smell " * 2: [("oat", "rye")], "vigour": [("rye", "oat")]}), 1, by="trait"
+    )
+    headers = [line.split()[:2] for line in str(table).splitlines() if line.startswith("segment")]
+    assert headers == [["segment", "item"]] * 2

@@ -2,15 +2,22 @@
 
 import random
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from bordatheory import LimitError, rank
+from bordatheory import LimitError, rank, read_rankings
 from bordatheory.claims.confidence import _covers, _with_repeating_judges
+from bordatheory.confidence.bands import Bands
+from bordatheory.confidence.betting import FLOAT_BETS, STEPS
+from bordatheory.confidence.duels import Duels
+from bordatheory.confidence.observations import observe
+from bordatheory.confidence.tally import tally
 from bordatheory.limits import Limit
+from bordatheory.reading.rankings import Unranked
 
 
 def table(rows, *about):
@@ -103,3 +110,23 @@ def test_the_limits_count_units(lowered):
     lowered(Limit.UNIT_SIZES, 1)
     with pytest.raises(LimitError, match="different sizes"):
         rank(rows, 1, unranked="unseen")
+
+
+def test_a_unit_that_shows_one_item_more_often_is_weighed_at_the_worse_centre():
+    """Each unit gives A the score 1 at the share 1, and B the score 0 at the share 1/2."""
+    rankings = replace(read_rankings([["A", "B"], ["A", "C"]]), units=np.zeros(2, dtype=int))
+    rankings = rankings.taking(np.tile([0, 1], 10), np.ones(20, dtype=int), np.arange(20) // 2)
+    seen = observe(rankings, tally(rankings, "linear", Unranked.UNSEEN), Unranked.UNSEEN)
+    duels = Duels(seen, Bands(np.full(3, STEPS // 4), np.full(3, STEPS * 3 // 4)))
+    duels.glance(0)
+    (found,) = duels.log_wealth(0, np.array([False, True, False]))
+    exact = 10 * np.log1p(FLOAT_BETS * (1 - 0.75 / 2))
+    assert (found <= exact).all()
+    assert found == pytest.approx(exact, rel=0.05)
+
+
+def test_the_estimate_says_how_many_new_units_would_settle_it():
+    verdict = rank(table([[f"J{row // 100}", *"AB"] for row in range(400)], "judge"), 1)
+    units = -(-verdict.more_rankings_estimate // 100)
+    assert units > 1
+    assert f"from {units} new units like these" in verdict.summary
