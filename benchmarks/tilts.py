@@ -1,6 +1,7 @@
 """How often `rank` is wrongly certain on designs that are tilted in favour of one of two equal items."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.harness import Measurement, share
-from bordatheory.confidence.judgement import judge
+from bordatheory.confidence.judgement import Judgement, judge
 from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked
 from bordatheory.work.parallel import parallel_map
 
@@ -68,8 +69,19 @@ def _tilted_subsets(design: Design, size: int, random: np.random.Generator) -> I
     return subsets
 
 
+def _ranked(
+    n: int, subsets: Integers, values: Reals, units: Integers | None, has_sides: bool = False
+) -> Rankings:
+    (size, m), places, names = subsets.shape, np.argsort(-values, axis=1), tuple(map(str, range(n)))
+    items, lengths = np.take_along_axis(subsets, places, axis=1).ravel(), np.full(size, m)
+    rankings = Rankings(
+        names, items, np.zeros(size * m, bool), lengths, np.ones(size, dtype=int), units=units
+    )
+    return replace(rankings, sides=places.ravel(), side_names=names[:m]) if has_sides else rankings
+
+
 def study(design: Design, size: int, random: np.random.Generator) -> Rankings:
-    subsets, sides, liking = _tilted_subsets(design, size, random), None, np.zeros(design.m)
+    subsets, liking = _tilted_subsets(design, size, random), np.zeros(design.m)
     if design.kind == "sides":
         early = (subsets == 1).astype(float) - (subsets == 0)
         order = np.argsort(
@@ -80,21 +92,7 @@ def study(design: Design, size: int, random: np.random.Generator) -> Rankings:
     units = np.arange(size) // _PER_JUDGE if design.has_judges else None
     if units is not None:
         values += random.normal(0, 0.5, (units[-1] + 1, _N))[units[:, None], subsets]
-    places = np.argsort(-values, axis=1)
-    if design.kind == "sides":
-        sides = places.ravel()
-    items, names = np.take_along_axis(subsets, places, axis=1).ravel(), tuple(map(str, range(_N)))
-    lengths, counts = np.full(size, design.m), np.ones(size, dtype=int)
-    return Rankings(
-        names,
-        items,
-        np.zeros(len(items), bool),
-        lengths,
-        counts,
-        units=units,
-        sides=sides,
-        side_names=names[: design.m],
-    )
+    return _ranked(_N, subsets, values, units, has_sides=design.kind == "sides")
 
 
 class Sparse(NamedTuple):
@@ -126,30 +124,62 @@ def sparse_study(design: Sparse, random: np.random.Generator) -> Rankings:
     for leader in (0, 1):
         easy = suits[leader][subsets].sum(axis=1, keepdims=True) / (m - 1)
         values += np.where(subsets == leader, 6 * easy - 1.5, 0)
-    items, size = np.take_along_axis(subsets, np.argsort(-values, axis=1), axis=1).ravel(), len(subsets)
-    units = np.arange(size) // _PER_JUDGE if design.has_judges else None
-    lengths, counts = np.full(size, m), np.ones(size, dtype=int)
-    return Rankings(
-        tuple(map(str, range(n))), items, np.zeros(len(items), bool), lengths, counts, units=units
-    )
+    return _ranked(n, subsets, values, np.arange(len(subsets)) // _PER_JUDGE if design.has_judges else None)
 
 
-def wrongly_certain(task: tuple[Design | Sparse, int, int]) -> tuple[int, int]:
+class Interplay(NamedTuple):
+    """Items 0 and 1 of 20 are equal. A hidden sign of each ranking says whom a subset or the first side helps."""
+
+    kind: str
+    """`subsets`: the sign is a product over the opponents. `side by opponent`: a sum. `side by judge`: the judge's."""
+    tilt: float
+    m: int
+
+
+def interplay_study(design: Interplay, random: np.random.Generator) -> Rankings:
+    n, size = 20, 24_000 // design.m
+    subsets = np.argsort(random.random((size, n)), axis=1)[:, : design.m]
+    signs, units = np.append([1, 1], random.permutation(np.tile([1, -1], 9)))[subsets], None
+    is_leader, is_tilted = subsets < 2, random.random((size, 1)) < design.tilt
+    values = random.gumbel(size=subsets.shape)
+    if design.kind == "subsets":
+        sign = signs.prod(axis=1, keepdims=True)
+        subsets = np.where(
+            is_leader & is_tilted & (is_leader.sum(axis=1, keepdims=True) == 1), sign < 0, subsets
+        )
+        return _ranked(n, subsets, values + is_leader * (1.5 + 2 * sign), None)
+    sign = np.sign(signs.sum(axis=1, where=~is_leader, keepdims=True))
+    if design.kind == "side by judge":
+        units = np.arange(size) // (2 * _PER_JUDGE)
+        sign = random.choice([1, -1], (size, 1))[units]
+    keys = random.random(subsets.shape) + is_tilted * sign * is_leader * (2 * subsets - 1)
+    subsets = np.take_along_axis(subsets, np.argsort(keys, axis=1), axis=1)
+    values += 1.2 * (subsets < 2) + sign * np.linspace(0.7, -0.7, design.m)
+    return _ranked(n, subsets, values, units, has_sides=True)
+
+
+AnyDesign = Design | Sparse | Interplay
+
+
+def _judged(design: AnyDesign, random: np.random.Generator) -> Judgement:
+    if isinstance(design, Design):
+        rankings, beta = study(design, 48_000 // design.m, random), design.beta
+    elif isinstance(design, Sparse):
+        rankings, beta = sparse_study(design, random), "linear"
+    else:
+        rankings, beta = interplay_study(design, random), "linear"
+    return judge(rankings, 1, Fraction(1, 20), beta, Unranked.UNSEEN)
+
+
+def wrongly_certain(task: tuple[AnyDesign, int, int]) -> tuple[int, int]:
     """In how many of so many seeded studies, and in how many but for the adjustment."""
     design, trials, seed = task
     random = np.random.default_rng(seed)
-    studies = (
-        study(design, 48_000 // design.m, random)
-        if isinstance(design, Design)
-        else sparse_study(design, random)
-        for _ in range(trials)
-    )
-    beta = design.beta if isinstance(design, Design) else "linear"
-    found = [judge(rankings, 1, Fraction(1, 20), beta, Unranked.UNSEEN) for rankings in studies]
+    found = [_judged(design, random) for _ in range(trials)]
     return sum(one.certain for one in found), sum(one.certain or one.is_withheld for one in found)
 
 
-def designs() -> list[Design | Sparse]:
+def designs() -> list[AnyDesign]:
     rules = [(2, "linear"), (3, "plurality"), (4, "linear"), (6, "dowdall"), (10, "plurality")]
     kinds = product(("opponents", "clusters", "sides"), (0.05, 0.1, 0.2, 0.4, 1), rules, _MODELS)
     dense = [
@@ -159,8 +189,10 @@ def designs() -> list[Design | Sparse]:
     ]
     shapes = [(2, 100, 1), (2, 100, 3), (2, 300, 0.4), (3, 100, 2), (6, 200, 2)]
     sparse = product(("seeks", "hinders", "both"), (0.2, 0.4, 0.7, 1), shapes)
+    interplays = [*product(["subsets"], (3, 4, 5)), *product(("side by opponent", "side by judge"), (2, 4))]
     return [
         *dense,
+        *(Interplay(kind, tilt, m) for (kind, m), tilt in product(interplays, (0.1, 0.25, 0.5, 1))),
         *(Sparse(kind, tilt, *shape, number % 4 == 3) for number, (kind, tilt, shape) in enumerate(sparse)),
     ]
 
@@ -169,11 +201,11 @@ def measure() -> list[Measurement]:
     """It screens all the designs, and measures the worst ones again on fresh studies."""
     every = designs()
     screened = list(
-        parallel_map(wrongly_certain, [(design, _SCREENING, 11) for design in every], -1, "designs")
+        parallel_map(wrongly_certain, [(design, _SCREENING, 21) for design in every], -1, "designs")
     )
     worst = [design for _, design in sorted(zip(screened, every, strict=True), reverse=True)[:_WORST]]
     fresh = parallel_map(
-        wrongly_certain, [(design, _TRIALS, 12) for design in worst], -1, "the worst designs"
+        wrongly_certain, [(design, _TRIALS, 22) for design in worst], -1, "the worst designs"
     )
     return [
         share(

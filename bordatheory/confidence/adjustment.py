@@ -12,14 +12,26 @@ import numpy as np
 from scipy import sparse, special
 
 from bordatheory.confidence.balance import TEST_LEVEL, is_complete, is_linear
-from bordatheory.confidence.covariates import Ease, by_strength, by_turn, opponent_weights
-from bordatheory.confidence.schedule import blocks, draws, meetings_of, row_weights, turns_of
+from bordatheory.confidence.covariates import Ease, by_strength, by_turn, due_weight, opponent_weights
+from bordatheory.confidence.schedule import (
+    blocks,
+    by_row,
+    draws,
+    meetings_of,
+    row_weights,
+    subset_draws,
+    turns_of,
+    usual_draws,
+)
+from bordatheory.confidence.side_bias import side_biases
 from bordatheory.confidence.tally import Tally, entry_scores, gathering
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.randomness import random_stream
 from bordatheory.reading.rankings import Flags, Integers, Rankings, Reals, factorise, row_of_entries
 
 _TINY, _ROUNDING = 1e-12, 1e-6
+# Below so many draws of an average subset, a proportional part of the correction for subsets is made.
+_AMPLE_DRAWS, _LEAST_PART = 8, 0.002
 _SAMPLED_ENTRIES, _SAMPLED_PER_ITEM, _SAMPLED_UNITS = 100_000, 1000, 200
 
 
@@ -56,16 +68,17 @@ class Adjusted:
         return np.asarray(self.low[:, None] - self.high > -special.ndtri(level) * errors + _ROUNDING)
 
 
-def _thinned(rankings: Rankings) -> tuple[Rankings, float]:
-    """A seeded sample of a large study, and the share of the observations that it holds."""
+def _thinned(rankings: Rankings) -> tuple[Rankings, Integers | slice, float]:
+    """A seeded sample of a large study, its rows there, and the share of the observations that it holds."""
     n, lengths, random = len(rankings.names), rankings.lengths, random_stream(0)
     wanted = max(_SAMPLED_ENTRIES, _SAMPLED_PER_ITEM * n)
     if len(rankings.items) <= 2 * wanted:
-        return rankings, 1.0
+        return rankings, slice(None), 1.0
     if rankings.units is None:
         share = wanted / float(rankings.counts @ lengths)
         counts = random.binomial(rankings.counts, share)
-        return rankings.taking(np.flatnonzero(counts), counts[counts > 0], None), share
+        rows = np.flatnonzero(counts)
+        return rankings.taking(rows, counts[rows], None), rows, share
     units = rankings.units_and_sizes()[0]
     units_per_item = np.minimum(np.bincount(units, draws(rankings) * lengths) / n, 1).sum()
     share, sizes = (
@@ -76,7 +89,7 @@ def _thinned(rankings: Rankings) -> tuple[Rankings, float]:
     most = max(2 * wanted / (share * len(sizes)), wanted / _SAMPLED_UNITS)
     chances = np.where(random.random(len(sizes)) < share, most / sizes, 0)
     rows = np.flatnonzero(random.random(len(units)) < chances[units])
-    return rankings.taking(rows, rankings.counts[rows], units[rows]), float(share)
+    return rankings.taking(rows, rankings.counts[rows], units[rows]), rows, float(share)
 
 
 class _Entries:
@@ -84,15 +97,11 @@ class _Entries:
 
     def __init__(self, rankings: Rankings, beta: Scoring) -> None:
         self.rankings, self.n, self.scores = rankings, len(rankings.names), entry_scores(rankings, beta)
-        self.items, self._rows = rankings.items.astype(np.intp), row_of_entries(rankings.lengths)
-        self.weights: Reals = row_weights(rankings)[self._rows]
+        self.items, self.rows = rankings.items.astype(np.intp), row_of_entries(rankings.lengths)
+        self.weights: Reals = row_weights(rankings)[self.rows]
 
     def by_item(self, values: Reals) -> Reals:
         return np.asarray(np.bincount(self.items, values, self.n), dtype=float)
-
-    def _by_row(self, values: Reals) -> sparse.csr_array:
-        parts = values, self.items.astype(np.int32), self.rankings.starts.astype(np.int32)
-        return sparse.csr_array(parts, shape=(len(self.rankings.lengths), self.n))
 
     @cached_property
     def _to_units(self) -> sparse.csr_array:
@@ -102,12 +111,14 @@ class _Entries:
         """Each item's sum in each observation, scaled so that the squares add up to a variance."""
         if self.rankings.units is None:
             # A row that stands for several rankings is as many observations.
-            return self._by_row(values / np.sqrt(self.weights))
-        return sparse.csr_array(self._to_units @ self._by_row(values))
+            return by_row(self.rankings, values / np.sqrt(self.weights))
+        return sparse.csr_array(self._to_units @ by_row(self.rankings, values))
 
     def with_each_opponent(self, values: Reals) -> Reals:
         """Entry (a, b) adds up a's values in the rankings that show b."""
-        return np.asarray((self._by_row(values).T @ self._by_row(np.ones(len(values)))).toarray())
+        return np.asarray(
+            (by_row(self.rankings, values).T @ by_row(self.rankings, np.ones(len(values)))).toarray()
+        )
 
     @cached_property
     def turns(self) -> Integers:
@@ -132,7 +143,7 @@ class _Entries:
         """
         items, size = self.items, len(covariates)
         shares = weights / np.maximum(self.by_item(weights), _TINY)[items]
-        observations = 1 / np.maximum(self.by_item(shares**2 / self.rankings.counts[self._rows]), _TINY)
+        observations = 1 / np.maximum(self.by_item(shares**2 / self.rankings.counts[self.rows]), _TINY)
         means, tilts = self.by_item(shares * self.scores), np.zeros((self.n, size))
         residuals, gram, centred = self.scores - means[items], np.zeros((self.n, size, size)), []
         moments = np.zeros((self.n, size))
@@ -185,7 +196,7 @@ class Showings:
         self._strengths = None
         if not is_complete(rankings) and np.nanstd(self._means) > _TINY:
             self._strengths = np.nan_to_num((self._means - np.nanmean(self._means)) / np.nanstd(self._means))
-        sample, self._share = _thinned(rankings)
+        sample, self._sampled_rows, self._share = _thinned(rankings)
         self._sample, self._is_thinned = _Entries(sample, beta), sample is not rankings
 
     def _whole(self) -> _Entries:
@@ -284,15 +295,51 @@ class Showings:
     def has_tilted_sides(self) -> bool:
         return self._rankings.sides is not None and self._is_tilted(slice(self._covariates[1]))
 
+    def _less_side_biases(self, found: Adjusted, by_opponent: bool) -> Adjusted:
+        whole = self._rankings
+        if whole.sides is None or not (by_opponent or whole.units is not None):
+            return found
+        scores, means = entry_scores(whole, self._beta), np.nan_to_num(self._means)
+        gain, variance = np.sum(side_biases(whole, whole.sides, scores, means, by_opponent), axis=0)
+        return replace(
+            found, low=found.low - gain, high=found.high - gain, low_variance=variance, high_variance=variance
+        )
+
+    def _by_subset(self, residuals: Reals, counts: Integers) -> tuple[Reals, Reals]:
+        """What each item gained from subsets that came too often, and the variance of that as a multiple of its own."""
+        whole, sample = self._rankings, self._sample
+        usual = np.maximum(usual_draws(whole, counts), _TINY)[sample.rankings.lengths]
+        part = np.minimum(usual * self._share / _AMPLE_DRAWS, 1) * (sample.rankings.lengths > 2)
+        if part.max() < _LEAST_PART:
+            return np.zeros(self._n), np.zeros(self._n)
+        times, totals = (
+            subset_draws(whole, counts)[self._sampled_rows],
+            sample.by_item(sample.weights) + _TINY,
+        )
+
+        def centred(pulls: Reals) -> Reals:
+            return np.asarray(pulls - (sample.by_item(sample.weights * pulls) / totals)[sample.items])
+
+        full = ((1 - usual * due_weight(times, usual) / times) * (part >= _LEAST_PART))[sample.rows]
+        gains = centred(full) * residuals
+        # Where subsets seldom recur, the full correction is mostly noise, so it is made only if it is clear.
+        errors = np.sqrt(2 * sample.by_item(gains**2 / counts[self._sampled_rows].clip(1)[sample.rows]))
+        is_clear = np.abs(sample.by_item(gains)) > -special.ndtri(10 * TEST_LEVEL / self._n) * errors
+        pulls = centred(full * np.where(is_clear[sample.items], 1, part[sample.rows]))
+        return sample.by_item(pulls * residuals), sample.by_item(sample.weights * pulls**2) / (
+            totals * self._share
+        )
+
     def for_even_design(self) -> Adjusted:
         """By the covariates, and then opponent by opponent, for what the strengths do not explain."""
         whole, sample, totals = self._rankings, self._sample, np.maximum(self._sums[0], _TINY)[:, None]
         study = self._means, self._sums[1:].T / totals, self._share
         found, residuals = sample.regressed(sample.weights, *self._covariates, study)
+        found = self._less_side_biases(found, by_opponent=not is_complete(whole))
         if is_complete(whole):
             return found
-        meetings = meetings_of(whole, self._weights)
-        due, error = opponent_weights(meetings if whole.units is None else meetings_of(whole, draws(whole)))
+        meetings, counts = meetings_of(whole, self._weights), draws(whole)
+        due, error = opponent_weights(meetings if whole.units is None else meetings_of(whole, counts))
         met, covered = meetings / totals, due.sum(axis=1)
         opponents = met.sum(axis=1, keepdims=True)
         excess = met - opponents * due / np.maximum(covered, 1)[:, None]
@@ -301,6 +348,8 @@ class Showings:
         pulls = excess / (np.maximum(met, _TINY) * visible)
         shift = (pulls * sample.with_each_opponent(residuals)).sum(axis=1)
         noise = (pulls**2 * met * visible).sum(axis=1) / self._share
+        if self._longest > 2:
+            shift, noise = np.add((shift, noise), self._by_subset(residuals, counts))
         # What the weights do not cover stays open. A schedule that avoids repeats covers more, to no gain.
         unmet = 1 - np.count_nonzero(meetings, axis=1) / (self._n - 1)
         error = np.minimum(error, unmet)
@@ -314,8 +363,8 @@ class Showings:
             low=low - missing * below,
             high=high + missing * above,
             covariance=found.covariance + np.diag(np.diag(found.covariance) * noise),
-            low_variance=(error * below) ** 2,
-            high_variance=(error * above) ** 2,
+            low_variance=found.low_variance + (error * below) ** 2,
+            high_variance=found.high_variance + (error * above) ** 2,
         )
 
     def for_uneven_pairs(self, loser_score: Fraction) -> Adjusted:
@@ -327,7 +376,8 @@ class Showings:
         found, _ = whole.regressed(weights, 0.5 - whole.turns[None][:free].astype(float), free)
         seen = whole.by_item(weights) / ((self._n - 1) * (2 if by_side else 1))
         low, high = seen * found.low + (1 - seen) * float(loser_score), seen * found.high + 1 - seen
-        return Adjusted(low, high, found.covariance * np.outer(seen, seen), found.doubt * seen)
+        found = Adjusted(low, high, found.covariance * np.outer(seen, seen), found.doubt * seen)
+        return self._less_side_biases(found, by_opponent=not by_side)
 
     def side_effect(self) -> SideEffect | None:
         """The score that an item gains when it is shown first, for pairs against the same opponent."""

@@ -7,17 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 from scipy.sparse.csgraph import connected_components
 
-from bordatheory.confidence.schedule import draws, meetings_of, row_weights, subset_codes
+from bordatheory.confidence.schedule import blocks, by_row, draws, meetings_of, row_weights, subset_draws
 from bordatheory.confidence.tally import Tally, gathering
 from bordatheory.errors import InputError
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.output.phrases import counted, listed
 from bordatheory.reading.drafts import DraftError
 from bordatheory.reading.guessing.missing import about_missing_items
-from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked, factorise
+from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked
 
 TEST_LEVEL = 0.001
 _MAX_DISTORTION = 0.4
@@ -133,13 +133,7 @@ def _views(rankings: Rankings, meetings: Reals) -> list[tuple[_Exposure, Integer
     if rankings.units is None:
         return [(_exposure(rankings), meetings)]
     n, (units, sizes), weights = len(rankings.names), rankings.units_and_sizes(), row_weights(rankings)
-    listings = (
-        np.repeat(weights, rankings.lengths),
-        rankings.items.astype(np.int32),
-        rankings.starts.astype(np.int32),
-    )
-    shares = gathering(units) @ sparse.csr_array(listings, shape=(len(units), n))
-    del listings
+    shares = gathering(units) @ by_row(rankings, np.repeat(weights, rankings.lengths))
     spread = float(shares.data @ shares.data - np.square(shares.sum(axis=1)).sum() / n)
     by_unit = _Exposure(shares.sum(axis=0), len(sizes), spread), meetings_of(rankings, weights)
     # Where each unit keeps to one subset, its further rankings are no further draws of a subset.
@@ -167,16 +161,35 @@ def is_linear(beta: Scoring, lengths: Integers) -> bool:
     return all(len(sizes) == 1 for sizes in steps) and len({vector[-1] for vector in vectors}) == 1
 
 
-def _repeats_subsets(rankings: Rankings) -> bool:
-    """Whether far more pairs of observations share a subset than would by chance, as in a repeated block design."""
-    n, nats = len(rankings.names), np.log(len(np.unique(rankings.lengths)) / TEST_LEVEL)
-    subsets, counts = subset_codes(rankings), draws(rankings)
-    for length in np.unique(rankings.lengths[(rankings.lengths > 2) & (rankings.lengths < n)]).tolist():
-        own = rankings.lengths == length
-        times = np.bincount(factorise(subsets[own])[1], counts[own])
-        each = times.sum() / float(min(math.comb(n, length), 10**30))
-        expected = each * (times.sum() - 1) / 2
-        if times @ (times - 1) / 2 > expected + np.sqrt(2 * expected * nats) + nats * (1 + each):
+def _repeats_subsets(rankings: Rankings, allows_blocks: bool) -> bool:
+    """Whether far more pairs of observations share a subset than would by chance, in all or among one item's.
+
+    A block design repeats those of all items alike. Where that is allowed, an item must stand out from the others.
+    """
+    n, lengths = len(rankings.names), rankings.lengths
+    if lengths.max() < 3:
+        return False
+    counts, distinct = draws(rankings), np.flatnonzero(np.bincount(lengths))
+    shared, nats = (
+        counts * (subset_draws(rankings, counts) - 1) / 2,
+        np.log((n + 1) * len(distinct) / TEST_LEVEL),
+    )
+    by_item = np.zeros((distinct[-1] + 1, 2, n))
+    for rows, entries in blocks(rankings):
+        items = rankings.items[entries].astype(np.intp).ravel()
+        by_item[len(entries)] += [
+            np.bincount(items, np.tile(part[rows], len(entries)), n) for part in (counts, shared)
+        ]
+
+    def is_many(shown: Reals, found: Reals, rate: float) -> bool:
+        expected = rate * shown * (shown - 1) / 2
+        return bool((found > expected + np.sqrt(2 * expected * nats) + nats * (1 + rate * shown)).any())
+
+    for length in distinct[(distinct > 2) & (distinct < n)].tolist():
+        (shown, found), chance = by_item[length], 1 / min(math.comb(n - 1, length - 1), 10**30)
+        if not allows_blocks and is_many(shown.sum() / length, found.sum() / length, chance * length / n):
+            return True
+        if is_many(shown, found, max(chance, np.median(2 * found / np.maximum(shown * (shown - 1), 1)))):
             return True
     return False
 
@@ -206,5 +219,5 @@ def assess(rankings: Rankings, tally: Tally, beta: Scoring, meetings: Reals) -> 
     found = [_opponents(met, exposure.trials, int(rankings.lengths.max())) for exposure, met in views]
     if any(uneven and distortion > _MAX_DISTORTION for uneven, distortion in found):
         return Balance(["items met very different opponents, so their scores cannot be compared"])
-    in_blocks = not is_linear(beta, rankings.lengths) and _repeats_subsets(rankings)
+    in_blocks = _repeats_subsets(rankings, allows_blocks=is_linear(beta, rankings.lengths))
     return Balance(uneven_opponents=in_blocks or any(uneven for uneven, _ in found))

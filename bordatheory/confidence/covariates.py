@@ -64,16 +64,21 @@ def by_turn(turns: Integers, longest: int) -> list[Reals]:
     return [(values - values.mean()).take(turns) for values in (-late, *marks)]
 
 
-def opponent_weights(draws: Reals) -> tuple[Reals, Reals]:
-    """Weights for each item's opponents, from how often it drew each; and the standard error of their sum.
+def due_weight(draws: Reals, usual: Reals) -> Reals:
+    """The weight of an opponent or a subset, from how often it was drawn, and how often an average one was.
 
-    If an opponent is drawn w times as often as λ, the item's mean number, its weight has the expectation
-    (1 − (1 − w)² exp(−wλ²/(1 + λ))) / (n − 1). That is its due at w = 1, and no tilt raises it.
+    If its rate is w times the average λ, the weight has the expectation 1 − (1 − w)² exp(−wλ²/(1 + λ)).
+    That is 1 at w = 1, and no tilt raises it.
     """
+    scale = 1 + 1 / usual
+    return np.asarray(1 - (1 + usual) ** -draws * (1 - draws * scale * (2 - (draws - 1) * scale)))
+
+
+def opponent_weights(draws: Reals) -> tuple[Reals, Reals]:
+    """The shares that are due to each item's opponents, and the standard error of their sum."""
     others, is_other = len(draws) - 1, ~np.eye(len(draws), dtype=bool)
     usual = np.maximum(draws.sum(axis=1, keepdims=True) / others, _TINY)
-    scale = 1 + 1 / usual
-    weights = (1 - (1 + usual) ** -draws * (1 - draws * scale * (2 - (draws - 1) * scale))) / others
+    weights = due_weight(draws, usual) / others
     # An item's number of draws is given, so what is linear in them does not vary.
     excess, rest = (draws - usual) * is_other, weights - weights.sum(axis=1, keepdims=True) / others
     explained = (excess * rest).sum(axis=1) ** 2 / np.maximum(np.square(excess).sum(axis=1), _TINY)

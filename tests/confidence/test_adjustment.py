@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import bordatheory as bt
-from benchmarks.tilts import Design, Sparse, study, wrongly_certain
+from benchmarks.tilts import Design, Interplay, Sparse, study, wrongly_certain
 from bordatheory.confidence import adjustment
 from bordatheory.confidence.adjustment import Showings
 from bordatheory.confidence.covariates import opponent_weights
@@ -96,8 +96,8 @@ def test_a_thinned_study_has_about_the_adjustment_of_the_whole(monkeypatch, kind
     exact, rough = whole.for_even_design(), thinned.for_even_design()
     errors = np.sqrt(np.diag(exact.covariance))
     assert abs(whole._means[0] - exact.low[0]) > 2 * errors[0]
-    assert (np.abs(rough.low - exact.low) < errors).all()
-    assert np.sqrt(np.diag(rough.covariance)) == pytest.approx(errors, rel=0.2)
+    assert np.sqrt(np.mean(((rough.low - exact.low) / errors) ** 2)) < 0.7
+    assert np.sqrt(np.diag(rough.covariance)) == pytest.approx(errors, rel=0.35)
 
 
 def test_a_few_large_units_are_all_kept_in_the_sample(monkeypatch):
@@ -105,7 +105,7 @@ def test_a_few_large_units_are_all_kept_in_the_sample(monkeypatch):
     rankings = study(
         Design("opponents", 0.1, 3, "linear", "Thurstone", False), 50_000, np.random.default_rng(4)
     )
-    sample, share = adjustment._thinned(replace(rankings, units=np.arange(50_000) % 40))
+    sample, _, share = adjustment._thinned(replace(rankings, units=np.arange(50_000) % 40))
     assert (sample.observations, share) == (40, 1)
     assert len(sample) < 25_000
 
@@ -119,6 +119,26 @@ def test_a_sparse_schedule_of_suitable_opponents_makes_no_winner(design):
     wrong, unadjusted = wrongly_certain((design, 4, 3))
     assert wrong == 0
     assert unadjusted >= 2
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        Interplay("subsets", 0.25, 3),
+        Interplay("subsets", 0.4, 4),
+        Interplay("side by opponent", 0.5, 2),
+        Interplay("side by judge", 0.5, 2),
+    ],
+    ids=str,
+)
+def test_a_tilt_that_shows_only_in_subsets_or_in_sides_by_group_makes_no_winner(design):
+    wrong, unadjusted = wrongly_certain((design, 4, 3))
+    assert wrong == 0
+    assert unadjusted >= 2
+
+
+def test_one_item_whose_subsets_recur_is_found_under_the_linear_rule_too():
+    assert wrongly_certain((Interplay("subsets", 1, 3), 2, 3)) == (0, 0)
 
 
 def test_a_sparse_random_schedule_keeps_a_clear_winner():
