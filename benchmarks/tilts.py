@@ -17,7 +17,7 @@ _N, _HALF = 30, 14
 _STRONG, _WEAK = np.arange(2, 2 + _HALF), np.arange(2 + _HALF, _N)
 _STRENGTHS = np.array([0, 0, *[-0.6] * _HALF, *[-3] * _HALF])
 _PER_JUDGE = 4
-_SCREENING, _TRIALS, _WORST = 20, 200, 4
+_SCREENING, _TRIALS, _WORST = 20, 200, 3
 
 Noise = Callable[[np.random.Generator, Integers], Reals]
 
@@ -203,7 +203,9 @@ def measure() -> list[Measurement]:
     screened = list(
         parallel_map(wrongly_certain, [(design, _SCREENING, 21) for design in every], -1, "designs")
     )
-    worst = [design for _, design in sorted(zip(screened, every, strict=True), reverse=True)[:_WORST]]
+    ordered = sorted(zip(screened, every, strict=True), key=lambda found: found[0])[::-1]
+    # Tilted subsets are a known miss, which must not hide another.
+    worst = [ordered[0][1], *[design for _, design in ordered if design.kind != "subsets"][:_WORST]]
     fresh = parallel_map(
         wrongly_certain, [(design, _TRIALS, 22) for design in worst], -1, "the worst designs"
     )
