@@ -26,7 +26,7 @@ from bordatheory.confidence.schedule import (
 from bordatheory.confidence.side_bias import side_biases
 from bordatheory.confidence.tally import Tally, entry_scores, gathering
 from bordatheory.model.scoring import Scoring
-from bordatheory.numerics.randomness import random_stream
+from bordatheory.numerics.randomness import binomials, random_stream
 from bordatheory.reading.rankings import Flags, Integers, Rankings, Reals, factorise, row_of_entries
 
 _TINY, _ROUNDING = 1e-12, 1e-6
@@ -76,7 +76,7 @@ def _thinned(rankings: Rankings) -> tuple[Rankings, Integers | slice, float]:
         return rankings, slice(None), 1.0
     if rankings.units is None:
         share = wanted / float(rankings.counts @ lengths)
-        counts = random.binomial(rankings.counts, share)
+        counts = binomials(random)(rankings.counts, share)
         rows = np.flatnonzero(counts)
         return rankings.taking(rows, counts[rows], None), rows, share
     units = rankings.units_and_sizes()[0]
