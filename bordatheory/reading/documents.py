@@ -5,6 +5,7 @@ import posixpath
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import chain, islice
 from operator import itemgetter
@@ -98,7 +99,8 @@ def grid_of_workbook(path: Path, sheet: str | None) -> Grid:
             rows = chosen.to_python(skip_empty_area=False, preserve_errors=True) if chosen else []
     except (CalamineError, BadZipFile, ElementTree.ParseError, zlib.error) as error:
         raise InputError(f"{path} is no workbook that can be read: {error}") from None
-    return grid_of_rows((list(map(_cell_text, row)) for row in rows), "row")
+    grid = grid_of_rows((list(map(_cell_text, row)) for row in rows), "row")
+    return replace(grid, sheet=chosen.name if chosen else "")
 
 
 def _parsed(text: str, first_line: int = 1) -> Any:

@@ -51,6 +51,8 @@ class Grid:
     """A survey's export gives each column a code, in a row above the question."""
     captions: tuple[str, ...] = ()
     """The text above the header."""
+    sheet: str = ""
+    """Its name, in a workbook."""
 
     def __len__(self) -> int:
         return len(self.codes)

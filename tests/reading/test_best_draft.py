@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import pytest
+from openpyxl import Workbook
 
 from bordatheory import read_rankings
 from bordatheory.reading.drafts import DraftError
@@ -98,3 +99,12 @@ def test_every_question_describes_the_one_draft(saved):
     error = draft(saved(table("rank1,rank2,rank3,rank4,listing,wave", rows)))
     assert error.options["best"] == "last"
     assert ["the best comes last" in question.text for question in error.questions] == [True, True]
+
+
+def test_a_sheets_name_may_state_the_direction(tmp_path):
+    book = Workbook()
+    book.active.title = "3 = best"
+    for row in (["Rank [x]", "Rank [y]", "Rank [z]"], [1, 2, 3], [2, 1, 3]):
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    assert draft(path).options == {"best": "high"}

@@ -262,7 +262,7 @@ def _chosen(table: Table, working: Sequence[_Candidate], request: Request) -> _C
         request.best or request.layout or request.columns
     )
     if doubt or not widest or (rivals and chosen.doubt) or (is_bare and working[1:]):
-        others = rivals or [candidate for candidate in working if candidate is not chosen]
+        others = rivals or [c for c in (working if is_bare else equals) if c is not chosen]
         raise DraftError(
             [
                 _about_layout(chosen, others),

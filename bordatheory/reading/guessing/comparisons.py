@@ -84,9 +84,7 @@ def _with_one_pick(table: Table) -> Iterator[Proposal]:
     # Beside `loser_rank`, `winner_rank` is about the winner, and picks none.
     paired = {c for pair in opposites(table.free) for c in pair if titles.without_polarity(c.title)}
     others = [column for column in table.filled if column not in known and not column.is_about_the_row]
-    others = [
-        column for column in others if column.values > 1 or len(table.grid) == 1 or not column.is_numeric
-    ]
+    others = [column for column in others if column.values > 1 or len(table.grid) < _MOST_UNTITLED]
     others = sorted(others, key=lambda column: column.is_numeric)[:_MOST_UNTITLED]
     for picker in [column for column in known if column not in paired] if known else others:
         for items in _item_sets(table, [picker]):

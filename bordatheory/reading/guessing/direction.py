@@ -113,6 +113,8 @@ def _doubt_of_numbers(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt
     for cell in sorted(cells):
         if instructions.puts_the_worst_first(cell):
             return Doubt(f"{cell[:80]!r} suggests that 1 is not the best", End.HIGH)
+    if unknown := sorted(c for c in cells if words.rank_label(c) and not instructions.names_an_end(c)):
+        return Doubt(f"the label in {unknown[0][:80]!r} could say which end is best", End.HIGH)
     is_trusted = is_named or any(map(instructions.says_best_first, (*cells, *captions)))
     if all(words.spelled_place(cell) or words.is_no_value(cell) for cell in cells):
         return _doubt_of_words(question, ends, is_trusted or any(map(titles.names_a_choice, cells)))
@@ -132,7 +134,9 @@ def _doubt_of_numbers(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt
     is_stated = is_trusted or says_rank or any("rank" in c.words and c.is_about_the_row for c in table.free)
     forward = max(found.ranks, found.dense if is_stated else 0)
     if found.from_the_top > forward and found.from_the_top >= MOST:
-        return Doubt(f"the ties under {where} suggest that the largest number is best", End.HIGH)
+        # Voters also give the last rank to all that they dislike.
+        cause = f"the ties under {where} may mean that the largest number is best"
+        return Doubt(cause, End.ONE if found.untied > 0.5 else End.HIGH)
     if forward < MOST and (code := _code_for_a_blank(roles)):
         return Doubt(f"{code} under {where} may be a code for not ranked", End.ONE, code)
     # Raters who may tie items often skip numbers too.
@@ -151,8 +155,10 @@ def _doubt_of_numbers(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt
     return Doubt(f"nothing says whether the numbers under {where} are ranks or points", End.ONE)
 
 
-def _doubt_of_result(items: Columns, result: Column) -> Doubt:
+def _doubt_of_result(items: Columns, result: Column) -> Doubt | None:
     """A 1 under `a_won` is a win for the first item. Under `label`, the numbers more often count the sides."""
+    if "white" in items[0].words and {"1-0", "0-1"} & set(result.samples):
+        return None
     first, second, title = (set(column.words) for column in (*items, result))
     are_numbers = any(cell.lstrip("-").isdecimal() for cell in result.samples)
     is_about_first = title & (first - second) or title & {"result", "outcome", "won", "win", "wins", "score"}
@@ -187,6 +193,8 @@ def doubt_of_end(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt | No
         return None
     if Role.RESULT in roles:
         return _doubt_of_result(roles[Role.ITEM], *roles[Role.RESULT])
+    if instructions.stated_direction(table.grid.sheet) is End.LAST:
+        return Doubt(f"the sheet's name {table.grid.sheet!r} suggests that the worst comes first", ends[-1])
     for caption in table.grid.captions:
         is_about_ranks = instructions.speaks_of_ranks(caption) or instructions.names_an_end(caption)
         if (is_about_ranks or "=" in caption or not table.grid.header) and (

@@ -80,13 +80,13 @@ _WHAT_IS_RANKED = re.compile(
 )
 _RANKING_WORDS = re.compile(
     r"(?:^final )?\b(?:rank(?:s|ed|ings?)?|order(?:ed|ing)?|sort|arrange|prioriti[sz]e|preferences?|prefs?|"
-    r"choices?|ballots?|"
+    r"choices?|ballots?|drag (?:and )?drop|"
     r"plac(?:e|ing|ement)|pos(?:ition)?|finish(?:ing)?|pick)\b"
 )
 _NEUTRAL_WORDS = (
     "please put into the these those them your you my our each all of in by to from and a is how would following below "
     "according terms based on personal top best favorite favourite preferred importance priority quality liking "
-    "overall official race vote no text list item items option options candidates models drag drop"
+    "overall official race vote no text list item items option options candidates models drag"
 )
 
 

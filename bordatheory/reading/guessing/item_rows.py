@@ -40,7 +40,8 @@ def _is_item(column: Column) -> bool:
 
 
 def _is_known_key(column: Column) -> bool:
-    return column.kind in _KEY_KINDS or column.words == ["ranking"]
+    is_duration = column.kind is Kind.STAMP and column.is_numeric and titles.is_cost(column.title)
+    return (column.kind in _KEY_KINDS and not is_duration) or column.words == ["ranking"]
 
 
 def _possible_keys(free: Columns) -> Iterator[list[Columns]]:
@@ -207,6 +208,12 @@ def _maxdiff(table: Table) -> Iterator[Proposal]:
             yield from _with_marks(table, [column])
 
 
+def _is_total(column: Column, parts: Columns) -> bool:
+    """Whether it holds the sum or the mean of the parts, up to rounding."""
+    own, values = numbers_under([column])[:, 0], np.nan_to_num(numbers_under(parts), neginf=0, posinf=0)
+    return any(np.allclose(own, values.sum(axis=1) / divisor, atol=0.006) for divisor in (1, len(parts)))
+
+
 def _by_judge(table: Table) -> Iterator[Proposal]:
     def is_numbered_judge(column: Column) -> bool:
         return titles.has(
@@ -221,6 +228,8 @@ def _by_judge(table: Table) -> Iterator[Proposal]:
     numbered = list(filter(is_numbered_judge, table.numeric))
     are_judges = 2 * len(numbered) > len(judges)
     judges = numbered if are_judges else judges
+    if judges[2:] and _is_total(judges[-1], judges[:-1]):
+        judges = judges[:-1]
     names = [
         column
         for column in table.filled

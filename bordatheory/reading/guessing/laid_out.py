@@ -17,6 +17,7 @@ from bordatheory.reading.rankings import Integers
 from bordatheory.reading.reading import Reading, Role
 
 _ROWS_TO_TELL_AN_ALIAS = 8
+_DIGITS_IN_A_CODE = 4
 
 
 class LaidOut:
@@ -155,7 +156,12 @@ class LaidOut:
         is_against = titles.polarity(said) < 0 or instructions.puts_the_worst_first(said)
         if column.cells.all() and (is_against or (column.kind is Kind.REMARK and " " in said)):
             return True
-        if self.is_understood(column) or self.names_items(column):
+        is_code = (
+            sum(map(str.isdecimal, said)) >= _DIGITS_IN_A_CODE
+            and not column.is_numeric
+            and not instructions.names_an_end(said)
+        )
+        if is_code or self.is_understood(column) or self.names_items(column):
             return False
         if (
             not (self.items or self.reading[Role.ORDER])

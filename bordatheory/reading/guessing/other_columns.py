@@ -1,5 +1,6 @@
 """The columns that a layout does not use. Each is understood, or becomes a question."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -43,21 +44,40 @@ def _stated_roles(table: LaidOut, free: Columns) -> ColumnRoles:
     }
 
 
-def _about_direction(columns: Columns, best: End | None) -> tuple[End | None, list[Question]]:
-    """The draft's end, and a question for each column that could state one: by its title, or by all its cells."""
-    causes = {}
+def _legends(table: LaidOut, columns: Columns) -> dict[Column, str]:
+    """Titles and stray notes such as `5 = best`, by their column."""
+    found = {}
     for column in columns:
-        said = column.samples[0] if column.values == 1 else ""
+        if not (column.samples and (column.is_numeric or table.is_another_question(column))):
+            notes = [cell for cell in column.samples if re.search(r"\d ?=|= ?\d|\d (is|means|being) ", cell)]
+            said = [column.title, *notes] if column.words[1:] else notes
+            for text in said:
+                if instructions.stated_direction(text) is End.LAST:
+                    found[column] = text
+    return found
+
+
+def _about_direction(
+    constants: Columns, legends: dict[Column, str], best: End | None
+) -> tuple[End | None, list[Question]]:
+    """The draft's end, and a question for each column that could state one."""
+    causes = {
+        column: f"the legend {text[:80]!r} could bear on who is best." for column, text in legends.items()
+    }
+    is_reversed = bool(legends)
+    for column in constants:
+        said = column.samples[0]
         text = titles.plain(f"{column.title} {said}")
         is_affirmed = titles.plain(said) in ("true", "yes") or instructions.says_best_first(said)
         if not (is_affirmed and instructions.says_best_first(text)):
             is_denied = said.casefold() in ("false", "0", "no", "n", "f", "off")
-            if best and (
+            is_reversed |= (
                 instructions.says_best_first(text) if is_denied else instructions.puts_the_worst_first(text)
-            ):
-                best = _REVERSED.get(best, best)
-            what = f"says {said[:60]!r} throughout, which" if said else "is a title that"
-            causes[column] = f"{quoted(column)} {what} could bear on who is best."
+            )
+            where = "throughout" if column.cells.all() else "in some rows"
+            causes[column] = f"{quoted(column)} says {said[:60]!r} {where}, which could bear on who is best."
+    if best and is_reversed:
+        best = _REVERSED.get(best, best)
     if best is None:
         return None, [
             Question(f"{cause} The draft ignores it.", {"ignore": as_option(c)})
@@ -161,9 +181,7 @@ def account_for_the_rest(
         unused = [
             c for c in table.free if best and c.index not in laid_out.reading.used and c not in constants
         ]
-        unused = [c for c in unused if not (c.samples and (c.is_numeric or laid_out.is_another_question(c)))]
-        legends = [c for c in unused if c.words[1:] and instructions.stated_direction(c.title) is End.LAST]
-        best, questions = _about_direction([*constants, *legends], best)
+        best, questions = _about_direction(constants, _legends(laid_out, unused), best)
     questions += _about_answers(laid_out, unknown, len(rest) == 1, passed_over is not None)
     if not is_by_judge:
         questions += about_groups(laid_out, asked, units, given)

@@ -103,7 +103,7 @@ _KINDS = {
     Kind.STAMP: r"(.* )?(time|timestamp|tstamp|date|submitted|(created|updated) at|submitdate)( utc)?|"
     r"(time|date) .*|start|end",
     Kind.BOOKKEEPING: r"unnamed \d+|index|idx|row|no|nr|number|bib|turn|laps|seed|progress|finished|gender|sex|"
-    r"(.* )?(age|duration|seconds|secs|ms|latency|latitude|longitude|zip|url|ip address|last ?page)|"
+    r"(.* )?(age|duration|seconds|secs|ms|latency|lat(itude)?|lon(gitude)?|version|zip|url|ip address|last ?page)|"
     r"duration .*|.*(over|under) ?vote.*|(has|is) .*|(grid|seat|start|starting)( \w+)?|lane|plot|month|day",
     Kind.TRAIT: _noun(
         "trait criterion criteria aspect attribute dimension metric characteristic contest office measure"
@@ -120,9 +120,9 @@ _KINDS = {
         "tourney competition venue stadium surface referee opening eco nation nationality club enumerator"
     ),
     Kind.ITEM: _noun(ITEMS),
-    Kind.RANK: rf"(\w+ ){{0,2}}{RANKS}( order)?",
+    Kind.RANK: rf"(q \d+ )?(\w+ ){{0,2}}{RANKS}( order)?",
     Kind.RATING: rf".*\b{_RATINGS}\b.*",
-    Kind.VERDICT: rf"{VERDICTS}{_LABEL}|.*\bverdict\b.*",
+    Kind.VERDICT: rf"(answer |output )?{VERDICTS}{_LABEL}|.*\bverdict\b.*",
     Kind.MEASURE: rf"(\w+ ){{0,2}}({_COSTS}|{_GAINS})s?( \w+){{0,2}}",
     Kind.LABEL: r"(.* )?(id|uuid|uid|session|task)|group",
     Kind.SETTING: r"(n|num|number of|max) \w+s|.* (page|size|number|group)|turns|anony\w*|(\w+ )?source|best of",

@@ -64,6 +64,8 @@ def is_label(column: Column) -> bool:
     if column.kind is Kind.UNKNOWN and not column.polarity and all(map(str.isdecimal, column.samples)):
         steps = np.diff(numbers_under([column], column.grid.rows(slice(1000)))[:, 0].clip(0))
         return bool(np.isin(steps, (0, 1)).all()) and _FEWEST_JUDGES <= column.values <= len(column.grid) / 2
+    if titles.has(column.title, "ip ?address"):
+        return 4 * column.values <= int(np.count_nonzero(column.cells))  # A few people may share one.
     return column.kind is Kind.LABEL or (
         column.kind is Kind.CONTEST and titles.has(column.title, "(?<!event )id$")
     )
@@ -124,7 +126,7 @@ def about_groups(
     """Questions on values that repeat. A judge's rankings are not independent, and traits must not be pooled."""
     if units[1:]:
         cause = f"{quoted(*units)} each repeat, across one another, and only one can be the unit."
-        text = f"{cause} The draft takes {quoted(units[0])}; --unit can name another."
+        text = f"{cause} The draft takes {quoted(units[0])}; --unit can name another, and --by splits traits."
         yield Question(text, {"unit": as_option(units[0])})
     needs_unit = not units and Role.UNIT not in given
     if needs_unit and (copies := _copies(table, rest)):

@@ -85,6 +85,16 @@ def spelled_place(text: str) -> float | None:
     return titles.bare_place(text) if len(text) <= _SPELLED_PLACE_LENGTH else None
 
 
+def rank_label(text: str) -> re.Match[str] | None:
+    """The number and the label in `5 - best` or `1 (meh)`. In `5 - Tea`, the words are a name."""
+    found = _LABELLED_NUMBER.fullmatch(text)
+    return (
+        found
+        if found and (instructions.names_an_end(found[2]) or re.fullmatch(r"\d \([a-z ]+\)", text))
+        else None
+    )
+
+
 @lru_cache(maxsize=1 << 14)
 def number_value(text: str) -> float:
     """A rank or a rating, BLANK or NON_FINISHER; NaN for any other text."""
@@ -95,7 +105,7 @@ def number_value(text: str) -> float:
         return BLANK
     if folded in _NON_FINISHERS:
         return NON_FINISHER
-    if (labelled := _LABELLED_NUMBER.fullmatch(text)) and instructions.names_an_end(labelled[2]):
+    if labelled := rank_label(text):
         return float(labelled[1])
     place = spelled_place(text)
     return math.nan if place is None else place
