@@ -50,7 +50,7 @@ _EXPORTS = {
     "simulation.experiments": ["experiments"],
     "simulation.models": ["CompleteRankings", "NoisyPlackettLuce"],
     "figures.experiments": ["plot_experiment"],
-    "simulation.pilots": ["pilot_model"],
+    "simulation.file_models": ["pilot_model"],
     "simulation.power": ["verdict_size"],
     "simulation.sample_size": ["sample_size"],
     "version": ["__version__"],

@@ -93,6 +93,8 @@ class RankingModel(ABC):
 
     has_floats = False
     """Whether it has given a probability as a float, so that scores which differ by rounding alone are a tie."""
+    pilot: Any = None
+    """The pilot study that it was made from, if any."""
 
     def __init__(self, n: Number, m: Number) -> None:
         self.n, self.m = read_integer(n, "n"), read_integer(m, "m")

@@ -44,12 +44,12 @@ class AliasTable:
         kept, other = np.stack([fill_cells(row, _CELL) for row in shares], axis=1)
         # A point of cell c, plus its offset, lands in cell 2c if it is kept and in 2c + 1 if not.
         self._offsets = (np.arange(kept.size) + 1) * _CELL - kept.ravel()
-        self._outcomes = np.empty((self._rows, width, 2), np.uint16)
+        self._outcomes = np.empty((self._rows, width, 2), np.uint16 if self._bits <= 16 else np.int32)
         self._outcomes[..., 0], self._outcomes[..., 1] = np.arange(width), other
 
     def draw(self, count: int, random: Random) -> Array:
         """`count` outcomes from each row."""
-        drawn = np.empty((self._rows, count), np.uint16)
+        drawn = np.empty((self._rows, count), self._outcomes.dtype)
         row_bits = self._bits + _CELL_BITS
         starts = np.arange(self._rows)[:, None] << row_bits
         step = max(1, _DRAWS_IN_CACHE // count)

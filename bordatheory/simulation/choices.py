@@ -18,7 +18,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.reading import Number, Numbers, read_number, read_numbers, read_positive
 from bordatheory.output.cells import to_text
 from bordatheory.simulation.models import NoisyPlackettLuce
-from bordatheory.simulation.repeats import Pilot
+from bordatheory.simulation.pilot import Pilot
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from bordatheory.reading.entry import ReadingOptions, check_keywords
 from bordatheory.reading.rankings import Rankings
 from bordatheory.simulation.error_rates import RATE_KEYS, measured
 from bordatheory.simulation.example import example_rankings
-from bordatheory.simulation.pilots import file_model
+from bordatheory.simulation.file_models import file_model
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenarios
 from bordatheory.simulation.sources import FreshNoise, OneModel, Source

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,6 @@ from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.intervals import binomial_interval
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.randomness import STREAM_FACTS, Random, bulk_stream
 from bordatheory.numerics.reading import Number, Numbers, read_level
 from bordatheory.output.cells import to_text
@@ -27,11 +27,10 @@ from bordatheory.output.table import Table
 from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.laws import law_of
-from bordatheory.simulation.observing import draw_counts
-from bordatheory.simulation.repeats import Pilot
-from bordatheory.simulation.samplers import OneByOne, is_tabulable
+from bordatheory.simulation.pilot import Pilot
+from bordatheory.simulation.samplers import OneByOne, draw_counts, is_tabulable
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
-from bordatheory.simulation.steps import at_step, size_at, step_for
+from bordatheory.simulation.size_search import search_size
 from bordatheory.simulation.subsets import Array, all_orders, all_subsets
 from bordatheory.simulation.theory import least_gap
 from bordatheory.simulation.trials import Stream
@@ -43,8 +42,6 @@ DEFAULT_TRIALS = 400
 
 _RARER_OUTCOMES = 4
 _BATCH = 20
-_ROUGH_SHARE = 10
-_ROUGH_STEPS = 4
 # Showings times gap², at which a verdict is typically likely.
 _TYPICAL_EXPOSURE = 4
 
@@ -52,6 +49,9 @@ _TYPICAL_EXPOSURE = 4
 class PowerRow(ScenarioRow):
     power: Fraction
     rankings: int | None
+    rankings_low: int | None
+    rankings_high: int | None
+    """From a pilot: the sizes at the two ends of an interval for its gap. The higher is None if the gap may be 0."""
     certain_rate: float | None
     """Of fresh studies of that size, in which `rank` is certain and right."""
     ci_low: float | None
@@ -124,35 +124,43 @@ def count_certain(scenario: Scenario, protocol: Protocol, series: int) -> int:
 
 
 def _search_range(scenario: Scenario) -> tuple[int, int]:
-    """A first step to try, and the last. A first one that is past a limit is refused."""
+    """A first size to try, and the last. A first one that is past a limit is refused."""
     design, gap, width = scenario.design, least_gap(scenario), 1 - scenario.setting.beta[-1]
-    first = step_for(_TYPICAL_EXPOSURE * width**2 / (design.exposure * gap**2)) if gap else 1
+    first = math.ceil(_TYPICAL_EXPOSURE * width**2 / (design.exposure * gap**2)) if gap else 1
     advice = "the gap is too small for a verdict"
-    Limit.RANKINGS.check(size_at(first), advice)
+    Limit.RANKINGS.check(first, advice)
     if scenario.pilot.rankings.units is None if scenario.pilot else is_tabulable(design.n, design.m):
-        return first, step_for(Limit.RANKINGS.most) - 1
-    Limit.LISTED_ENTRIES.check(size_at(first) * design.m, advice)
-    return first, step_for(Limit.LISTED_ENTRIES.most // design.m) - 1
+        return first, Limit.RANKINGS.most
+    Limit.LISTED_ENTRIES.check(first * design.m, advice)
+    return first, Limit.LISTED_ENTRIES.most // design.m
 
 
-def _least_step(scenario: Scenario, protocol: Protocol, power: Fraction) -> int | None:
-    @cache
-    def reaches(trials: int, step: int) -> bool:
-        return (
-            count_certain(at_step(scenario, step), replace(protocol, trials=trials), step) >= power * trials
-        )
-
-    (guess, last), rough = _search_range(scenario), max(protocol.trials // _ROUGH_SHARE, 1)
-    found = least_integer(partial(reaches, rough), 1, last, guess, _ROUGH_STEPS)
-    return found and least_integer(partial(reaches, protocol.trials), 1, last, found)
+def _size_range(scenario: Scenario, protocol: Protocol, size: int) -> tuple[int | None, int | None]:
+    """The sizes at the ends of a normal interval for the pilot's gap. A size goes as the gap's inverse square."""
+    pilot, gap = scenario.model.pilot, least_gap(scenario)
+    if pilot is None or gap is None:
+        return None, None
+    top, random = [item - 1 for item in scenario.truth.top], bulk_stream(protocol.seed, Stream.PILOT)
+    has_this_m = (pilot.rankings.lengths == scenario.setting.m).all()
+    lead, error = pilot.lead(top, scenario.setting.beta_label if has_this_m else "linear", random)
+    share = (
+        NormalDist().inv_cdf(float(1 + protocol.confidence) / 2) * error / (lead if lead > 0 else float(gap))
+    )
+    return math.ceil(size / (1 + share) ** 2), math.ceil(size / (1 - share) ** 2) if share < 1 else None
 
 
 def _row(scenario: Scenario, protocol: Protocol, power: Fraction) -> PowerRow:
-    result: dict[str, object] = dict.fromkeys(("rankings", "certain_rate", "ci_low", "ci_high"))
-    if step := _least_step(scenario, protocol, power):
-        count = count_certain(at_step(scenario, step), protocol, series=0)
+    def failures(size: int, trials: int, stream: int) -> int:
+        return trials - count_certain(scenario.resized(size), replace(protocol, trials=trials), 1 + stream)
+
+    keys = ("rankings", "rankings_low", "rankings_high", "certain_rate", "ci_low", "ci_high")
+    result: dict[str, object] = dict.fromkeys(keys)
+    if found := search_size(failures, float(1 - power), *_search_range(scenario), protocol.trials):
+        size = math.ceil(found.size)
+        count = count_certain(scenario.resized(size), protocol, series=0)
         interval = binomial_interval(count, protocol.trials, protocol.confidence)
-        result = dict(zip(result, (size_at(step), count / protocol.trials, *interval), strict=True))
+        values = (size, *_size_range(scenario, protocol, size), count / protocol.trials, *interval)
+        result = dict(zip(keys, values, strict=True))
     inputs: dict[str, Any] = {**scenario.inputs, **protocol.inputs, **result}
     return PowerRow(**inputs, method=Estimator.MEAN, power=power, top=scenario.top, gap=scenario.truth.gap)
 
@@ -175,7 +183,7 @@ def verdict_size(
         k: The size of the top set.
         power: The share of studies in which `rank` is to be certain.
         beta: A scoring rule by name, or the points of each place.
-        trials: How many studies to simulate at each size; 400 by default.
+        trials: How many studies to simulate in the search, and again at the size found; 400 by default.
         seed: The same seed gives the same result.
         confidence: That of `rank`, and of the interval for the share.
         jobs: The worker processes; -1 uses every core.
@@ -205,8 +213,15 @@ def verdict_size(
     )
     if any(row.rankings is None for row in rows):
         summary += " Where no size is shown, the search reached its limit first."
+    ends = ["rankings_low", "rankings_high"] if any(row.rankings_low for row in rows) else []
+    if ends:
+        summary += " The pilot's gap is uncertain, so the true size may be anywhere from rankings_low to rankings_high."
+    if any(row.rankings_low and not row.rankings_high for row in rows):
+        summary += (
+            " Where no upper end is shown, the pilot does not rule out a tie, for which no size suffices."
+        )
     layout = Layout(
-        columns=["rankings", "certain_rate", "ci_low", "ci_high"],
+        columns=["rankings", *ends, "certain_rate", "ci_low", "ci_high"],
         inputs=["n", "m", "k", "beta", "gap", "power", *protocol.inputs],
         decimals=["gap", "power", "confidence"],
     )

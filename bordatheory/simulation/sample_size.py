@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from bordatheory.errors import InputError
@@ -24,13 +23,16 @@ from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.error_rates import DEFAULT_TRIALS, RATE_KEYS, describe_truth, measured
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
-from bordatheory.simulation.steps import at_step, size_at, step_for
+from bordatheory.simulation.size_search import search_size
 from bordatheory.simulation.theory import least_gap, worst_case_size
 from bordatheory.simulation.trials import COUNTING_METHODS
 from bordatheory.work.progress import track
 
 _ERRORS_EXPECTED = 20
 _CONFIRMATIONS = 8
+_TRIALS_IN_A_SEARCH = 3_000
+# A size is confirmed a little above its estimate, since a second attempt would cost as much again.
+_MARGIN = 0.05
 # Bernstein's inequality needs 4·log(pairs/error)/gap² showings for Borda. The search gives up at this many.
 _PATIENCE = 16
 
@@ -49,14 +51,15 @@ class SampleSizeRow(ScenarioRow):
 
 
 def _search_range(scenario: Scenario, error: Fraction) -> tuple[int, int]:
-    """A first step to try, and the last. The scenario has size 1."""
+    """A first size to try, from the normal approximation, and the last. The scenario has size 1."""
     n, k = scenario.setting.n, scenario.setting.k
     gap, width = least_gap(scenario), 1 - scenario.setting.beta[-1]
     if gap is None:
-        return 1, step_for(Limit.STUDY_SIZE.most)
+        return 1, Limit.STUDY_SIZE.most
     unit = 1 / (scenario.design.exposure * gap**2)
     first = unit * width**2 * Fraction(-math.log(error)) / 4
-    return step_for(first), step_for(unit * _PATIENCE * Fraction(math.log(k * (n - k) / error)))
+    last = unit * _PATIENCE * Fraction(math.log(k * (n - k) / error))
+    return math.ceil(first), min(math.ceil(last), Limit.STUDY_SIZE.most)
 
 
 def _passing_rate(protocol: Protocol, error: Fraction) -> float:
@@ -74,25 +77,26 @@ def _passing_rate(protocol: Protocol, error: Fraction) -> float:
 
 
 def _search(scenario: Scenario, protocol: Protocol, error: Fraction) -> tuple[int, dict[str, Any]] | None:
-    """A rough search, a fine one, and then fresh trials that the choice of size cannot have flattered."""
-    (guess, last), rate = _search_range(scenario, error), _passing_rate(protocol, error)
+    """A size and its error rate, on fresh trials that the choice of size cannot have flattered."""
 
-    def passes(trials: int, step: int) -> bool:
-        counts = at_step(scenario, step).run(replace(protocol, trials=trials), series=1)
-        return counts.errors(counts.entrants[0]) <= rate * trials
+    def errors(size: int, trials: int, stream: int) -> int:
+        counts = scenario.resized(size).run(
+            replace(protocol, trials=trials), series=1 + _CONFIRMATIONS + stream
+        )
+        return counts.errors(counts.entrants[0])
 
-    for trials in dict.fromkeys([max(protocol.trials // 10, _least_trials(error)), protocol.trials]):
-        found = least_integer(partial(passes, trials), 1, last, guess)
-        if found is None:
-            return None
-        guess = found
+    trials = max(protocol.trials * 3 // 10, min(protocol.trials, _TRIALS_IN_A_SEARCH), _least_trials(error))
+    rate = max(_passing_rate(protocol, error), 1 / protocol.trials)
+    if not (found := search_size(errors, rate, *_search_range(scenario, error), trials)):
+        return None
+    size = math.ceil(found.size * (1 + min(1.5 * found.relative_error, _MARGIN)))
     for attempt in range(_CONFIRMATIONS):
-        guess += attempt
-        counts = at_step(scenario, guess).run(protocol, series=2 + attempt)
+        size = math.ceil(size * (1 + _MARGIN * attempt))
+        counts = scenario.resized(size).run(protocol, series=1 + attempt)
         # Each attempt takes half of the remaining risk, so all together take at most 1 − confidence.
         result = measured(counts, counts.entrants[0], 1 - (1 - protocol.confidence) / 2**attempt)
         if result["ci_high"] <= error:
-            return size_at(guess), result
+            return size, result
     return None
 
 
@@ -162,7 +166,7 @@ def sample_size(
     sizes: dict[str, Numbers | None] = {"rankings": 1} if p is None else {"p": p}
     scenarios, notes = read_scenarios(choice, k, sizes, beta, tolerance, protocol.methods)
     for scenario in scenarios:
-        check_size(at_step(scenario, _search_range(scenario, level)[0]).design)
+        check_size(scenario.design.resized(_search_range(scenario, level)[0]))
     tasks = [(scenario, name) for scenario in scenarios for name in protocol.methods]
     rows = [_row(scenario, name, protocol, level) for scenario, name in track(tasks, "searches")]
     unit = scenarios[0].design.unit

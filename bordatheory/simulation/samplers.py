@@ -1,4 +1,4 @@
-"""Three exact ways to draw studies, and the choice of the cheapest."""
+"""Four exact ways to draw a design's studies, and the choice of the cheapest."""
 
 import math
 from abc import ABC, abstractmethod
@@ -10,12 +10,47 @@ import numpy as np
 
 from bordatheory.limits import Limit
 from bordatheory.model.design import Design, Rounds
-from bordatheory.numerics.randomness import Random
+from bordatheory.numerics.randomness import Random, binomials, multinomials
 from bordatheory.simulation.alias import AliasTable
 from bordatheory.simulation.laws import Law
-from bordatheory.simulation.observing import draw_counts, draw_subsets
-from bordatheory.simulation.studies import Blocks, OrderCounts, RankingList, RoundBlocks, Studies
-from bordatheory.simulation.subsets import Array, rows_of
+from bordatheory.simulation.studies import Blocks, DrawnOrders, OrderCounts, RankingList, RoundBlocks, Studies
+from bordatheory.simulation.subsets import Array, all_subsets, random_subsets, row_keys, rows_of
+
+
+def draw_subsets(design: Design, trials: int, random: Random) -> tuple[Array, Array]:
+    """The trial and the subset of each observed ranking."""
+    if not isinstance(design, Rounds):
+        trial = np.repeat(np.arange(trials), design.size)
+        return trial, random_subsets(len(trial), design.n, design.m, random)
+    if 2 * design.p * design.size < 1:
+        return _draw_rare_subsets(design, trials, random)
+    # Listing the subsets costs at most twice as much as the rankings themselves.
+    subsets = all_subsets(design.n, design.m)
+    observed = binomials(random)(design.size, float(design.p), trials * len(subsets))
+    trial, index = np.divmod(np.repeat(np.arange(len(observed)), observed), len(subsets))
+    return trial, subsets[index]
+
+
+def _draw_rare_subsets(design: Rounds, trials: int, random: Random) -> tuple[Array, Array]:
+    """Poisson darts at rate −log(1 − p) hit each round of each subset with probability exactly p."""
+    p = float(design.p)
+    darts = float(design.expected_rankings) * (-math.log1p(-p) / p if p else 1)
+    trial = np.repeat(np.arange(trials), random.poisson(darts, trials))
+    subsets = random_subsets(len(trial), design.n, design.m, random)
+    keys = row_keys([trial, *subsets.T, random.integers(design.size, size=len(trial))])
+    distinct = np.unique(keys, return_index=True)[1]
+    return trial[distinct], subsets[distinct]
+
+
+def draw_counts(design: Design, tables: Array, trials: int, random: Random) -> Array:
+    """How often each order of each subset is observed, in each trial."""
+    subsets = tables.shape[-2]
+    if isinstance(design, Rounds):
+        observed = binomials(random)(design.size, float(design.p), (trials, subsets))
+    else:
+        observed = multinomials(np.full(trials, design.size), np.ones(subsets), random)
+    return multinomials(observed, tables, random)
+
 
 _MAX_TABULATED_ORDERS = 1 << 20
 _MAX_BLOCK_ROUNDS = 16
@@ -26,6 +61,8 @@ _MAX_BATCH = 1000
 _PER_LISTED_ENTRY = 40
 _PER_COUNTED_ORDER = 25
 _PER_BLOCK = 5
+_PER_TABULATED_RANKING = 8
+_PER_TRIAL_FROM_A_TABLE = 20_000
 _PER_SUBSET_MEMBER = 5
 
 
@@ -68,6 +105,19 @@ class ByCounts(Sampler):
 
     def draw(self, trials: int, random: Random) -> OrderCounts:
         return OrderCounts(self.n, self.m, draw_counts(self.design, self._table, trials, random))
+
+
+class FromTable(Sampler):
+    """Tabulates the orders of all subsets, so that one draw settles both a random subset and its order."""
+
+    def __init__(self, law: Law, design: Design) -> None:
+        super().__init__(law, design)
+        self._table = AliasTable(law.table().reshape(1, -1))
+        self.batch = batch_size(design.size + math.comb(law.n, law.m) * law.m)
+
+    def draw(self, trials: int, random: Random) -> DrawnOrders:
+        drawn = [self._table.draw(self.design.size, random)[0] for _ in range(trials)]
+        return DrawnOrders(self.n, self.m, np.array(drawn, np.int32))
 
 
 class ByBlocks(Sampler):
@@ -125,8 +175,11 @@ def check_size(design: Design) -> None:
     Limit.STUDY_SIZE.check(max(design.expected_rankings, Fraction(design.size)))
 
 
-def choose_sampler(law: Law, design: Design) -> Sampler:
-    """The choice depends on the sizes alone, so a seed gives the same studies to every estimator."""
+def choose_sampler(law: Law, design: Design, is_search: bool = False) -> Sampler:
+    """The cheapest sampler. It depends on the sizes alone, so a seed gives the same studies to every estimator.
+
+    Only a search may draw from a table, since that would change what a seed has always given in `simulate`.
+    """
     n, m = law.n, law.m
     check_size(design)
     if not is_tabulable(n, m):
@@ -138,4 +191,7 @@ def choose_sampler(law: Law, design: Design) -> Sampler:
         blocks = math.ceil(design.size / length)
         if blocks * _PER_BLOCK < min(listing, counting):
             return ByBlocks(law, design)
+    tabulating = entries / m * _PER_TABULATED_RANKING + _PER_TRIAL_FROM_A_TABLE / math.comb(n, m)
+    if is_search and not isinstance(design, Rounds) and tabulating < min(listing, counting):
+        return FromTable(law, design)
     return OneByOne(law, design) if listing < counting else ByCounts(law, design)

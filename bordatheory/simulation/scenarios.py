@@ -1,7 +1,7 @@
 """The rows of a simulation, each checked before any is run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -17,7 +17,7 @@ from bordatheory.numerics.randomness import read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_choices, read_integer, read_level
 from bordatheory.output.table import Row
 from bordatheory.simulation.choices import ModelChoice
-from bordatheory.simulation.repeats import Pilot
+from bordatheory.simulation.pilot import Pilot
 from bordatheory.simulation.sources import OneModel
 from bordatheory.simulation.trials import Entrant, ErrorCounts, read_trials, run_trials
 from bordatheory.simulation.truth import Truth, find_truth, item_names
@@ -84,8 +84,13 @@ class Scenario:
         names = item_names(self.model)
         return [names[item - 1] for item in self.truth.top]
 
+    def resized(self, size: int) -> "Scenario":
+        """The same with so many rounds or rankings."""
+        return replace(self, design=self.design.resized(size))
+
     def run(self, protocol: Protocol, series: int = 0) -> ErrorCounts:
-        source = OneModel(self.model, self.design, self.setting.k, self.setting.beta)
+        """Counts each estimator's errors. Series 0 is that of `simulate`, and a search takes the others."""
+        source = OneModel(self.model, self.design, self.setting.k, self.setting.beta, is_search=series > 0)
         entrants = [Entrant(method, self.setting.beta) for method in protocol.methods]
         options = {"tolerance": self.tolerance, "jobs": protocol.jobs, "series": series}
         return run_trials(source, entrants, protocol.trials, protocol.seed, **options)

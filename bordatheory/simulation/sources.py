@@ -11,8 +11,7 @@ from bordatheory.numerics.randomness import Random
 from bordatheory.numerics.reading import Number
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.models import add_noise, plackett_luce_table, read_sigma
-from bordatheory.simulation.observing import draw_counts
-from bordatheory.simulation.samplers import batch_size, choose_sampler
+from bordatheory.simulation.samplers import batch_size, choose_sampler, draw_counts
 from bordatheory.simulation.studies import OrderCounts, Studies
 from bordatheory.simulation.subsets import Array, all_places, occurrences
 from bordatheory.simulation.truth import true_order
@@ -28,9 +27,11 @@ class Source(ABC):
 
 
 class OneModel(Source):
-    def __init__(self, model: RankingModel, design: Design, k: int, beta: Beta) -> None:
+    def __init__(
+        self, model: RankingModel, design: Design, k: int, beta: Beta, is_search: bool = False
+    ) -> None:
         self._is_top = np.isin(np.arange(model.n), true_order(model, beta, k)[:k])
-        self._sampler = choose_sampler(law_of(model), design)
+        self._sampler = choose_sampler(law_of(model), design, is_search)
         self.k, self.batch = k, self._sampler.batch
 
     def draw(self, trials: int, random: Random) -> tuple[Studies, Array]:

@@ -197,6 +197,24 @@ class OrderCounts(SubsetSums):
         return OrderCounts(self.n, self.m, self._counts[trials])
 
 
+class DrawnOrders(SubsetSums):
+    """`drawn` holds, by trial and ranking, the index of an order among those of all subsets, laid end to end."""
+
+    def __init__(self, n: int, m: int, drawn: Array) -> None:
+        super().__init__(n, m, len(drawn), drawn.shape[1])
+        self._drawn = drawn
+
+    def _sum(self, values: Array) -> Array:
+        sums = np.zeros((self.trials, len(all_subsets(self.n, self.m))), np.int64)
+        for own, drawn in zip(sums, self._drawn, strict=True):
+            subsets = drawn // len(values)
+            np.add.at(own, subsets, values.take(drawn - subsets * len(values), mode="clip"))
+        return sums.T
+
+    def select(self, trials: Array) -> "DrawnOrders":
+        return DrawnOrders(self.n, self.m, self._drawn[trials])
+
+
 @dataclass(frozen=True)
 class Blocks:
     """Blocks of rounds. `drawn`, by subset, block and trial, holds row numbers of `contents`."""

@@ -31,6 +31,7 @@ class Stream(IntEnum):
     RINGS = 2
     SAVED_STUDY = 3
     VERDICTS = 4
+    PILOT = 5
 
 
 def read_trials(trials: Number) -> int:

@@ -20,7 +20,7 @@ _MODEL_OPTIONS = {
 
 
 def _choose_model(m: str | None, **given: Any) -> "ModelChoice":
-    from bordatheory.simulation import choices, pilots
+    from bordatheory.simulation import choices, file_models
 
     present = {name: value for name, value in given.items() if value is not None}
     kinds = [kind for kind in _MODEL_OPTIONS if kind in present]
@@ -30,7 +30,7 @@ def _choose_model(m: str | None, **given: Any) -> "ModelChoice":
     if strays := [name for name in present if name not in _MODEL_OPTIONS[kind]]:
         raise InputError(f"{options.flag(strays[0], present[strays[0]])} does not go with --{kind}")
     if kind == "file":
-        return pilots.file_model(main, m, **present)
+        return file_models.file_model(main, m, **present)
     if m is None:
         raise InputError("give --m, the items in one ranking")
     if kind == "family":

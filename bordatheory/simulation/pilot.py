@@ -1,11 +1,18 @@
-"""Further studies like one pilot, with its judges and its cut ballots, drawn from it with replacement."""
+"""A pilot study, and further studies like it, with its judges and its cut ballots, drawn from it with replacement."""
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
+from bordatheory.confidence.tally import tally
+from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.randomness import Random, multinomials
 from bordatheory.reading.rankings import Rankings, Unranked, spans
+
+_RESAMPLES = 100
+_LARGEST_RESAMPLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,3 +39,16 @@ class Pilot:
         return rankings.taking(
             rows, rankings.counts[rows], np.repeat(np.arange(len(chosen)), heights[chosen])
         )
+
+    def lead(self, top: Collection[int], beta: Scoring, random: Random) -> tuple[float, float]:
+        """The lead of the weakest of `top` over the best other item, and its standard error by the bootstrap."""
+
+        def means(rankings: Rankings) -> list[float]:
+            return [float(mean or 0) for mean in tally(rankings, beta, self.missing).means]
+
+        own, size = means(self.rankings), min(len(self.rankings), _LARGEST_RESAMPLE)
+        last_in = min(top, key=own.__getitem__)
+        first_out = max((item for item in range(len(own)) if item not in top), key=own.__getitem__)
+        resampled = np.array([means(self.draw(size, random)) for _ in range(_RESAMPLES)])
+        spread = float(np.std(resampled[:, last_in] - resampled[:, first_out]))
+        return own[last_in] - own[first_out], spread * math.sqrt(size / len(self.rankings))

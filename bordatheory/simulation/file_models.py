@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Unpack
 
@@ -19,7 +19,7 @@ from bordatheory.reading.entry import ReadingOptions, Source, read_rankings
 from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.simulation.choices import ModelChoice
 from bordatheory.simulation.models import CompleteRankings
-from bordatheory.simulation.repeats import Pilot
+from bordatheory.simulation.pilot import Pilot
 
 _WIDEST_STRENGTH = 300
 _FLATTERED = "A pilot's gaps are themselves uncertain, and a small pilot tends to overstate them."
@@ -44,6 +44,19 @@ def _fitted_weights(rankings: Rankings, unranked: str | None) -> list[str]:
     return [f"{weight:.6g}" for weight in np.exp(np.clip(strengths, -_WIDEST_STRENGTH, _WIDEST_STRENGTH))]
 
 
+def _models_of(pilot: Pilot, rankings: Rankings, unranked: str | None) -> Callable[[Number], RankingModel]:
+    """A function from m to the model that the rankings give."""
+    weights = None if _can_be_resampled(rankings) else _fitted_weights(rankings, unranked)
+
+    @cache
+    def of_size(m: Number) -> RankingModel:
+        model = PlackettLuce(weights, m, rankings.names) if weights else _resampled(rankings, m)
+        model.pilot = pilot
+        return model
+
+    return of_size
+
+
 def pilot_model(
     source: Source, m: Number, unranked: str | None = None, **options: Unpack[ReadingOptions]
 ) -> RankingModel:
@@ -60,9 +73,7 @@ def pilot_model(
     Fraction(1, 2)
     """
     rankings = read_rankings(source, unranked=unranked, **options)
-    if _can_be_resampled(rankings):
-        return _resampled(rankings, m)
-    return PlackettLuce(_fitted_weights(rankings, unranked), m, rankings.names)
+    return _models_of(Pilot(*with_meaning(rankings, unranked)), rankings, unranked)(m)
 
 
 def file_model(
@@ -87,12 +98,11 @@ def file_model(
     name = "" if isinstance(source, Rankings) else f" in {Path(source).name}"
     notes = [*([str(rankings.reading)] if rankings.reading else []), *rankings.notes]
     notes += (f"Set aside {count:,} rows {reason}." for reason, count in rankings.set_aside.items())
-    of_size: Callable[[int], RankingModel]
+    of_size = _models_of(pilot, rankings, unranked)
     if _can_be_resampled(rankings):
-        label, of_size = f"the {len(rankings):,} complete rankings", cache(partial(_resampled, rankings))
+        label = f"the {len(rankings):,} complete rankings"
     else:
         label = f"Plackett-Luce fitted to the {len(rankings):,} rankings"
-        of_size = cache(partial(PlackettLuce, _fitted_weights(rankings, unranked), names=rankings.names))
         notes.append(_FLATTERED)
     sizes = usual if m is None else m
     if is_repeated and read_numbers(sizes, "m") != [usual]:
