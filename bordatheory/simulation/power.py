@@ -13,7 +13,6 @@ import numpy as np
 from bordatheory.confidence.judgement import certain_top, judge
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.limits import Limit
-from bordatheory.model.design import Design
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Scoring
@@ -25,6 +24,7 @@ from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.reading.rankings import Rankings, Unranked
+from bordatheory.simulation.alias import AliasTable
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.pilot import Pilot
@@ -41,7 +41,9 @@ from bordatheory.work.progress import track
 DEFAULT_TRIALS = 400
 
 _RARER_OUTCOMES = 4
-_BATCH = 20
+_BATCH = 25
+# So many single rankings cost as much to draw as the count of one order.
+_DRAWS_FOR_A_COUNT = 10
 # Showings times gap², at which a verdict is typically likely.
 _TYPICAL_EXPOSURE = 4
 
@@ -60,12 +62,8 @@ class PowerRow(ScenarioRow):
     gap: Fraction | Enclosure | None
 
 
-def _is_counted(design: Design) -> bool:
-    """Whether it is cheaper to draw how often each order occurs."""
-    return is_tabulable(design.n, design.m) and math.perm(design.n, design.m) < design.size
-
-
 def _drawing(scenario: Scenario) -> Callable[[Random], Rankings]:
+    """A function that draws one study of the scenario."""
     model, design, names = scenario.model, scenario.design, tuple(item_names(scenario.model))
 
     def study(orders: Array, counts: Array) -> Rankings:
@@ -75,14 +73,20 @@ def _drawing(scenario: Scenario) -> Callable[[Random], Rankings]:
 
     if scenario.pilot:
         return partial(scenario.pilot.draw, design.size)
-    if not _is_counted(design):
+    if not is_tabulable(model.n, model.m) or design.size < math.comb(model.n, model.m):
         sampler = OneByOne(law_of(model), design)
         return lambda random: study(sampler.draw(1, random).orders(), np.ones(design.size, np.int64))
-    table, every = law_of(model).table(), all_subsets(model.n, model.m)[:, all_orders(model.m)]
+    table = law_of(model).table()
+    orders = all_subsets(model.n, model.m)[:, all_orders(model.m)].reshape(-1, model.m).astype(np.int16)
+    outcomes = AliasTable(table.reshape(1, -1))
 
     def draw(random: Random) -> Rankings:
-        (counts,) = draw_counts(design, table, 1, random).astype(np.int64)
-        return study(every[counts > 0], counts[counts > 0])
+        if design.size < _DRAWS_FOR_A_COUNT * table.size:
+            counts = np.bincount(outcomes.draw(design.size, random)[0])
+        else:
+            counts = draw_counts(design, table, 1, random).astype(np.int64).ravel()
+        seen = np.flatnonzero(counts)
+        return study(orders.take(seen, axis=0), counts[seen])
 
     return draw
 
