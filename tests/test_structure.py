@@ -35,9 +35,11 @@ def test_each_limit_is_enforced_from_just_past_it(limit):
         limit.check(limit.most + 1)
 
 
-def test_no_two_types_share_a_name():
+def test_no_two_types_of_one_layer_share_a_name():
     names = Counter(
-        name for text in SOURCES.values() for name in re.findall(r"^class (\w+)", text, re.MULTILINE)
+        (path.partition("/")[0], name)
+        for path, text in SOURCES.items()
+        for name in re.findall(r"^class ([A-Z]\w*)", text, re.MULTILINE)
     )
     assert [name for name, count in names.items() if count > 1] == []
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bordatheory.errors import InputError
 from bordatheory.output.phrases import counted
+from bordatheory.reading.bad_rows import BadRows
 from bordatheory.reading.cells import BLANK, likeness, natural_order, whole_value
 from bordatheory.reading.drafts import DraftError, Question
 from bordatheory.reading.entries import NOBODY, TIE, Entries, numbers_in, picked_slots, read_entries
@@ -14,7 +15,6 @@ from bordatheory.reading.grid import Grid, factorise_texts
 from bordatheory.reading.groups import determines, filled_down, first_rows, joint, ranking_of_rows, ranks_rise
 from bordatheory.reading.rankings import Flags, Integers, Rankings, Unranked, assemble, reasons_text, repeats
 from bordatheory.reading.reading import Reading, Role
-from bordatheory.reading.screen import Screen
 
 _FEW_BAD = 0.1
 _LARGEST_COUNT = 2 * 10**9
@@ -29,37 +29,37 @@ class _Rows(NamedTuple):
     """For each row, the first item's wins, the second's, and their ties."""
 
 
-def _counts(screen: Screen, column: int) -> Integers:
+def _counts(bad_rows: BadRows, column: int) -> Integers:
     def value(text: str) -> int:
         whole = whole_value(text)
         return -1 if whole is None else min(whole, _LARGEST_COUNT)
 
-    values: Integers = screen.grid.translate(screen.grid.codes[:, column], value, np.int64)
-    screen.refuse_cells(values < 0, column, "is no count. Write a whole number with no separators")
+    values: Integers = bad_rows.grid.translate(bad_rows.grid.codes[:, column], value, np.int64)
+    bad_rows.refuse_cells(values < 0, column, "is no count. Write a whole number with no separators")
     return values
 
 
-def _wins(screen: Screen, reading: Reading) -> Integers:
-    outcomes = np.zeros((len(screen.grid), 3), dtype=np.int64)
+def _wins(bad_rows: BadRows, reading: Reading) -> Integers:
+    outcomes = np.zeros((len(bad_rows.grid), 3), dtype=np.int64)
     for kind, column in (*enumerate(reading[Role.WINS]), *((2, ties) for ties in reading[Role.TIES])):
-        values = numbers_in(screen.grid, reading, column)
+        values = numbers_in(bad_rows.grid, reading, column)
         is_count = np.isfinite(values) & (values >= 0) & (values == np.floor(values))
-        screen.refuse_cells(~is_count & (values != BLANK), column, "is no count. Write a whole number")
+        bad_rows.refuse_cells(~is_count & (values != BLANK), column, "is no count. Write a whole number")
         outcomes[is_count, kind] += np.minimum(values[is_count], _LARGEST_COUNT).astype(np.int64)
     if not reading[Role.WINS]:
-        screen.refuse_cells(outcomes[:, 2] > 1, reading[Role.TIES][0], "is no flag for a draw")
+        bad_rows.refuse_cells(outcomes[:, 2] > 1, reading[Role.TIES][0], "is no flag for a draw")
         outcomes[:, 0] = outcomes[:, 2] == 0
     if reading.one_outcome:
-        screen.refuse(np.flatnonzero(outcomes.sum(axis=1) > 1), "more than one outcome is flagged")
-    screen.set_aside(outcomes.sum(axis=1) == 0, "with no winner")
+        bad_rows.refuse(np.flatnonzero(outcomes.sum(axis=1) > 1), "more than one outcome is flagged")
+    bad_rows.set_aside(outcomes.sum(axis=1) == 0, "with no winner")
     return outcomes
 
 
-def _two_verdicts(screen: Screen, reading: Reading) -> Integers:
+def _two_verdicts(bad_rows: BadRows, reading: Reading) -> Integers:
     """Each row's wins and ties. Two verdicts make one outcome, unless a win meets a tie; then all rows keep both."""
     verdicts = zip(reading[Role.BEST], (False, reading.layout == "both-orders"), strict=True)
-    slots = np.column_stack([picked_slots(screen, reading, *verdict) for verdict in verdicts])
-    screen.set_aside((slots == NOBODY).any(axis=1), "with no winner")
+    slots = np.column_stack([picked_slots(bad_rows, reading, *verdict) for verdict in verdicts])
+    bad_rows.set_aside((slots == NOBODY).any(axis=1), "with no winner")
     outcomes = np.column_stack([(slots == kind).sum(axis=1) for kind in (0, 1, TIE)])
     if (outcomes[:, 2] == 1).any():
         return outcomes
@@ -74,58 +74,60 @@ def unit_cells(grid: Grid, reading: Reading, column: int) -> Integers:
     return grid.translate(cells, lambda text: spellings.setdefault(likeness(text), len(spellings)), np.int32)
 
 
-def _refuse_misfits(screen: Screen, reading: Reading, rankings: Integers) -> None:
+def _refuse_misfits(bad_rows: BadRows, reading: Reading, rankings: Integers) -> None:
     """Cells that contradict the reading, whatever the layout."""
-    grid, key, used = screen.grid, reading[Role.KEY], reading.used
+    grid, key, used = bad_rows.grid, reading[Role.KEY], reading.used
     # A cell beyond the header means that a separator inside a name has shifted the row.
     beyond = [column for column in range(grid.titled_width, grid.width) if column not in used]
-    screen.refuse(
+    bad_rows.refuse(
         np.flatnonzero(grid.codes[:, beyond].any(axis=1)),
         f"there are more cells than the header's {grid.titled_width}. Give each column a title, and put "
         "quotation marks around a name that contains the separator",
     )
     for column in key:
-        screen.refuse_cells(grid.codes[:, column] == 0, column, "should say which ranking the row belongs to")
+        bad_rows.refuse_cells(
+            grid.codes[:, column] == 0, column, "should say which ranking the row belongs to"
+        )
     for column in (*reading[Role.COUNT], *reading[Role.UNIT]) if key else ():
         cells = unit_cells(grid, reading, column)
         differs = cells != cells[first_rows(rankings)][rankings]
-        screen.refuse_cells(differs, column, "differs within one ranking")
+        bad_rows.refuse_cells(differs, column, "differs within one ranking")
     for column in reading[Role.UNIT] if reading.unit_required else ():
         blank = unit_cells(grid, reading, column) == 0
         if joint(rankings[blank]).max(initial=0) > 0:
             advice = "Fill down any merged cells or, if all rankings are independent, pass --unit ranking"
-            screen.refuse_cells(blank, column, f"names no unit. {advice}")
+            bad_rows.refuse_cells(blank, column, f"names no unit. {advice}")
 
 
-def _read_rows(screen: Screen, reading: Reading) -> _Rows:
-    grid, key = screen.grid, reading[Role.KEY]
+def _read_rows(bad_rows: BadRows, reading: Reading) -> _Rows:
+    grid, key = bad_rows.grid, reading[Role.KEY]
     rankings = ranking_of_rows(grid, key)
     if key:
         rankings = joint(first_rows(rankings))[rankings]
     counts: Integers = np.broadcast_to(np.int64(1), len(grid))
     for column in reading[Role.COUNT]:
-        counts = _counts(screen, column)
-    _refuse_misfits(screen, reading, rankings)
+        counts = _counts(bad_rows, column)
+    _refuse_misfits(bad_rows, reading, rankings)
     rejected = set(map(likeness, reading.rejected))
     for column in reading[Role.STATUS]:
         is_rejected = grid.translate(grid.codes[:, column], lambda text: likeness(text) in rejected, bool)
-        screen.set_aside(is_rejected, f"marked as invalid under {grid.title(column)!r}")
-    entries = read_entries(screen, reading, rankings if key else None)
+        bad_rows.set_aside(is_rejected, f"marked as invalid under {grid.title(column)!r}")
+    entries = read_entries(bad_rows, reading, rankings if key else None)
     if reading.layout == "maxdiff" and entries.ranks is not None:
         marks = np.bincount(rankings[entries.rows], entries.ranks != 0, len(grid))
-        screen.set_aside((marks == 0)[rankings], "with no winner")
+        bad_rows.set_aside((marks == 0)[rankings], "with no winner")
     outcomes = None
     if reading[Role.WINS] or reading[Role.TIES]:
-        outcomes = _wins(screen, reading)
+        outcomes = _wins(bad_rows, reading)
     elif reading[Role.BEST][1:]:
-        outcomes = _two_verdicts(screen, reading)
+        outcomes = _two_verdicts(bad_rows, reading)
     return _Rows(entries, rankings, counts, outcomes)
 
 
-def _bad_rows(screen: Screen, reading: Reading, spoilt: Flags) -> InputError:
-    found, number = f"{screen.complaints[min(screen.complaints)].removesuffix('.')}.", int(spoilt.sum())
+def _refusal_of(bad_rows: BadRows, reading: Reading, spoilt: Flags) -> InputError:
+    found, number = f"{bad_rows.complaints[min(bad_rows.complaints)].removesuffix('.')}.", int(spoilt.sum())
     is_ballot = not reading.lists_what_was_shown and reading.layout != "by-judge"
-    if screen.repeating == min(screen.complaints) and is_ballot and spoilt.mean() <= 0.5:
+    if bad_rows.repeating == min(bad_rows.complaints) and is_ballot and spoilt.mean() <= 0.5:
         text = f"{found} The draft keeps the first mention of each name; --skip-bad-rows sets such rankings aside."
         return DraftError([Question(text, {"repeats": "first"})])
     if spoilt.mean() <= 0.5 and number <= max(1, _FEW_BAD * len(spoilt)):
@@ -135,15 +137,15 @@ def _bad_rows(screen: Screen, reading: Reading, spoilt: Flags) -> InputError:
     return InputError(f"{found} Of {len(spoilt):,} rankings, {number:,} cannot be read.{more}")
 
 
-def _unusable(screen: Screen, reading: Reading, rankings: Integers) -> dict[str, Flags]:
+def _unusable(bad_rows: BadRows, reading: Reading, rankings: Integers) -> dict[str, Flags]:
     """The rows to set aside, by reason. A bad row takes its whole ranking with it."""
-    reasons = dict(screen.void)
-    if screen.complaints:
-        spoilt = np.bincount(rankings, screen.bad) > 0
+    reasons = dict(bad_rows.void)
+    if bad_rows.complaints:
+        spoilt = np.bincount(rankings, bad_rows.bad) > 0
         if not (reading.skip_bad_rows and spoilt.mean() <= 0.5):
-            raise _bad_rows(screen, reading, spoilt)
+            raise _refusal_of(bad_rows, reading, spoilt)
         reasons = {"that could not be read": spoilt[rankings], **reasons}
-    unusable, taken = {}, np.zeros(len(screen.grid), dtype=bool)
+    unusable, taken = {}, np.zeros(len(bad_rows.grid), dtype=bool)
     for reason, flagged in reasons.items():
         if (flagged & ~taken).any():
             unusable[reason], taken = flagged & ~taken, taken | flagged
@@ -193,9 +195,9 @@ def _sides(grid: Grid, reading: Reading, rows: _Rows) -> tuple[Integers | None, 
     _, at, items, ranks, _, slots = rows.entries
     for column in reading[Role.SHOWN]:
         cells = grid.codes[:, column]
-        screen = Screen(grid)
-        screen.refuse_cells(cells == 0, column, "should say where the item was shown")
-        for complaint in screen.complaints.values():
+        bad_rows = BadRows(grid)
+        bad_rows.refuse_cells(cells == 0, column, "should say where the item was shown")
+        for complaint in bad_rows.complaints.values():
             raise InputError(complaint)
         names = tuple(sorted(_texts(grid, column), key=natural_order))
         side_of = {name: side for side, name in enumerate(("", *names), -1)}
@@ -271,8 +273,8 @@ def _as_long_table(grid: Grid, reading: Reading) -> tuple[Grid, Reading]:
         raise InputError(
             "in the by-judge layout each column is one ranking, so no column can be a count or a unit"
         )
-    _refuse_misfits(screen := Screen(grid), reading, np.arange(len(grid)))
-    for complaint in screen.complaints.values():
+    _refuse_misfits(bad_rows := BadRows(grid), reading, np.arange(len(grid)))
+    for complaint in bad_rows.complaints.values():
         raise InputError(complaint)
     kept = [item, *reading[Role.STATUS]]
     keys = np.repeat(len(grid.words) + np.arange(len(judges)), len(grid))
@@ -295,9 +297,9 @@ def apply(grid: Grid, reading: Reading) -> Rankings:
     unranked = _missing_items(grid, reading)
     grid, used = _as_long_table(grid, reading) if reading.layout == "by-judge" else (grid, reading)
     grid, notes = _with_keys_mended(grid, used)
-    screen = Screen(grid)
-    rows = _read_rows(screen, used)
-    unusable = _unusable(screen, used, rows.rankings)
+    bad_rows = BadRows(grid)
+    rows = _read_rows(bad_rows, used)
+    unusable = _unusable(bad_rows, used, rows.rankings)
     aside = {
         reason: int(flagged.sum() if used[Role.KEY] else np.maximum(rows.counts[flagged], 1).sum())
         for reason, flagged in unusable.items()
@@ -307,7 +309,7 @@ def apply(grid: Grid, reading: Reading) -> Rankings:
         grid = grid.rows(~np.any(list(unusable.values()), axis=0))
         if not len(grid):
             raise InputError(f"there are no rankings{reasons_text(aside)}")
-        rows = _read_rows(Screen(grid), used)
+        rows = _read_rows(BadRows(grid), used)
     rankings = _assembled(grid, used, rows).setting_aside(aside).noting(*notes)
     was_shown = reading.lists_what_was_shown
     return replace(rankings, reading=reading, unranked=unranked, lists_what_was_shown=was_shown)

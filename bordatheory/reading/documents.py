@@ -92,6 +92,7 @@ def _cell_text(cell: object) -> str:
 
 
 def grid_of_workbook(path: Path, sheet: str | None) -> Grid:
+    """The grid of the named sheet, or of the only filled one."""
     check_readable(path)
     try:
         with CalamineWorkbook.from_path(path) as book:

@@ -13,6 +13,8 @@ _MOST_TITLES = 8
 
 
 class Question(NamedTuple):
+    """Something that a file leaves open, with the draft's answer."""
+
     text: str
     """What is open, what the draft takes to be true, and what else could be said."""
     answer: Mapping[str, Any]
@@ -59,6 +61,7 @@ def merged(answers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def arguments(options: Mapping[str, Any]) -> list[str]:
+    """Python's keywords as the words of a command."""
     words: list[str] = []
     for key, value in options.items():
         flag = ("--no-" if value is False else "--") + key.replace("_", "-")

@@ -34,6 +34,8 @@ _SAID_BY_A_READING = ("layout", "columns", "header", "best", "count", "unit", "i
 
 
 class ReadingOptions(TypedDict, total=False):
+    """The keywords that say how a file is read."""
+
     layout: str | None
     columns: Columns | None
     header: bool | None
@@ -52,6 +54,7 @@ class ReadingOptions(TypedDict, total=False):
 
 
 def check_keywords(options: ReadingOptions) -> None:
+    """Raises TypeError for a keyword that is no reading option."""
     if unknown := options.keys() - ReadingOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword {min(unknown)!r}")
 

@@ -40,6 +40,8 @@ _Batch = tuple[Integers, Integers]
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """A table of text, with its header and where each row came from."""
+
     codes: Integers
     """Indices into `words`. An empty cell is 0."""
     words: Sequence[str]
@@ -59,6 +61,7 @@ class Grid:
 
     @property
     def width(self) -> int:
+        """How many columns it has."""
         return int(self.codes.shape[1])
 
     @property
@@ -82,9 +85,11 @@ class Grid:
         return self.header[column] if self.header else ""
 
     def where(self, row: int | np.integer[Any]) -> str:
+        """A row's place in the source, such as `line 7`."""
         return f"{self.row_noun} {self.lines[row]}"
 
     def row(self, row: int) -> list[str]:
+        """The texts of one row."""
         return [self.words[code] for code in self.codes[row]]
 
     def title(self, column: int) -> str:
@@ -92,6 +97,7 @@ class Grid:
         return self.heading(column) or f"column {column + 1}"
 
     def rows(self, chosen: slice | Flags | Integers) -> "Grid":
+        """The grid with only these rows."""
         return replace(self, codes=self.codes[chosen], lines=self.lines[chosen])
 
     def sample(self, size: int = 400) -> "Grid":

@@ -22,6 +22,8 @@ _LOOKUP_SIZE = 1 << 24
 
 
 class Unranked(StrEnum):
+    """What a missing item means: that it was not shown, or that it ranks below the rest."""
+
     UNSEEN = "unseen"
     LAST = "last"
 
@@ -102,6 +104,7 @@ class Rankings:
         return replace(self, set_aside=dict(Counter(self.set_aside) + Counter(rows)))
 
     def noting(self, *notes: str) -> "Rankings":
+        """The same with further notes."""
         return replace(self, notes=(*self.notes, *notes))
 
     def orders(self) -> Integers:

@@ -14,6 +14,8 @@ IN_ORDER = ("wide", "cell")
 
 
 class Role(StrEnum):
+    """What a column is used for."""
+
     KEY = "ranking"
     """Rows that agree here make one ranking. Without it, a row is one."""
     ITEM = "items"
@@ -56,6 +58,7 @@ class End(StrEnum):
 
     @property
     def meaning(self) -> str:
+        """In words, for a message."""
         return _MEANINGS[self]
 
 
@@ -85,6 +88,8 @@ def possible_ends(roles: Collection[Role]) -> tuple[End, ...]:
 
 @dataclass(frozen=True)
 class Reading:
+    """The layout of a file, the role of each column, and what each word in its cells means."""
+
     layout: str
     roles: Roles
     best: End | None
@@ -132,10 +137,12 @@ class Reading:
 
     @property
     def used(self) -> set[int]:
+        """The columns that have a role."""
         return {column for columns in self.roles.values() for column in columns}
 
     @property
     def lists_what_was_shown(self) -> bool:
+        """Whether a missing item can only be one that was not shown."""
         return self.layout in LISTING_WHAT_WAS_SHOWN
 
     @property

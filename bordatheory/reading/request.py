@@ -18,12 +18,14 @@ _NUMBERS = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 
 def split(columns: Columns | None) -> list[str]:
+    """The titles in a list, or in a text with commas."""
     if isinstance(columns, str):
         columns = next(csv.reader([columns.replace("\n", " ")], skipinitialspace=True), [])
     return [tidy(str(column)) for column in ([columns] if isinstance(columns, int) else columns or ())]
 
 
 def column_called(grid: Grid, wanted: str) -> int:
+    """The index of the column with this title, or with this number from 1."""
     for spelling in (str, str.casefold):
         for row in (grid.header, grid.codes_above):
             found = [column for column, title in enumerate(row) if spelling(title) == spelling(wanted)]
@@ -41,6 +43,7 @@ def column_called(grid: Grid, wanted: str) -> int:
 
 
 def is_by_number(wanted: str) -> bool:
+    """Whether the text names columns as `3` or `3-7` does."""
     return bool(_NUMBERS.fullmatch(wanted))
 
 
@@ -63,6 +66,8 @@ def columns_called(grid: Grid, wanted: Sequence[str]) -> list[int]:
 
 @dataclass(frozen=True)
 class Request:
+    """The options that the user has given."""
+
     layout: str | None = None
     columns: Sequence[str] = ()
     header: bool | None = None

@@ -163,6 +163,7 @@ def _checked(data: Any) -> Saved:
 
 
 def load(path: FilePath) -> Saved:
+    """The reading in a file. Raises InputError if it is none, or is of a later version."""
     text = read_text(Path(path), None)
     try:
         return _checked(json.loads(text))

@@ -21,6 +21,7 @@ _PADDING = " \t\n\r\xa0\u2009\u202f\u3000\u200b\ufeff"
 
 
 def check_readable(path: Path) -> None:
+    """Raises InputError unless the path is a file within the size limit."""
     try:
         size = path.stat().st_size
     except OSError as error:
@@ -67,6 +68,7 @@ def tidy(text: str) -> str:
 
 
 def line_at(text: str, position: int) -> int:
+    """The number of the line that holds this position."""
     return text.count("\n", 0, position) + 1
 
 

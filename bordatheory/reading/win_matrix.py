@@ -19,6 +19,7 @@ _NO_VALUE = {"", "-", "–", "—", "x", "na", "n/a", "#n/a", "nan", "null", "no
 
 
 def check_matrix_size(size: int) -> None:
+    """Raises InputError for too few items or too many."""
     if size < 2:
         raise InputError("a matrix needs at least 2 items")
     Limit.MATRIX_ITEMS.check(size)

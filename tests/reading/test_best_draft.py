@@ -101,6 +101,45 @@ def test_every_question_describes_the_one_draft(saved):
     assert ["the best comes last" in question.text for question in error.questions] == [True, True]
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "columns"),
+    [
+        ("id,block,position,label,value", "{i},1,{j},{name},{mark}", "id,label,value"),
+        ("race,horse_no,horse,result,win_odds", "{i},{j},{name},{turn},{j}.5", "race,horse,result"),
+    ],
+)
+def test_a_place_on_the_screen_or_the_card_is_not_the_outcome(saved, header, row, columns):
+    turns = (
+        (i, j, name, (i + j) % 4 + 1) for i, order in enumerate(ORDERS) for j, name in enumerate(order, 1)
+    )
+    rows = [row.format(i=i, j=j, name=name, turn=t, mark=(1, 0, 0, -1)[t - 1]) for i, j, name, t in turns]
+    path = saved("\n".join([header, *rows]))
+    used = read_rankings(path, **draft(path).options).reading.columns
+    assert [
+        used[role][0] for role in used if role in ("ranking", "items", "ranks", "marks")
+    ] == columns.split(",")
+
+
+def test_initials_name_the_winner_and_the_loser(saved):
+    rows = [(2020, a, 70 + i % 9, b, 60 + i % 7) for i, (a, b) in enumerate(PAIRS)]
+    path = saved(table("Season,WTeamID,WScore,LTeamID,LScore", rows))
+    assert read_rankings(path, **draft(path).options).as_lists() == list(map(list, PAIRS))
+
+
+def test_a_constant_is_no_item_and_no_ranking(saved):
+    rows = [("<p>Which?</p>", " ".join(order), "submitted", i) for i, order in enumerate(ORDERS)]
+    assert draft(saved(table("stimulus,needs,_status,_id", rows))).options["columns"] == "needs"
+
+
+def test_ranks_are_found_by_the_stem_of_their_titles(saved):
+    rows = [
+        (*(order.index(name) + 1 for name in NAMES), i % 2, i % 3 % 2, 0, i % 5)
+        for i, order in enumerate(ORDERS)
+    ]
+    path = saved(table("ch.ash,ch.elm,ch.fir,ch.oak,own.ash,own.elm,own.fir,hours", rows))
+    assert len(read_rankings(path, **draft(path).options).names) == 4
+
+
 def test_a_sheets_name_may_state_the_direction(tmp_path):
     book = Workbook()
     book.active.title = "3 = best"

@@ -13,7 +13,7 @@ from bordatheory.reading.guessing.columns import (
     MOST,
     Column,
     Columns,
-    Table,
+    SourceTable,
     numbers_under,
     quoted,
     sharing_values,
@@ -36,7 +36,7 @@ def _named_place(column: Column) -> float | None:
     return _NAMED_PLACES.get(titles.plain(column.title).removesuffix(" choice"))
 
 
-def _by_place(table: Table) -> list[dict[float, Column]]:
+def _by_place(table: SourceTable) -> list[dict[float, Column]]:
     """The columns of each question. Where a place comes twice, the titles' other words tell the questions apart."""
     places = {column: found for column in table.free if (found := titles.place(column.title))}
     named = {
@@ -51,7 +51,7 @@ def _by_place(table: Table) -> list[dict[float, Column]]:
     return []
 
 
-def _doubt_of_places(table: Table, places: Sequence[float], columns: Columns) -> str:
+def _doubt_of_places(table: SourceTable, places: Sequence[float], columns: Columns) -> str:
     counted = [place for place in places if place < math.inf]
     if counted not in (list(range(len(counted))), list(range(1, len(counted) + 1))) or len(counted) < 2:
         return f"the titles {quoted(*columns)} leave out some places"
@@ -70,9 +70,10 @@ def _doubt_of_places(table: Table, places: Sequence[float], columns: Columns) ->
     return ""
 
 
-def _untitled_places(table: Table) -> Iterator[Proposal]:
+def _untitled_places(table: SourceTable) -> Iterator[Proposal]:
     grid, names = table.grid, [column for column in table.names if column.kind is not Kind.BACKGROUND]
     names = names if names[1:] else table.names
+    names = [column for column in names if column.values > 1] or names
     if not names[1:]:
         columns = [c for c in table.numeric if (c.title or not grid.header) and not c.is_about_the_row]
         if columns[1:] and all(titles.is_generic(column.title) for column in columns):
@@ -96,7 +97,7 @@ def _untitled_places(table: Table) -> Iterator[Proposal]:
         yield Proposal("wide", names, doubt)
 
 
-def _wide(table: Table) -> list[Proposal]:
+def _wide(table: SourceTable) -> list[Proposal]:
     found = []
     for series in _by_place(table):
         columns = [series[place] for place in sorted(series)]
@@ -105,7 +106,7 @@ def _wide(table: Table) -> list[Proposal]:
     return found or list(_untitled_places(table))
 
 
-def _rank_columns(table: Table) -> list[Column]:
+def _rank_columns(table: SourceTable) -> list[Column]:
     """The numbers that are not about the row. `Weight` or `Time` is an item if the rows need it to be rankings."""
     grid, numeric = table.grid, table.numeric
     spelled = [c for c in numeric if all(words.spelled_place(t) or words.is_no_value(t) for t in c.samples)]
@@ -129,13 +130,15 @@ def _rank_columns(table: Table) -> list[Column]:
         [c for c in small if c not in plain][:_MOST_COLUMNS_TRIED],
     )
     choices = [core, *([c for c in small if c in core or c is extra] for extra in extras), small]
+    stems = Counter(column.words[0] for column in core if column.words[1:])
+    choices[:0] = [[c for c in core if c.words[:1] == [stem]] for stem, uses in stems.items() if uses > 2]
     if 2 < len(core) <= _MOST_COLUMNS_TRIED and fit_of_rows(core).ranks < 0.5:
         choices += [[column for column in core if column is not stranger] for stranger in core]
     shares = [fit_of_rows(columns).ranks if columns[1:] else 0 for columns in choices]
     return choices[int(np.argmax(shares))] if max(shares) >= MOST else plain
 
 
-def _with_items_never_ranked(table: Table, columns: Columns) -> list[Column]:
+def _with_items_never_ranked(table: SourceTable, columns: Columns) -> list[Column]:
     """An empty column is an item if it stands among the items, or if the rows leave items out."""
     sample = table.grid.sample().codes
     is_full = all(sample[:, column.index].all() for column in columns)
@@ -148,7 +151,7 @@ def _with_items_never_ranked(table: Table, columns: Columns) -> list[Column]:
     return [column for column in table.free if column in columns or is_item(column)]
 
 
-def _doubt_of_ranks(table: Table, columns: Columns) -> str:
+def _doubt_of_ranks(table: SourceTable, columns: Columns) -> str:
     values, fit = numbers_under(columns), fit_of_rows(columns)
     others = [column for column in table.filled if column not in columns]
     if all(titles.place(column.title) for column in columns):
@@ -174,7 +177,7 @@ def _doubt_of_ranks(table: Table, columns: Columns) -> str:
     )
 
 
-def _matrices(table: Table) -> Iterator[Proposal]:
+def _matrices(table: SourceTable) -> Iterator[Proposal]:
     asked: set[Column] = set()
     for question in grid_questions(table.free):
         columns = [column for column in question if column.is_numeric or not column.numbers]
@@ -198,6 +201,8 @@ def _doubt_of_lists(column: Column, separator: str, lists: Sequence[Sequence[str
     is_asked = titles.asks_to_rank(column.title) and "select all" not in column.title.casefold()
     if all(name.isdecimal() and float(name) <= len(names) for names in lists for name in names):
         return f"the numbers listed under {quoted(column)} could be items or ranks"
+    if column.values == 1 < len(column.samples) and column.grid.header and not is_asked:
+        return f"{quoted(column)} says the same in every row"
     if "<" in separator or column.kind is Kind.SHOWN:
         return f"{quoted(column)} may not list the best first"
     if separator == " " and not is_asked:
@@ -210,7 +215,7 @@ def _doubt_of_lists(column: Column, separator: str, lists: Sequence[Sequence[str
     return f"the title {quoted(column)} does not say that its lists are rankings"
 
 
-def _lists(table: Table) -> Iterator[Proposal]:
+def _lists(table: SourceTable) -> Iterator[Proposal]:
     for column in table.filled:
         cells, separator = column.samples, listing.separator_in(table.grid, column.index)
         if not separator or any(re.match(r"(?!1: )\d+\s*[:*×]", cell) for cell in cells):
@@ -222,7 +227,8 @@ def _lists(table: Table) -> Iterator[Proposal]:
         are_verdicts = table.filled[2:] and all(
             re.fullmatch(r"\W*[AB12] ?[<>=~]+ ?[AB12]\W*", c) for c in cells
         )
-        are_words = separator == " " and table.filled[3:] and not titles.asks_to_rank(column.title)
+        is_aside = table.filled[3:] and not titles.asks_to_rank(column.title)
+        are_words = is_aside and (column.values == 1 or (separator == " " and min(map(len, lists)) < 3))
         # In a column of names such as `Smith, Ann`, no part ever changes its place.
         moves = {names[0] for names in lists if names} & {name for names in lists for name in names[1:]}
         are_names = separator == "," and not moves and column.kind is not Kind.RANK
@@ -230,6 +236,6 @@ def _lists(table: Table) -> Iterator[Proposal]:
             yield Proposal("cell", [column], _doubt_of_lists(column, separator, lists))
 
 
-def proposals(table: Table) -> list[Proposal]:
+def proposals(table: SourceTable) -> list[Proposal]:
     """Of the layouts wide, matrix and cell."""
     return [*_wide(table), *_matrices(table), *_lists(table)]

@@ -15,7 +15,7 @@ from bordatheory.reading.grid import Grid
 from bordatheory.reading.guessing import ballots, comparisons, item_rows, titles, words
 from bordatheory.reading.guessing.columns import (
     Column,
-    Table,
+    SourceTable,
     as_option,
     indices,
     numbers_under,
@@ -26,7 +26,7 @@ from bordatheory.reading.guessing.columns import (
 from bordatheory.reading.guessing.direction import Doubt, doubt_of_end
 from bordatheory.reading.guessing.families import as_family, families, grid_questions
 from bordatheory.reading.guessing.glossary import with_glossary
-from bordatheory.reading.guessing.layouts import LAYOUTS, ColumnRoles, Proposal, roles_of
+from bordatheory.reading.guessing.layouts import LAYOUTS, ColumnRoles, Proposal, has_both_marks, roles_of
 from bordatheory.reading.guessing.other_columns import account_for_the_rest, unexplained_outcomes
 from bordatheory.reading.guessing.titles import Kind
 from bordatheory.reading.reading import End, Reading, Role, possible_ends
@@ -71,13 +71,13 @@ class _Candidate(NamedTuple):
     support: _Support
 
 
-def _proposals(table: Table, layout: str | None) -> list[Proposal]:
+def _proposals(table: SourceTable, layout: str | None) -> list[Proposal]:
     """Of this layout, or else of any, in the order of `LAYOUTS`."""
     found = [*ballots.proposals(table), *item_rows.proposals(table), *comparisons.proposals(table)]
     return [proposal for name in LAYOUTS for proposal in found if proposal.layout == name == (layout or name)]
 
 
-def _with_named_columns(table: Table, request: Request, reserved: set[int]) -> list[Proposal]:
+def _with_named_columns(table: SourceTable, request: Request, reserved: set[int]) -> list[Proposal]:
     """In the layout that the user named, or else in those that the file suggests for these columns."""
     known = {column.index: column for column in (*table.free, *table.keys)}
     columns = [
@@ -87,7 +87,7 @@ def _with_named_columns(table: Table, request: Request, reserved: set[int]) -> l
         raise InputError(f"--columns names {quoted(*clash)}, and so does --ignore or --count")
     if request.layout:
         return [Proposal(request.layout, columns)]
-    alone = Table(table.grid, sorted(set(columns), key=lambda column: column.index))
+    alone = SourceTable(table.grid, sorted(set(columns), key=lambda column: column.index))
     found = [
         p for p in (*_proposals(alone, None), *_proposals(table, None)) if set(columns) <= set(p.columns)
     ]
@@ -98,7 +98,7 @@ def _with_named_columns(table: Table, request: Request, reserved: set[int]) -> l
     return [Proposal(name, columns) for name in fitting]
 
 
-def _has_items(table: Table, roles: ColumnRoles) -> bool:
+def _has_items(table: SourceTable, roles: ColumnRoles) -> bool:
     """Whether the columns of the items look like that."""
     items = roles.get(Role.ITEM, ())
     if not items:
@@ -111,7 +111,7 @@ def _has_items(table: Table, roles: ColumnRoles) -> bool:
     return not (are_ranks or are_flags) and bool(as_family(items) or sharing_values(items) == list(items))
 
 
-def _support(table: Table, proposal: Proposal, roles: ColumnRoles, doubt: Doubt | None) -> _Support:
+def _support(table: SourceTable, proposal: Proposal, roles: ColumnRoles, doubt: Doubt | None) -> _Support:
     layout, end = proposal.layout, doubt.likeliest if doubt else None
     if not proposal.doubt:
         if not doubt or (layout == "long" and end is End.LOW and "rank" in proposal.columns[-1].words):
@@ -124,7 +124,9 @@ def _support(table: Table, proposal: Proposal, roles: ColumnRoles, doubt: Doubt 
     return _Support.ITEMS_IN_CELLS if _has_items(table, roles) else _Support.NO_ITEMS
 
 
-def _candidates(table: Table, found: Sequence[Proposal], request: Request, base: Reading) -> list[_Candidate]:
+def _candidates(
+    table: SourceTable, found: Sequence[Proposal], request: Request, base: Reading
+) -> list[_Candidate]:
     """The proposals that fit the user's --best, each with its likeliest end. The best supported comes first."""
     if request.layout:
         found = [p for p in found if not p.doubt] or [p._replace(doubt="") for p in found]
@@ -185,7 +187,7 @@ def _working(grid: Grid, candidates: Sequence[_Candidate]) -> list[_Candidate]:
     return [candidate._replace(doubt=None) for candidate in candidates if not candidate.proposal.doubt][:1]
 
 
-def _shortcomings(table: Table, candidate: _Candidate) -> tuple[bool, bool, int, bool, int]:
+def _shortcomings(table: SourceTable, candidate: _Candidate) -> tuple[int, ...]:
     """Orders readings that are equally well supported. The one that explains the most comes first."""
     roles, rows = candidate.roles, table.grid.rows(slice(_ROWS_TRIED))
     items = rows.distinct(rows.codes[:, candidate.reading[Role.ITEM]])
@@ -197,6 +199,8 @@ def _shortcomings(table: Table, candidate: _Candidate) -> tuple[bool, bool, int,
     return (
         2 * len(items) > max(len(rows), 20),
         "overall" not in candidate.proposal.columns[-1].words,
+        # Marks are proposed only where no rank or score explains them, so a rank beside them is a place on the screen.
+        not (Role.MARK in roles and (Role.WORST_MARK in roles or has_both_marks(*roles[Role.MARK]))),
         unexplained_outcomes(table, candidate.reading),
         has_gaps,
         -len(candidate.proposal.columns) if candidate.reading.lists_what_was_shown else 0,
@@ -237,7 +241,7 @@ def _about_end(chosen: _Candidate, best: End | None) -> Iterator[Question]:
         )
 
 
-def _chosen(table: Table, working: Sequence[_Candidate], request: Request) -> _Candidate:
+def _chosen(table: SourceTable, working: Sequence[_Candidate], request: Request) -> _Candidate:
     """The one reading that the file establishes. Raises DraftError with the likeliest if there is none."""
     equals = [candidate for candidate in working if candidate.support == working[0].support]
     # Of readings that are equally well supported, one may take in the columns of all the others.
@@ -274,7 +278,7 @@ def _chosen(table: Table, working: Sequence[_Candidate], request: Request) -> _C
 
 def _without_blanks(grid: Grid, request: Request) -> Grid:
     """Codes for a blank must not pass for ranks, nor for items that come twice."""
-    columns = Table.of(grid).filled
+    columns = SourceTable.of(grid).filled
     items = [
         column for column in columns if column.kind is Kind.ITEM or column.words in (["choice"], ["name"])
     ]
@@ -294,8 +298,8 @@ def guess(grid: Grid, request: Request, base: Reading) -> Reading:
     given = request.roles(grid)
     reserved = {column for columns in given.values() for column in columns}
     keys = {*given.get(Role.UNIT, ()), *given.get(Role.SEGMENT, ())}
-    whole, answers = Table.of(grid, reserved, keys), _without_blanks(grid, request)
-    table = whole if answers is grid else Table.of(answers, reserved, keys)
+    whole, answers = SourceTable.of(grid, reserved, keys), _without_blanks(grid, request)
+    table = whole if answers is grid else SourceTable.of(answers, reserved, keys)
     found = (
         _with_named_columns(table, request, reserved)
         if request.columns

@@ -47,10 +47,12 @@ class Column:
 
     @cached_property
     def numeric_share(self) -> float:
+        """The share of its samples that are numbers."""
         return 1 - sum(map(math.isnan, self.numbers)) / len(self.numbers) if self.numbers else 0
 
     @property
     def is_numeric(self) -> bool:
+        """Whether at least half of its samples are numbers."""
         return self.numeric_share >= 0.5
 
     @cached_property
@@ -68,7 +70,7 @@ Columns = Sequence[Column]
 
 
 @dataclass(frozen=True)
-class Table:
+class SourceTable:
     """A grid, and those of its columns that are free to take a role in a layout."""
 
     grid: Grid
@@ -77,17 +79,19 @@ class Table:
     """What the user named as the unit or the segment. These may still tell rankings apart."""
 
     @classmethod
-    def of(cls, grid: Grid, reserved: Collection[int] = (), keys: Collection[int] = ()) -> "Table":
+    def of(cls, grid: Grid, reserved: Collection[int] = (), keys: Collection[int] = ()) -> "SourceTable":
         """With every column under the header free, except the reserved ones."""
         free = [Column(grid, index) for index in range(grid.titled_width) if index not in reserved]
         return cls(grid, free, [Column(grid, index) for index in keys])
 
     @cached_property
     def filled(self) -> list[Column]:
+        """The free columns that are not empty."""
         return [column for column in self.free if column.samples]
 
     @cached_property
     def numeric(self) -> list[Column]:
+        """The free columns that hold numbers."""
         return [column for column in self.filled if column.is_numeric]
 
     @cached_property
@@ -101,6 +105,7 @@ class Table:
 
 
 def indices(columns: Iterable[Column]) -> list[int]:
+    """Where the columns stand in their grid."""
     return [column.index for column in columns]
 
 

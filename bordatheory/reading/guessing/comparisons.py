@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from bordatheory.reading.guessing import picks, titles, words
-from bordatheory.reading.guessing.columns import MOST, Column, Columns, Table, quoted, sharing_values
+from bordatheory.reading.guessing.columns import MOST, Column, Columns, SourceTable, quoted, sharing_values
 from bordatheory.reading.guessing.families import as_family, families, opposites, outside_grids, side_by_side
 from bordatheory.reading.guessing.layouts import Proposal, flags_draws, is_verdict
 from bordatheory.reading.guessing.titles import Kind
@@ -16,7 +16,7 @@ _ABOUT_A_VERDICT = (
 )
 
 
-def _item_sets(table: Table, outcomes: Columns) -> list[list[Column]]:
+def _item_sets(table: SourceTable, outcomes: Columns) -> list[list[Column]]:
     """The columns that are likeliest to hold a row's items, given those that say how they fared."""
     free = [column for column in table.filled if column not in outcomes]
     sided = side_by_side(free)
@@ -47,7 +47,7 @@ def _item_sets(table: Table, outcomes: Columns) -> list[list[Column]]:
     return [items for items in sided if merit(items) == top]
 
 
-def _doubt_of_pick(table: Table, items: Columns, picker: Column) -> str:
+def _doubt_of_pick(table: SourceTable, items: Columns, picker: Column) -> str:
     """A side such as `A` fits any columns, so their titles or their cells must show that they hold items."""
     unknown = [
         w for w in titles.without_polarity(picker.title).split() if not titles.has(w, _ABOUT_A_VERDICT)
@@ -60,7 +60,7 @@ def _doubt_of_pick(table: Table, items: Columns, picker: Column) -> str:
     return "" if is_evident else f"{quoted(*items)} may not name the items"
 
 
-def _winners_and_losers(table: Table) -> list[Proposal]:
+def _winners_and_losers(table: SourceTable) -> list[Proposal]:
     def doubt(winner: Column, loser: Column) -> str:
         both, stem = quoted(winner, loser), titles.without_polarity(winner.title)
         if winner.is_numeric and "winner" not in winner.words:
@@ -78,7 +78,7 @@ def _winners_and_losers(table: Table) -> list[Proposal]:
     return [proposal for proposal in names if sharing_values(proposal.columns[:2])] or names or sure or found
 
 
-def _with_one_pick(table: Table) -> Iterator[Proposal]:
+def _with_one_pick(table: SourceTable) -> Iterator[Proposal]:
     """Items beside a cell that picks one of them, or that says how the first fared."""
     known = [column for column in outside_grids(table.free) if is_verdict(column)]
     # Beside `loser_rank`, `winner_rank` is about the winner, and picks none.
@@ -105,7 +105,7 @@ def _with_one_pick(table: Table) -> Iterator[Proposal]:
                 yield Proposal("best-worst", [*items, picker], _doubt_of_pick(table, items, picker))
 
 
-def _with_best_and_worst(table: Table) -> Iterator[Proposal]:
+def _with_best_and_worst(table: SourceTable) -> Iterator[Proposal]:
     for pickers in opposites(table.free):
         for items in _item_sets(table, pickers):
             if items[2:] and all(picks.share_understood(items, picker) > 0.5 for picker in pickers):
@@ -120,7 +120,7 @@ def _with_best_and_worst(table: Table) -> Iterator[Proposal]:
             )
 
 
-def _with_two_verdicts(table: Table) -> Iterator[Proposal]:
+def _with_two_verdicts(table: SourceTable) -> Iterator[Proposal]:
     """Each pair judged twice, perhaps with its sides swapped the second time."""
     sample = table.grid.sample()
     columns = [c for c in table.filled if is_verdict(c) or all(set(cell) & set("<=>") for cell in c.samples)]
@@ -145,7 +145,7 @@ def _with_two_verdicts(table: Table) -> Iterator[Proposal]:
             )
 
 
-def _with_ranks(table: Table) -> Iterator[Proposal]:
+def _with_ranks(table: SourceTable) -> Iterator[Proposal]:
     """A column of numbers for each column of items."""
     sided = families(table.free)
     for family in sided:
@@ -168,7 +168,7 @@ def _with_ranks(table: Table) -> Iterator[Proposal]:
         )
 
 
-def _with_wins(table: Table) -> Iterator[Proposal]:
+def _with_wins(table: SourceTable) -> Iterator[Proposal]:
     """Two items, and counts or flags for the wins of each and for their ties."""
     tallies = [
         column
@@ -186,7 +186,7 @@ def _with_wins(table: Table) -> Iterator[Proposal]:
                 yield Proposal("wins", [*items, *wins, *ties], "" if is_known else doubt)
 
 
-def proposals(table: Table) -> list[Proposal]:
+def proposals(table: SourceTable) -> list[Proposal]:
     """Of the layouts pairs, both-orders, item-rank, best-worst and wins."""
     picked = list(_with_two_verdicts(table)) or [*_winners_and_losers(table), *_with_one_pick(table)]
     return [*picked, *_with_ranks(table), *_with_best_and_worst(table), *_with_wins(table)]

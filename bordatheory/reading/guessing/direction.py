@@ -11,7 +11,7 @@ from bordatheory.reading.guessing.columns import (
     MOST,
     Column,
     Columns,
-    Table,
+    SourceTable,
     numbers_under,
     quoted,
     sampled_rankings,
@@ -92,7 +92,7 @@ def _look_cut_short(ranks: Columns) -> bool:
     return bool((lengths[lengths > 0] < lengths.max()).mean() >= _SHORT_ROWS)
 
 
-def _measures_a_cost(table: Table, ranks: Columns, question: str) -> bool:
+def _measures_a_cost(table: SourceTable, ranks: Columns, question: str) -> bool:
     """Whether the titles, or the cells that name the metric, speak of something of which less is better."""
     metrics = [cell for column in (*table.of_kind(Kind.TRAIT), *table.keys) for cell in column.samples]
     others = [
@@ -106,7 +106,7 @@ def _measures_a_cost(table: Table, ranks: Columns, question: str) -> bool:
     )
 
 
-def _doubt_of_numbers(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt | None:
+def _doubt_of_numbers(table: SourceTable, roles: ColumnRoles, is_named: bool) -> Doubt | None:
     ranks, items, captions = roles[Role.RANK], roles.get(Role.ITEM, ()), table.grid.captions
     question, ends, where = _words_above(ranks, items), possible_ends(roles), quoted(*ranks)
     cells = {cell for column in ranks for cell in column.samples}
@@ -187,7 +187,7 @@ def _doubt_of_order(roles: ColumnRoles, is_named: bool) -> Doubt | None:
     )
 
 
-def doubt_of_end(table: Table, roles: ColumnRoles, is_named: bool) -> Doubt | None:
+def doubt_of_end(table: SourceTable, roles: ColumnRoles, is_named: bool) -> Doubt | None:
     """Why the usual end may not be the best. `is_named` if the user has named the layout or its columns."""
     if not (ends := possible_ends(roles)):
         return None

@@ -18,6 +18,7 @@ _SERIES = (
     *TWO_SIDES,
     *TEAMS,
     *_INITIALS,
+    ("w", "l"),
 )
 SIDE_WORDS = {word for series in _SERIES for word in series}
 _TITLE_WORDS = 12

@@ -12,7 +12,7 @@ from bordatheory.reading.drafts import DraftError, Question
 from bordatheory.reading.framing import filled_rows, first_cell
 from bordatheory.reading.grid import Grid
 from bordatheory.reading.guessing import titles, words
-from bordatheory.reading.guessing.columns import MOST, Columns, Table, indices, numbers_under
+from bordatheory.reading.guessing.columns import MOST, Columns, SourceTable, indices, numbers_under
 from bordatheory.reading.guessing.families import side_by_side
 from bordatheory.reading.guessing.patterns import fit_of_rows
 from bordatheory.reading.guessing.titles import Kind
@@ -124,7 +124,7 @@ def _starts_with_header(grid: Grid, layout: str | None) -> bool:
         return any(_is_about_the_row(title) or titles.is_question(title) for title in body.header)
     if _lists_known_items(grid, 0):
         return False
-    table = Table.of(body.sample(_ROWS_COMPARED))
+    table = SourceTable.of(body.sample(_ROWS_COMPARED))
     if any(math.isnan(words.number_value(column.title)) for column in table.numeric):
         return _is_new(grid, indices(table.numeric)) or _is_header_of_names(grid, table)
     if len(table.numeric) < 2:
@@ -156,7 +156,7 @@ def _is_header_of_numbers(grid: Grid, numeric: Columns, layout: str | None) -> b
     raise _about_the_first_row(grid, "", is_header=cells[0] == "0" and not is_matrix)
 
 
-def _is_header_of_names(grid: Grid, table: Table) -> bool:
+def _is_header_of_names(grid: Grid, table: SourceTable) -> bool:
     """A first row whose words never come again is a header, if the other rows' words do come again."""
     first, body = grid.row(0), grid.codes[1:]
     repeats = (body == grid.codes[0]).all(axis=1)
@@ -218,7 +218,7 @@ def _continues_header(grid: Grid) -> bool:
         return True
     if not cells[0] and any(cell and not title for cell, title in zip(cells, grid.header, strict=True)):
         return bool(is_new[grid.codes[0] != 0].all())
-    numeric = [column.index for column in Table.of(rest).numeric if cells[column.index]]
+    numeric = [column.index for column in SourceTable.of(rest).numeric if cells[column.index]]
     return len(numeric) > 1 and bool(is_new[numeric].all() and is_text[grid.codes[0] != 0].all())
 
 

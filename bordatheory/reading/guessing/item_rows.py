@@ -12,7 +12,7 @@ from bordatheory.reading.guessing.columns import (
     MOST,
     Column,
     Columns,
-    Table,
+    SourceTable,
     agree,
     indices,
     numbers_under,
@@ -81,7 +81,7 @@ def _keys(free: Columns, item: Column, quality: _Quality) -> tuple[float, list[C
 
 
 def _keys_and_items(
-    table: Table, outcomes: Columns, quality: _Quality, least: float = 0
+    table: SourceTable, outcomes: Columns, quality: _Quality, least: float = 0
 ) -> list[list[Column]]:
     """Each possible key, followed by the column of the items."""
     # Columns that stand side by side belong to a layout with a ranking in each row.
@@ -93,7 +93,8 @@ def _keys_and_items(
     ]
     free = sorted([*usable, *table.keys], key=lambda column: column.index)
     titled = sorted(
-        filter(_is_item, usable), key=lambda c: (c.is_numeric, c.kind is not Kind.ITEM, "team" in c.words)
+        filter(_is_item, usable),
+        key=lambda c: (c.is_numeric, c.kind is not Kind.ITEM, titles.has(c.title, "team|no|number")),
     )
     untitled = [
         c for c in usable if c not in titled and not c.is_about_the_row and c.kind not in _OUTCOME_KINDS
@@ -120,10 +121,10 @@ def _keys_and_items(
 
 
 def _is_titled_rank(column: Column) -> bool:
-    return column.kind is Kind.RANK or titles.is_rating(column.title)
+    return column.kind in (Kind.RANK, Kind.VERDICT) or titles.is_rating(column.title)
 
 
-def _with_rank(table: Table, rank: Column) -> Iterator[Proposal]:
+def _with_rank(table: SourceTable, rank: Column) -> Iterator[Proposal]:
     def quality(rows: Grid, rankings: Integers) -> float:
         return fit(rankings, numbers_under([rank], rows)[:, 0]).ranks
 
@@ -150,7 +151,7 @@ def _with_rank(table: Table, rank: Column) -> Iterator[Proposal]:
             yield Proposal("long", columns, "the titles do not say which column holds the items")
 
 
-def _long(table: Table) -> Iterator[Proposal]:
+def _long(table: SourceTable) -> Iterator[Proposal]:
     def unlikeliness(column: Column) -> tuple[int, bool, int]:
         """Ranks come before scores, and those before costs. Of unknown numbers, the outcome usually stands last."""
         is_time = column.is_about_the_row or titles.has(column.title, r"\w*time")
@@ -175,7 +176,7 @@ def _long(table: Table) -> Iterator[Proposal]:
             yield from _with_rank(table, rank)
 
 
-def _with_marks(table: Table, marks: Columns) -> Iterator[Proposal]:
+def _with_marks(table: SourceTable, marks: Columns) -> Iterator[Proposal]:
     def quality(rows: Grid, rankings: Integers) -> float:
         values = rows.translate(rows.codes[:, indices(marks)], lambda t: words.mark_value(t) or 0, np.int64)
         total = values @ [-1 if marks_the_worst(column) else 1 for column in marks]
@@ -196,7 +197,7 @@ def _with_marks(table: Table, marks: Columns) -> Iterator[Proposal]:
             )
 
 
-def _maxdiff(table: Table) -> Iterator[Proposal]:
+def _maxdiff(table: SourceTable) -> Iterator[Proposal]:
     marked = [
         c for c in table.filled if c.kind not in titles.UNITS and None not in map(words.mark_value, c.samples)
     ]
@@ -214,7 +215,7 @@ def _is_total(column: Column, parts: Columns) -> bool:
     return any(np.allclose(own, values.sum(axis=1) / divisor, atol=0.006) for divisor in (1, len(parts)))
 
 
-def _by_judge(table: Table) -> Iterator[Proposal]:
+def _by_judge(table: SourceTable) -> Iterator[Proposal]:
     def is_numbered_judge(column: Column) -> bool:
         return titles.has(
             column.title, rf"^({titles.JUDGES}|task|dataset|fold|run|race|round|[jr]) (\d+|\w)$"
@@ -250,6 +251,6 @@ def _by_judge(table: Table) -> Iterator[Proposal]:
         )
 
 
-def proposals(table: Table) -> list[Proposal]:
+def proposals(table: SourceTable) -> list[Proposal]:
     """Of the layouts long, maxdiff and by-judge."""
     return [*_long(table), *_maxdiff(table), *_by_judge(table)]

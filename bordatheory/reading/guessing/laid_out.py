@@ -9,7 +9,7 @@ import numpy as np
 from bordatheory.reading import listing
 from bordatheory.reading.groups import determines, joint, ranking_of_rows
 from bordatheory.reading.guessing import instructions, titles, words
-from bordatheory.reading.guessing.columns import Column, Table, agree, indices, numbers_under
+from bordatheory.reading.guessing.columns import Column, SourceTable, agree, indices, numbers_under
 from bordatheory.reading.guessing.families import grid_questions, opposites
 from bordatheory.reading.guessing.glossary import texts
 from bordatheory.reading.guessing.titles import Kind
@@ -23,7 +23,7 @@ _DIGITS_IN_A_CODE = 4
 class LaidOut:
     """A table whose layout is known, and what can then be said of any other column."""
 
-    def __init__(self, table: Table, reading: Reading) -> None:
+    def __init__(self, table: SourceTable, reading: Reading) -> None:
         self.table, self.grid, self.reading = table, table.grid, reading
         self.key, self.items, self.ranks = (self.columns(role) for role in (Role.KEY, Role.ITEM, Role.RANK))
         self.is_survey = bool(self.grid.codes_above) or any(
@@ -32,11 +32,13 @@ class LaidOut:
         )
 
     def columns(self, role: Role) -> list[Column]:
+        """The columns in this role."""
         known = {column.index: column for column in (*self.table.free, *self.table.keys)}
         return [known.get(index) or Column(self.grid, index) for index in self.reading[role]]
 
     @cached_property
     def rankings(self) -> Integers:
+        """The ranking of each row."""
         return ranking_of_rows(self.grid, self.reading[Role.KEY])
 
     @cached_property
@@ -50,9 +52,11 @@ class LaidOut:
         return [self.grid.codes[:, index] for index in self.reading.used - set(self.reading[Role.IGNORED])]
 
     def cells(self, column: Column) -> Integers:
+        """The column's cells, with merged ones filled down where several rows make a ranking."""
         return column.filled_down if self.key else column.cells
 
     def is_per_ranking(self, column: Column) -> bool:
+        """Whether it has one value within each ranking."""
         return not self.key or column in self.key or determines(self.rankings, self.cells(column))
 
     def repeats(self, column: Column) -> bool:
@@ -63,6 +67,7 @@ class LaidOut:
         return not determines(cells[cells != 0], self.rankings[cells != 0])
 
     def is_row_number(self, column: Column) -> bool:
+        """Whether it counts up by one from row to row."""
         values = numbers_under([column], self.grid.rows(slice(1000)))[:, 0]
         return (len(values) > 3 or values[0] == 0) and bool(
             np.isfinite(values).all() and (np.diff(values) == 1).all()

@@ -23,7 +23,9 @@ class Proposal(NamedTuple):
     """Why the file alone does not establish it. Such a proposal serves only as a draft."""
 
 
-class Layout(NamedTuple):
+class FileLayout(NamedTuple):
+    """What a layout makes of a list of columns."""
+
     takes: str
     """What --columns must name."""
     sizes: range
@@ -93,39 +95,39 @@ def _at_least(size: int, step: int = 1) -> range:
 
 
 LAYOUTS = {
-    "wide": Layout("two or more columns of places, best first", _at_least(2), lambda c: {Role.ITEM: c}),
-    "matrix": Layout(
+    "wide": FileLayout("two or more columns of places, best first", _at_least(2), lambda c: {Role.ITEM: c}),
+    "matrix": FileLayout(
         "two or more columns of ranks, one for each item", _at_least(2), lambda c: {Role.RANK: c}
     ),
-    "long": Layout(
+    "long": FileLayout(
         "the columns of the ranking, the item and the rank",
         _at_least(3),
         lambda c: {Role.KEY: c[:-2], Role.ITEM: c[-2:-1], Role.RANK: c[-1:]},
     ),
-    "pairs": Layout(
+    "pairs": FileLayout(
         "two columns of items and the winner's; or the winner and the loser", range(2, 5), _pairs
     ),
-    "cell": Layout("the one column that lists each ranking", range(1, 2), _cell),
-    "item-rank": Layout(
+    "cell": FileLayout("the one column that lists each ranking", range(1, 2), _cell),
+    "item-rank": FileLayout(
         "the columns of the items, then as many of their ranks",
         _at_least(4, step=2),
         lambda c: {Role.ITEM: c[: len(c) // 2], Role.RANK: c[len(c) // 2 :]},
     ),
-    "best-worst": Layout(
+    "best-worst": FileLayout(
         "the columns of the items, then of the best and the worst", _at_least(4), _best_worst
     ),
-    "maxdiff": Layout("the columns of the ranking, the item and the mark", _at_least(3), _maxdiff),
-    "wins": Layout(
+    "maxdiff": FileLayout("the columns of the ranking, the item and the mark", _at_least(3), _maxdiff),
+    "wins": FileLayout(
         "two columns of items, the wins of each, and any ties",
         _at_least(4),
         lambda c: {Role.ITEM: c[:2], Role.WINS: c[2:4], Role.TIES: c[4:]},
     ),
-    "by-judge": Layout(
+    "by-judge": FileLayout(
         "the column of the items, then one for each judge or task",
         _at_least(2),
         lambda c: {Role.ITEM: c[:1], Role.RANK: c[1:]},
     ),
-    "both-orders": Layout(
+    "both-orders": FileLayout(
         "two columns of items, a verdict, and the verdict with the items swapped", range(4, 5), _pairs
     ),
 }

@@ -8,7 +8,7 @@ from bordatheory.errors import InputError
 from bordatheory.reading.drafts import Question
 from bordatheory.reading.groups import joint
 from bordatheory.reading.guessing import instructions, titles, words
-from bordatheory.reading.guessing.columns import Column, Columns, Table, as_option, indices, quoted
+from bordatheory.reading.guessing.columns import Column, Columns, SourceTable, as_option, indices, quoted
 from bordatheory.reading.guessing.glossary import texts
 from bordatheory.reading.guessing.laid_out import LaidOut
 from bordatheory.reading.guessing.layouts import ColumnRoles, is_verdict
@@ -20,7 +20,7 @@ from bordatheory.reading.reading import End, Reading, Role
 _REVERSED = {End.FIRST: End.LAST, End.ONE: End.HIGH}
 
 
-def unexplained_outcomes(table: Table, reading: Reading) -> int:
+def unexplained_outcomes(table: SourceTable, reading: Reading) -> int:
     """How many columns with a title such as `winner`, `rank` or `score` the reading leaves out."""
     laid_out = LaidOut(table, reading)
     outcomes = [c for c in table.filled if c.polarity or c.kind is Kind.RANK or titles.is_rating(c.title)]
@@ -148,7 +148,7 @@ def _about_answers(table: LaidOut, unknown: Columns, is_alone: bool, is_chosen: 
 
 
 def account_for_the_rest(
-    table: Table,
+    table: SourceTable,
     reading: Reading,
     given: dict[Role, list[int]],
     is_best_given: bool,

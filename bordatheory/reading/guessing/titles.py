@@ -148,7 +148,7 @@ _WORST = re.compile(
 @lru_cache(maxsize=1 << 14)
 def plain(title: str) -> str:
     """The title's words: `RespondentID`, `respondent_id` and `Respondent ID` all become `respondent id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b)[a-z])", " ", title)
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
 
 

@@ -35,6 +35,7 @@ _SPELLED_PLACE_LENGTH = 24
 
 
 def is_comment(text: str) -> bool:
+    """Whether a line is a comment."""
     return text.startswith("# ")
 
 
@@ -44,6 +45,7 @@ def is_spelled_blank(text: str) -> bool:
 
 
 def is_no_value(text: str) -> bool:
+    """Whether a cell says that there is no answer."""
     return text.casefold() in _NO_VALUE or is_spelled_blank(text)
 
 
@@ -53,6 +55,7 @@ def marks_invalid(text: str) -> bool:
 
 
 def is_tie(text: str) -> bool:
+    """Whether a verdict says that neither side won."""
     is_even = text in ("=", "0.5", "0,5") or re.fullmatch(r"\W*(\w) ?(==?|~=?|≈) ?(?!\1)\w\W*", text)
     return bool(is_even) or bool(_TIE.fullmatch(titles.plain(text)))
 

@@ -6,7 +6,9 @@ from bordatheory.reading.grid import Grid
 from bordatheory.reading.rankings import Flags, Integers
 
 
-class Screen:
+class BadRows:
+    """The bad and the empty rows of a grid, as they are found."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.bad = np.zeros(len(grid), dtype=bool)
@@ -31,5 +33,6 @@ class Screen:
             self.refuse(rows, f"{cell} under {self.grid.title(column)!r} {complaint}")
 
     def set_aside(self, rows: Flags, reason: str) -> None:
+        """Marks rows that are well formed but rank nothing."""
         if rows.any():
             self.void[reason] = rows
