@@ -91,6 +91,19 @@ def to_sympy(term: Term, names: Names) -> sympy.Expr:
 
 
 @one_thread_at_a_time
+def as_typed(term: Term) -> sympy.Expr:
+    """The term with every function left inert, so that sympy cannot cancel a part that has no value."""
+    if isinstance(term, Fraction):
+        return sympy.Rational(term)
+    if isinstance(term, str):
+        return sympy.Symbol(term)
+    arguments = list(map(as_typed, term.arguments))
+    return (
+        symbols.beta[arguments[0]] if term.function == "beta" else sympy.Function(term.function)(*arguments)
+    )
+
+
+@one_thread_at_a_time
 def condition_to_sympy(condition: Condition, names: Names) -> sympy.Basic:
     if isinstance(condition, Comparison):
         return sympy.Rel(

@@ -69,10 +69,8 @@ def snapped(value: Any) -> Any:
 _FUNCTIONS: operations.Functions = {
     **huge.FUNCTIONS,
     "EulerGamma": arb.const_euler,
-    "Mod": lambda value, modulus: value + -modulus * huge.floor(value * huge.power(modulus, fmpq(-1))),
     **{name: _on_balls(getattr(arb, name)) for name in _ELEMENTARY.split()},
     "FallingFactorial": _falling,
-    "HeldPower": huge.power,
     "binomial": _binomial,
     "harmonic": _on_balls(lambda count: (count + 1).digamma() + arb.const_euler()),
     "loggamma": _on_balls(arb.lgamma),

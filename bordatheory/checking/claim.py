@@ -77,7 +77,7 @@ class Case(Row):
 
 
 class SignedCase(Case):
-    """A case that was decided more finely than its two enclosures can show."""
+    """A case that was decided more evaluate_at_precision than its two enclosures can show."""
 
     sign: int | None
     """The sign of `actual − printed`."""

@@ -25,8 +25,8 @@ from bordatheory.exact.literal import associated_scores
 from bordatheory.model.ranking_models import PlackettLuce
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.enclosure import Enclosure
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.randomness import random_stream
+from bordatheory.numerics.searches import least_integer
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Unranked
 

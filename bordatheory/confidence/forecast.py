@@ -7,7 +7,7 @@ from bordatheory.confidence.evidence import Growth, settles_cut
 from bordatheory.confidence.thresholds import Parts
 from bordatheory.limits import Limit
 from bordatheory.numerics.enclosure import Side, round_to_digits
-from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.searches import least_integer
 
 # In standard errors.
 _LUCK = 1.5

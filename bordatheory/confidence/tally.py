@@ -13,7 +13,7 @@ from scipy import sparse
 from bordatheory.errors import ImpossibleError
 from bordatheory.limits import Limit
 from bordatheory.model.scoring import Scoring, read_scoring, scoring_vector
-from bordatheory.numerics.scaling import whole_multiples
+from bordatheory.numerics.balls import whole_multiples
 from bordatheory.reading.rankings import Integers, Rankings, Reals, Unranked, factorise
 
 

@@ -13,8 +13,8 @@ from bordatheory.limits import Limit
 from bordatheory.model.design import Rounds, read_design
 from bordatheory.model.ranking_models import RankingModel, check_model, check_numbers, is_tie
 from bordatheory.model.setting import Setting
+from bordatheory.numerics.balls import whole_multiples
 from bordatheory.numerics.reading import Number, read_integer, read_number
-from bordatheory.numerics.scaling import whole_multiples
 
 
 class Ties(StrEnum):

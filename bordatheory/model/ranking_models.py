@@ -17,9 +17,8 @@ from flint import fmpq
 from bordatheory.errors import InputError
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.model.setting import check_sizes
-from bordatheory.numerics.balls import to_fraction
+from bordatheory.numerics.balls import to_fraction, whole_multiples
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number, read_numbers
-from bordatheory.numerics.scaling import whole_multiples
 from bordatheory.output.cells import is_symbolic, to_text
 
 Ranking = tuple[int, ...]

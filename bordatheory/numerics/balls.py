@@ -1,6 +1,7 @@
 """The bridge to python-flint: rationals in, balls out, at whatever precision it takes."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
@@ -21,10 +22,12 @@ SHARP_BITS = 80
 
 
 def to_fmpq(value: int | Fraction) -> fmpq:
+    """The same rational in flint's type."""
     return fmpq(value.numerator, value.denominator)
 
 
 def to_fraction(value: fmpq) -> Fraction:
+    """The same rational in Python's type."""
     return Fraction(int(value.p), int(value.q))
 
 
@@ -34,7 +37,10 @@ def integer_text(value: int) -> str:
 
 
 class HasBall(Protocol):
-    def ball(self) -> arb: ...
+    """A number that can enclose itself."""
+
+    def ball(self) -> arb:
+        """A ball at the working precision that contains it."""
 
 
 def ball(value: int | float | Fraction | Decimal | HasBall | fmpq | arb) -> arb:
@@ -97,6 +103,7 @@ def sharpen(
 
 
 def sign(value: fmpq | arb) -> int:
+    """1, 0 or −1. Raises UndecidedError for a ball that straddles 0."""
     if value > 0:
         return 1
     if value < 0:
@@ -113,4 +120,11 @@ def integer_above(value: arb) -> int:
 
 
 def log_binomial(size: int, chosen: int) -> arb:
+    """The logarithm of C(size, chosen)."""
     return arb(size + 1).lgamma() - arb(chosen + 1).lgamma() - arb(size - chosen + 1).lgamma()
+
+
+def whole_multiples(values: Sequence[Fraction]) -> tuple[list[int], int]:
+    """The values times their least common denominator, and that denominator."""
+    scale = math.lcm(*(value.denominator for value in values))
+    return [value.numerator * (scale // value.denominator) for value in values], scale

@@ -11,6 +11,8 @@ from bordatheory.numerics.compiler import compile_expression, operation_of
 
 
 class Axis(NamedTuple):
+    """The values that one parameter takes over the rows."""
+
     values: Sequence[Any]
     chosen: Sequence[int]
     """For each row, the index of its value."""
@@ -44,7 +46,7 @@ def _first_branch(*parts: Any) -> Any:
 
 
 class Columns:
-    """A value is None where it has none, or where the working precision does not decide a step."""
+    """Evaluates expressions on all rows. A value is None where it has none, or where the precision leaves it open."""
 
     def __init__(self, axes: Mapping[str, Axis], definitions: Mapping[str, sympy.Basic]) -> None:
         self._axes, self._definitions = axes, definitions

@@ -1,4 +1,4 @@
-"""Turns a sympy expression into a function over flint numbers, once, so that rows evaluate fast."""
+"""The one evaluator: turns a sympy expression into a function over any of our arithmetics."""
 
 import operator
 from collections import ChainMap
@@ -16,7 +16,6 @@ from bordatheory.numerics.operations import (
     FUNCTIONS,
     Functions,
     Value,
-    entry,
     whole,
 )
 
@@ -26,6 +25,8 @@ Compiled = Callable[[Scope], Any]
 
 
 class Operation(NamedTuple):
+    """A function, and the expressions whose values it takes."""
+
     function: Callable[..., Any]
     arguments: Sequence[sympy.Basic]
     folds: bool = False
@@ -33,7 +34,7 @@ class Operation(NamedTuple):
 
 
 class RootOfProduct(sympy.Function):  # type: ignore[misc]
-    pass
+    """Several square roots taken as one, which may then be exact."""
 
 
 def operation_of(expression: sympy.Basic, functions: Functions = FUNCTIONS) -> Operation | None:
@@ -59,7 +60,7 @@ def operation_of(expression: sympy.Basic, functions: Functions = FUNCTIONS) -> O
 
 
 def compile_expression(expression: sympy.Basic, functions: Functions = FUNCTIONS) -> Compiled:
-    """The result gives a rational, a ball or, for a condition, a bool. It may raise UndecidedError."""
+    """A function from a scope to the value, or for a condition to a bool. It may raise UndecidedError."""
     if expression.is_Rational:
         constant = fmpq(int(expression.p), int(expression.q))
         return lambda _: constant
@@ -85,7 +86,7 @@ def _compile_all(expressions: Any, functions: Functions) -> list[Compiled]:
 
 def _entry(indexed: sympy.Indexed, functions: Functions) -> Compiled:
     name, place = indexed.base.name, compile_expression(indexed.indices[0], functions)
-    return lambda scope: entry(scope[name], place(scope), name)
+    return lambda scope: functions["Indexed"](scope[name], place(scope), name)
 
 
 def _sum(total: sympy.Sum, functions: Functions) -> Compiled:

@@ -58,6 +58,7 @@ def _context(digits: int, rounding: str) -> decimal.Context:
 
 
 def round_to_digits(value: End, digits: int, side: Side = Side.NEAREST) -> Decimal:
+    """The value with so many significant digits, rounded to this side."""
     context = _context(digits, side._value_)
     if not isinstance(value, Decimal):
         value = context.divide(Decimal(value.numerator), Decimal(value.denominator))
@@ -65,6 +66,7 @@ def round_to_digits(value: End, digits: int, side: Side = Side.NEAREST) -> Decim
 
 
 def decimal_text(value: Decimal, digits: int) -> str:
+    """The number in fixed notation, or with an exponent if it is very large or small."""
     return format(value, "f" if -5 < value.adjusted() < max(digits, 6) else "e")
 
 
@@ -127,14 +129,17 @@ class Enclosure:
 
     @classmethod
     def exactly(cls, value: int | End, safe: Side = Side.NEAREST) -> "Enclosure":
+        """The enclosure whose two ends are this number."""
         end = Fraction(value) if isinstance(value, int) else value
         return cls(end, end, safe)
 
     def rounding(self, safe: Side) -> "Enclosure":
+        """The same number with another safe side."""
         return replace(self, safe=safe)
 
     @property
     def safe_end(self) -> End:
+        """The end on the safe side. With no safe side it is the lower one, or 0 if that lies between them."""
         if self.safe is Side.NEAREST and self.lower <= 0 <= self.upper:
             return Fraction(0)
         return self.upper if self.safe is Side.UP else self.lower
@@ -162,6 +167,7 @@ class Enclosure:
         return decimal_text(round_to_digits(fine.safe_end, digits, self.safe), digits)
 
     def ball(self) -> arb:
+        """A ball at the working precision that contains it."""
         return ball(self.lower).union(ball(self.upper))
 
     def _value(self, fresh: bool = True) -> Value:
@@ -297,6 +303,7 @@ def enclose(
     source: Source | None = None,
     digits: int = _END_DIGITS,
 ) -> Enclosure:
+    """The enclosure of a rational or a ball. Raises UndecidedError if the ball is not finite."""
     if not isinstance(value, arb):
         return Enclosure.exactly(to_fraction(value) if isinstance(value, fmpq) else value, safe)
     if not value.is_finite():

@@ -1,14 +1,12 @@
 """Certified arithmetic at any magnitude: what is too large or too small for a ball is held by its logarithm."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
-from bordatheory.errors import UndecidedError, UndefinedError
+from bordatheory.errors import UndecidedError
 from bordatheory.limits import Limit
 from bordatheory.numerics import operations
 from bordatheory.numerics.balls import sign, working_precision
@@ -31,6 +29,7 @@ class Huge:
 
     @property
     def height(self) -> int:
+        """How many logarithms deep it is held."""
         return 1 + (self.log.height if isinstance(self.log, Huge) else 0)
 
     def __neg__(self) -> "Huge":
@@ -93,6 +92,7 @@ def _as_ball(value: Wide) -> arb:
 
 
 def exp(value: Wide) -> Wide:
+    """The exponential, held by its logarithm if it is out of range."""
     if isinstance(value, Huge) and value.log < 0:
         return _as_ball(value).exp()
     if not isinstance(value, Huge) and not abs(value) > _PLAIN_NATS:
@@ -103,6 +103,7 @@ def exp(value: Wide) -> Wide:
 
 
 def log(value: Wide) -> Wide:
+    """The natural logarithm. Raises UndefinedError unless the value is positive."""
     if isinstance(value, Huge) and value.sign > 0:
         return value.log
     return operations.log(fmpq(-1) if isinstance(value, Huge) else value)
@@ -125,13 +126,14 @@ def _is_short(bits: Any) -> bool:
 
 
 def whole(value: Wide) -> int:
-    """A ball may stand for a whole number, so it shows only that the value is none."""
+    """The value as an int. Raises UndecidedError for a ball that may be whole."""
     if isinstance(value, Huge) or (isinstance(value, arb) and value.contains_integer()):
         raise UndecidedError("it is not known whether a number is whole")
     return operations.whole(value)
 
 
 def power(base: Wide, exponent: Wide) -> Wide:
+    """The real power. Raises UndefinedError where there is none."""
     if exponent == 0:
         return fmpq(1)
     if isinstance(base, Huge) or isinstance(exponent, Huge) or not abs(exponent) < _PLAIN_EXPONENT:
@@ -158,6 +160,7 @@ def _log_factorials(above: int, *below: int) -> arb:
 
 
 def falling_factorial(top: Wide, count: Wide) -> Wide:
+    """top·(top − 1)·… with `count` factors, through the gamma function if the product is long."""
     first, factors = whole(top), whole(count)
     if 0 <= first < factors:
         return fmpq(0)
@@ -168,21 +171,12 @@ def falling_factorial(top: Wide, count: Wide) -> Wide:
     return exp(_log_factorials(first, first - factors))
 
 
-def binomial_by(falling: Callable[..., Any], raised: Callable[..., Any]) -> Callable[[Any, Any], Any]:
-    def binomial(top: Any, chosen: Any) -> Any:
-        size, count = whole(top), whole(chosen)
-        fewer = fmpq(min(count, size - count) if size >= 0 else count)
-        return fmpq(0) if fewer < 0 else falling(top, fewer) * raised(falling(fewer, fewer), fmpq(-1))
-
-    return binomial
-
-
 def _larger(a: Wide, b: Wide) -> Wide:
     if isinstance(a, Huge) or isinstance(b, Huge):
         if not (way := sign(a)) or way != sign(b):
             return a if way > sign(b) else b
         return _signed(way, exp(_signed(way, _larger(*(_signed(way, log(abs(x))) for x in (a, b))))))
-    return operations.maximum(a, b)
+    return operations.larger(a, b)
 
 
 def floor(value: Wide) -> Wide:
@@ -196,22 +190,6 @@ def floor(value: Wide) -> Wide:
     return operations.floor(value)
 
 
-def entry(entries: Any, place: Any) -> Any:
-    if place < 1 or place > len(entries):
-        raise UndefinedError("beta has no such entry")
-    return entries[whole(place) - 1]
-
-
-FUNCTIONS: operations.Functions = {
-    **{name: operations.FUNCTIONS[name] for name in ("Abs", "Add", "Mul", "Exp1", "Pi")},
-    "FallingFactorial": falling_factorial,
-    "Max": lambda *values: reduce(_larger, values),
-    "Min": lambda *values: -reduce(_larger, (-value for value in values)),
-    "Pow": power,
-    "binomial": binomial_by(falling_factorial, power),
-    "ceiling": lambda value: -floor(-value),
-    "exp": exp,
-    "factorial": lambda count: falling_factorial(count, count),
-    "floor": floor,
-    "log": log,
-}
+FUNCTIONS = operations.function_table(
+    operations.Arithmetic(whole, _larger, power, exp, log, floor, falling_factorial)
+)

@@ -9,8 +9,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from flint import arb, fmpq, fmpz
@@ -18,6 +18,7 @@ from flint import arb, fmpq, fmpz
 from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.numerics import huge, operations
 from bordatheory.numerics.balls import sign
+from bordatheory.numerics.coprime import CoprimeBase
 
 Result = TypeVar("Result")
 
@@ -40,42 +41,19 @@ Exact: TypeAlias = "fmpq | Form"
 _EMPTY: _Product = frozenset()
 
 
-@dataclass
-class _Base:
-    coprime: list[fmpz] = field(default_factory=list)
-    factorials: list[int] = field(default_factory=list)
-    was_split: bool = False
+class _Base(CoprimeBase):
+    """What the atoms of one computation are made of."""
 
-    def exponents(self, number: fmpz) -> dict[_Atom, fmpq]:
-        pending = [number]
-        while pending:
-            if (rest := pending.pop()) == 1:
-                continue
-            if (other := next((base for base in self.coprime if base.gcd(rest) > 1), None)) is None:
-                self.coprime.append(_least_root(rest))
-            elif rest % other == 0:
-                pending.append(_divided(rest, other)[0])
-            else:
-                self.coprime.remove(other)
-                self.was_split, common = True, other.gcd(rest)
-                pending += [rest // common, other // common, common]
-        return {_Atom("whole", base): fmpq(_divided(number, base)[1]) for base in self.coprime}
+    def __init__(self) -> None:
+        super().__init__()
+        self.factorials: list[int] = []
+
+    def powers(self, number: fmpz) -> dict[_Atom, fmpq]:
+        self.add(number)
+        return {_Atom("whole", factor): fmpq(times) for factor, times in self.exponents(number).items()}
 
 
 _base = ContextVar[_Base]("coprime_base")
-
-
-def _divided(number: fmpz, base: fmpz) -> tuple[fmpz, int]:
-    """What is left when `base` is taken out, and how often that is."""
-    if number % base:
-        return number, 0
-    rest, times = _divided(number // base, base * base)
-    return (rest, 2 * times + 1) if rest % base else (rest // base, 2 * times + 2)
-
-
-def _least_root(number: fmpz) -> fmpz:
-    degree = next((d for d in (2, 3, 5, 7) if number.root(d) ** d == number), None)
-    return _least_root(number.root(degree)) if degree else number
 
 
 def exactly(compute: Callable[[], Result]) -> Result:
@@ -127,6 +105,7 @@ class Form:
 
     @cached_property
     def sign(self) -> int:
+        """1, 0 or −1. Raises UndecidedError if the precision does not settle it."""
         if len(signs := {sign(c) for c in self.terms.values()}) == 1:
             return signs.pop()
         return sign(approximation(_cleared(self)))
@@ -197,6 +176,7 @@ def _value(form: Form) -> Any:
 
 
 def approximation(value: Exact) -> Any:
+    """The value as a rational, a ball or a huge number."""
     return _value(value) if isinstance(value, Form) else value
 
 
@@ -230,7 +210,7 @@ def _as_powers(positive: Exact) -> list[tuple[_Atom, fmpq]]:
     if others:
         atom, coefficient = _as_sum(positive)
         product = frozenset([(atom, _ONE)])
-    above, below = (_base.get().exponents(part) for part in (coefficient.p, coefficient.q))
+    above, below = (_base.get().powers(part) for part in (coefficient.p, coefficient.q))
     return [*product, *above.items(), *((atom, -exponent) for atom, exponent in below.items())]
 
 
@@ -239,6 +219,7 @@ def _log_sign(atom: _Atom) -> int:
 
 
 def log(value: Exact) -> Exact:
+    """The natural logarithm. Raises UndefinedError unless the value is positive."""
     if sign(value) <= 0:
         raise UndefinedError("the logarithm needs a positive number")
     return _sum(
@@ -251,6 +232,8 @@ def log(value: Exact) -> Exact:
 
 
 def exp(value: Exact) -> Exact:
+    """The exponential, with the logarithms in it undone."""
+
     def raised(product: _Product, times: fmpq) -> tuple[_Atom, fmpq]:
         match list(product):
             case [(_Atom("log", atom), exponent)] if exponent == 1:
@@ -269,10 +252,11 @@ def _rational(value: Exact) -> fmpq:
 
 
 def power(base: Exact, exponent: Exact) -> Exact:
+    """The real power. Raises UndefinedError where there is none."""
     if not (way := sign(base)):
         return operations.power(fmpq(0), fmpq(sign(exponent)))
     if way < 0:
-        return power(-base, exponent) * (-1 if operations.whole(_rational(exponent)) % 2 else 1)
+        return power(-base, exponent) * (-1 if _whole(exponent) % 2 else 1)
     if isinstance(exponent, Form):
         return exp(exponent * log(base))
     if isinstance(base, fmpq) and exponent.q == 1 and base.height_bits() * abs(exponent) <= _MOST_BITS:
@@ -283,16 +267,17 @@ def power(base: Exact, exponent: Exact) -> Exact:
 def _factorial(count: int) -> Exact:
     """A long one is an atom, or a multiple of one that is near."""
     if count * count.bit_length() <= _MOST_BITS:
-        return operations.factorial(fmpq(count))
+        return operations.falling_factorial(fmpq(count), fmpq(count))
     known = _base.get().factorials
-    known += [count] * all(abs(other - count) > _NEAR for other in known)
+    if all(abs(other - count) > _NEAR for other in known):
+        known.append(count)
     near = next(other for other in known if abs(other - count) <= _NEAR)
     between = operations.falling_factorial(fmpq(max(near, count)), fmpq(abs(near - count)))
     return _atom("factorial", near) * (between if count > near else 1 / between)
 
 
 def _falling_factorial(top: Exact, count: Exact) -> Exact:
-    first, factors = (operations.whole(_rational(part)) for part in (top, count))
+    first, factors = _whole(top), _whole(count)
     if 0 <= first < factors:
         return fmpq(0)
     if first < 0 or factors <= _NEAR:
@@ -312,20 +297,12 @@ def _larger(a: Exact, b: Exact) -> Exact:
     return a if sign(a - b) >= 0 else b
 
 
-_binomial = huge.binomial_by(_falling_factorial, power)
+def _whole(value: Exact) -> int:
+    return operations.whole(_rational(value))
 
-FUNCTIONS: operations.Functions = {
-    **{name: operations.FUNCTIONS[name] for name in ("Abs", "Add", "Mul")},
-    "Exp1": lambda: exp(_ONE),
-    "FallingFactorial": _falling_factorial,
-    "Max": lambda *values: reduce(_larger, values),
-    "Min": lambda *values: -reduce(_larger, (-value for value in values)),
-    "Pi": lambda: _atom("pi", None),
-    "Pow": power,
-    "binomial": lambda top, chosen: _binomial(_rational(top), _rational(chosen)),
-    "ceiling": lambda value: -_floor(-value),
-    "exp": exp,
-    "factorial": lambda count: _falling_factorial(count, count),
-    "floor": _floor,
-    "log": log,
-}
+
+FUNCTIONS = operations.function_table(
+    operations.Arithmetic(
+        _whole, _larger, power, exp, log, _floor, _falling_factorial, lambda: _atom("pi", None)
+    )
+)

@@ -8,8 +8,8 @@ from flint import arb
 
 from bordatheory.errors import InputError
 from bordatheory.numerics.balls import START_BITS, ball, log_binomial, working_precision
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.reading import Number, read_level
+from bordatheory.numerics.searches import least_integer
 
 # An end first moves out by this share of itself, and then further until it is certified.
 _MARGIN = 1e-10

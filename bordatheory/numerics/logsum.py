@@ -1,15 +1,15 @@
 """Exact divergences: rational combinations of logarithms of rationals, with decidable equality."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpz
 
 from bordatheory.numerics.balls import at_start_precision, ball, refine, sign, to_fmpq
+from bordatheory.numerics.coprime import CoprimeBase
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
 
 
@@ -21,6 +21,7 @@ class LogSum:
 
     @classmethod
     def of(cls, terms: Iterable[tuple[Fraction, Fraction]]) -> "LogSum":
+        """The sum of these (coefficient, argument) pairs, with equal arguments joined."""
         merged: defaultdict[Fraction, Fraction] = defaultdict(Fraction)
         for coefficient, argument in terms:
             merged[argument] += coefficient
@@ -28,6 +29,7 @@ class LogSum:
 
     @classmethod
     def log(cls, argument: int | Fraction) -> "LogSum":
+        """The logarithm of one rational."""
         return cls.of([(Fraction(1), Fraction(argument))])
 
     def __add__(self, other: "LogSum") -> "LogSum":
@@ -46,34 +48,31 @@ class LogSum:
 
     @at_start_precision
     def is_zero(self) -> bool:
-        """Logarithms of pairwise coprime integers are linearly independent over the rationals."""
+        """Whether it is exactly 0. Logarithms of coprime integers are linearly independent over the rationals."""
         if not self.ball().contains(0):
             return False
-        pending = [(c, a.numerator) for c, a in self.terms] + [(-c, a.denominator) for c, a in self.terms]
-        coprime: dict[int, Fraction] = {}
-        while pending:
-            coefficient, number = pending.pop()
-            if number == 1 or not coefficient:
-                continue
-            other = next((base for base in coprime if math.gcd(base, number) > 1), None)
-            if other is None:
-                coprime[number] = coefficient
-                continue
-            common, weight = math.gcd(other, number), coprime.pop(other)
-            pending += [
-                (coefficient + weight, common),
-                (coefficient, number // common),
-                (weight, other // common),
-            ]
-        return not coprime
+        parts = [(c, fmpz(a.numerator)) for c, a in self.terms] + [
+            (-c, fmpz(a.denominator)) for c, a in self.terms
+        ]
+        base, totals = CoprimeBase(), defaultdict[fmpz, Fraction](Fraction)
+        for _, number in parts:
+            base.add(number)
+        for coefficient, number in parts:
+            for factor, times in base.exponents(number).items():
+                if times:
+                    totals[factor] += coefficient * times
+        return not any(totals.values())
 
     def sign(self) -> int:
+        """1, 0 or −1, decided exactly."""
         return 0 if self.is_zero() else refine(lambda: sign(self.ball()))
 
     def ball(self) -> arb:
+        """A ball at the working precision that contains it."""
         return sum((to_fmpq(c) * ball(argument).log() for c, argument in self.terms), arb(0))
 
     def enclosure(self, safe: Side = Side.NEAREST) -> Enclosure:
+        """Its certified value."""
         return Enclosure.exactly(0, safe) if self.is_zero() else certify(self.ball, safe)
 
     def _sympy_(self) -> Any:

@@ -1,9 +1,9 @@
-"""Arithmetic that stays rational while it can, and moves to balls when it must."""
+"""Arithmetic that stays rational while it can, and the one table of functions that every arithmetic fills in."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
@@ -20,19 +20,14 @@ _MAX_EXACT_POWER_BITS = 20_000
 
 
 def whole(value: Value) -> int:
+    """The value as an int. Raises UndefinedError unless it is a whole rational."""
     if not isinstance(value, fmpq) or value.q != 1:
         raise UndefinedError(f"a whole number is needed in place of {value}")
     return int(value.p)
 
 
-def entry(entries: Sequence[Value], place: Value, name: str) -> Value:
-    """Places count from 1."""
-    if not 1 <= whole(place) <= len(entries):
-        raise UndefinedError(f"{name} has no entry {place}")
-    return entries[whole(place) - 1]
-
-
 def power(base: Value, exponent: Value) -> Value:
+    """The real power, exact if it is a short rational. Raises UndefinedError where there is none."""
     if isinstance(exponent, fmpq) and exponent.q == 1:
         return _whole_power(base, exponent.p)
     base_sign = sign(base)
@@ -76,16 +71,19 @@ def root_of_product(*radicands: Value) -> Value:
 
 
 def log(value: Value) -> Value:
+    """The natural logarithm. Raises UndefinedError unless the value is positive."""
     if sign(value) <= 0:
         raise UndefinedError("the logarithm needs a positive number")
     return fmpq(0) if value == 1 else arb(value).log()
 
 
 def exp(value: Value) -> Value:
+    """The exponential, which is exact at 0."""
     return fmpq(1) if value == 0 else arb(value).exp()
 
 
 def falling_factorial(top: Value, count: Value) -> Value:
+    """top·(top − 1)·… with `count` factors, for whole numbers."""
     factors = whole(count)
     if factors < 0:
         raise UndefinedError("a falling factorial needs a non-negative number of factors")
@@ -93,67 +91,87 @@ def falling_factorial(top: Value, count: Value) -> Value:
     return fmpq(fmpz(whole(top) - factors + 1).rising(factors))
 
 
-def factorial(value: Value) -> Value:
-    return falling_factorial(value, value)
-
-
-def binomial(top: Value, chosen: Value) -> Value:
-    if top >= 0:
-        chosen = min(chosen, top - chosen)
-    return fmpq(0) if whole(chosen) < 0 else falling_factorial(top, chosen) / factorial(chosen)
-
-
 def harmonic(count: Value) -> Value:
+    """1 + 1/2 + … + 1/count."""
     if whole(count) < 0:
         raise UndefinedError("a harmonic number needs a non-negative count")
     Limit.FACTORS.check(whole(count))
     return fmpq.harmonic(whole(count))
 
 
-def minimum(*values: Value) -> Value:
-    return reduce(lambda a, b: a if a <= b else b if b <= a else arb(a).min(arb(b)), values)
-
-
-def maximum(*values: Value) -> Value:
-    return -minimum(*(-value for value in values))
+def larger(a: Value, b: Value) -> Value:
+    """The larger of two values, or a ball that holds it."""
+    return a if a >= b else b if b >= a else arb(a).max(arb(b))
 
 
 def floor(value: Value) -> Value:
+    """The floor. Raises UndecidedError if a ball leaves it open."""
     integer = value.floor() if isinstance(value, fmpq) else value.floor().unique_fmpz()
     if integer is None:
         raise UndecidedError("a floor is not decided at this precision")
     return fmpq(integer)
 
 
-def ceiling(value: Value) -> Value:
-    return -floor(-value)
-
-
-def remainder(value: Value, modulus: Value) -> Value:
-    return value - modulus * floor(value * power(modulus, fmpq(-1)))
-
-
 ACCEPTED_SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
+
+class Arithmetic(NamedTuple):
+    """The operations on one kind of number from which every function of an expression is built."""
+
+    whole: Callable[[Any], int]
+    larger: Callable[[Any, Any], Any]
+    power: Callable[[Any, Any], Any]
+    exp: Callable[[Any], Any]
+    log: Callable[[Any], Any]
+    floor: Callable[[Any], Any]
+    falling_factorial: Callable[[Any, Any], Any]
+    pi: Callable[[], Any] = arb.pi
+
+
+def function_table(using: Arithmetic) -> Functions:
+    """Each function that an expression may hold, in this arithmetic."""
+
+    def divided(above: Any, below: Any) -> Any:
+        return above * using.power(below, fmpq(-1))
+
+    def factorial(count: Any) -> Any:
+        return using.falling_factorial(count, count)
+
+    def binomial(top: Any, chosen: Any) -> Any:
+        size, count = using.whole(top), using.whole(chosen)
+        fewer = fmpq(min(count, size - count) if size >= 0 else count)
+        return fmpq(0) if fewer < 0 else divided(using.falling_factorial(fmpq(size), fewer), factorial(fewer))
+
+    def entry(entries: Sequence[Any], place: Any, name: str) -> Any:
+        if place < 1 or place > len(entries):
+            raise UndefinedError(f"{name} has no entry {place}")
+        return entries[using.whole(place) - 1]
+
+    return {
+        "Abs": abs,
+        "Add": lambda *terms: sum(terms[1:], terms[0]),
+        "Exp1": lambda: using.exp(fmpq(1)),
+        "FallingFactorial": using.falling_factorial,
+        "HeldPower": using.power,
+        "Indexed": entry,
+        "Max": lambda *values: reduce(using.larger, values),
+        "Min": lambda *values: -reduce(using.larger, (-value for value in values)),
+        "Mod": lambda value, modulus: value + -modulus * using.floor(divided(value, modulus)),
+        "Mul": lambda *factors: math.prod(factors),
+        "Pi": using.pi,
+        "Pow": using.power,
+        "binomial": binomial,
+        "ceiling": lambda value: -using.floor(-value),
+        "exp": using.exp,
+        "factorial": factorial,
+        "floor": using.floor,
+        "log": using.log,
+    }
+
+
 FUNCTIONS: Functions = {
-    "Abs": abs,
-    "Add": lambda *terms: sum(terms[1:], terms[0]),
-    "FallingFactorial": falling_factorial,
-    "HeldPower": power,
-    "Max": maximum,
-    "Min": minimum,
-    "Mod": remainder,
-    "Mul": lambda *factors: math.prod(factors),
-    "Pow": power,
-    "RootOfProduct": root_of_product,
-    "binomial": binomial,
-    "ceiling": ceiling,
-    "exp": exp,
-    "factorial": factorial,
-    "floor": floor,
-    "harmonic": harmonic,
-    "log": log,
+    **function_table(Arithmetic(whole, larger, power, exp, log, floor, falling_factorial)),
     "EulerGamma": arb.const_euler,
-    "Exp1": arb.const_e,
-    "Pi": arb.pi,
+    "RootOfProduct": root_of_product,
+    "harmonic": harmonic,
 }

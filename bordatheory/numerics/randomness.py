@@ -15,10 +15,12 @@ STREAM_FACTS = {"numpy": np.__version__}
 
 
 def read_seed(seed: Number) -> int:
+    """The seed as a whole number from 0. Raises InputError otherwise."""
     return read_integer(seed, "seed", minimum=0)
 
 
 def random_stream(*key: int) -> Random:
+    """The generator for this key. Each key gives an independent stream."""
     return np.random.default_rng(key)
 
 

@@ -17,6 +17,7 @@ _EXPONENT = re.compile(r"e[-+]?([\d_]+)$", re.IGNORECASE)
 
 
 def read_number(value: Number, name: str) -> Fraction:
+    """The exact value of a number or its text. Raises InputError, which calls it `name`, if it has none."""
     if isinstance(value, bool):
         raise InputError(f"{name} must be a number, not {value}")
     if isinstance(value, Fraction):
@@ -35,6 +36,7 @@ def read_number(value: Number, name: str) -> Fraction:
 
 
 def read_integer(value: Number, name: str, minimum: int | None = None) -> int:
+    """A whole number of at least `minimum`. Raises InputError otherwise."""
     number = read_number(value, name)
     if number.denominator != 1:
         raise InputError(f"{name} must be a whole number, not {value}")
@@ -44,6 +46,7 @@ def read_integer(value: Number, name: str, minimum: int | None = None) -> int:
 
 
 def read_digits(value: Number | None) -> int | None:
+    """How many digits to show, or None for the default."""
     if value is None:
         return None
     Limit.DIGITS.check(digits := read_integer(value, "digits", minimum=1))
@@ -51,6 +54,7 @@ def read_digits(value: Number | None) -> int | None:
 
 
 def read_positive(value: Number, name: str) -> Fraction:
+    """A positive number. Raises InputError otherwise."""
     number = read_number(value, name)
     if number <= 0:
         raise InputError(f"{name} must be positive, not {value}")
@@ -58,6 +62,7 @@ def read_positive(value: Number, name: str) -> Fraction:
 
 
 def read_choice(value: str, choices: Collection[str], name: str) -> str:
+    """One of the choices, in any case. Raises InputError, which lists them, otherwise."""
     chosen = str(value).strip().lower()
     if chosen not in choices:
         raise InputError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

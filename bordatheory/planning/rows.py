@@ -11,11 +11,11 @@ from bordatheory.output.table import Row
 from bordatheory.planning.findings import findings
 from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.lower.bounds import necessary_gap, necessary_size
-from bordatheory.sharp.upper.centring import planned_centre
 from bordatheory.sharp.upper.from_paper import paper_error, paper_gap, paper_rounds
 from bordatheory.sharp.upper.guarantees import (
     check_gaps_exist,
     error_upper,
+    planned_centre,
     sufficient_gap,
     sufficient_size,
 )

@@ -23,6 +23,8 @@ from bordatheory.simulation.pilot import Pilot
 
 @dataclass(frozen=True)
 class ModelChoice:
+    """A way to build a model for each setting of a sweep."""
+
     label: str
     n: Numbers
     m: Numbers
@@ -33,6 +35,7 @@ class ModelChoice:
 
 
 def as_choice(model: RankingModel | ModelChoice) -> ModelChoice:
+    """A single model as the choice that always builds it."""
     if isinstance(model, ModelChoice):
         return model
     check_model(model)

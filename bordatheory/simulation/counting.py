@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from bordatheory.model.scoring import Beta
-from bordatheory.numerics.scaling import whole_multiples
+from bordatheory.numerics.balls import whole_multiples
 from bordatheory.simulation.studies import Studies, Weigh
 from bordatheory.simulation.subsets import Array
 

@@ -27,6 +27,8 @@ _MOST_NAMED = 10
 
 
 class SimulationRow(ScenarioRow):
+    """One estimator's errors in one scenario, beside the bounds that apply."""
+
     r: int | None
     rankings: int | None
     errors: int
@@ -41,6 +43,7 @@ class SimulationRow(ScenarioRow):
 
 
 def measured(counts: ErrorCounts, entrant: Entrant, confidence: Number) -> dict[str, Any]:
+    """One estimator's count of errors, its rate, and the ends of its interval."""
     errors = counts.errors(entrant)
     rates = (errors / counts.trials, *counts.interval(entrant, confidence))
     return {"errors": errors, **dict(zip(RATE_KEYS, rates, strict=True))}
@@ -67,6 +70,7 @@ def _rows(scenario: Scenario, protocol: Protocol) -> list[SimulationRow]:
 
 
 def describe_truth(scenarios: Sequence[Scenario]) -> str:
+    """A sentence on the true top k, and on what counts as an error."""
     first, tolerance = scenarios[0], scenarios[0].tolerance
     missed = f"more than {tolerance}" if tolerance else "any"
     same = all(scenario.truth.top == first.truth.top for scenario in scenarios)

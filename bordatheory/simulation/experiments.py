@@ -26,8 +26,16 @@ from bordatheory.simulation.example import example_rankings
 from bordatheory.simulation.file_models import file_model
 from bordatheory.simulation.samplers import check_size
 from bordatheory.simulation.scenarios import Protocol, ScenarioRow, read_scenarios
-from bordatheory.simulation.sources import FreshNoise, OneModel, Source
-from bordatheory.simulation.trials import COUNTING_METHODS, FIGURE_METHODS, Entrant, ErrorCounts, run_trials
+from bordatheory.simulation.trials import (
+    COUNTING_METHODS,
+    FIGURE_METHODS,
+    Entrant,
+    ErrorCounts,
+    FreshNoise,
+    OneModel,
+    Source,
+    run_trials,
+)
 from bordatheory.work.parallel import parallel_map
 
 FIGURES = (4, 5, 6, 7)

@@ -30,6 +30,8 @@ from bordatheory.work.progress import track
 
 
 class Law(ABC):
+    """A ranking model in floating point."""
+
     def __init__(self, model: RankingModel) -> None:
         self.n, self.m = model.n, model.m
 
@@ -163,4 +165,5 @@ _LAWS: dict[type[RankingModel], Callable[[Any], Law]] = {
 
 
 def law_of(model: RankingModel) -> Law:
+    """The quickest law that draws from this model."""
     return _LAWS.get(type(model), _from_probabilities)(model)

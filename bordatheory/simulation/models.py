@@ -12,9 +12,9 @@ from bordatheory.exact.literal import Places, check_enumerable
 from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import PlackettLuce, Ranking, RankingModel
 from bordatheory.model.scoring import Beta
+from bordatheory.numerics.balls import whole_multiples
 from bordatheory.numerics.randomness import Random, random_stream, read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_positive
-from bordatheory.numerics.scaling import whole_multiples
 from bordatheory.simulation.alias import whole_shares
 from bordatheory.simulation.subsets import (
     Array,
@@ -31,6 +31,7 @@ _NOISY_DENOMINATOR = 1 << 40
 
 
 def log_weights(model: PlackettLuce) -> Array:
+    """The logarithms of the weights, as floats."""
     return np.array([math.log(weight) for weight in model.whole_weights])
 
 
@@ -42,6 +43,7 @@ def plackett_luce_table(model: PlackettLuce) -> Array:
 
 
 def read_sigma(sigma: Number) -> Fraction:
+    """Eq 44's σ. Raises InputError if it is out of range."""
     value = read_positive(sigma, "the noise σ")
     Limit.NOISE.check(value)
     return value
@@ -85,6 +87,7 @@ class NoisyPlackettLuce(RankingModel):
         return Fraction(int(self.shares[subset, order_numbers(items)]), _NOISY_DENOMINATOR)
 
     def place_probabilities(self) -> Places:
+        """For each item, its chance of each place in a subset that holds it."""
         members = occurrences(self.n, self.m, 1)
         columns = [
             (self.shares @ (all_places(self.m) == t)).ravel()[members].sum(axis=1) for t in range(self.m)

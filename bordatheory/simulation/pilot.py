@@ -17,6 +17,8 @@ _LARGEST_RESAMPLE = 20_000
 
 @dataclass(frozen=True)
 class Pilot:
+    """The rankings of a pilot study, and what a missing item means in them."""
+
     rankings: Rankings
     missing: Unranked
     fits_sizes: bool = True

@@ -49,6 +49,8 @@ _TYPICAL_EXPOSURE = 4
 
 
 class PowerRow(ScenarioRow):
+    """The rankings at which `rank` is certain in the share `power` of studies."""
+
     power: Fraction
     rankings: int | None
     rankings_low: int | None

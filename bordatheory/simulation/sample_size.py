@@ -13,9 +13,9 @@ from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.intervals import binomial_interval
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.randomness import STREAM_FACTS
 from bordatheory.numerics.reading import Number, Numbers, read_level
+from bordatheory.numerics.searches import least_integer
 from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
@@ -38,6 +38,8 @@ _PATIENCE = 16
 
 
 class SampleSizeRow(ScenarioRow):
+    """The size that one estimator needs, with its error rate on fresh trials."""
+
     error: Fraction
     rounds: int | None
     rankings: int | None

@@ -72,13 +72,16 @@ def batch_size(values_per_trial: float, values_per_batch: int = 1 << 20) -> int:
 
 
 class Sampler(ABC):
+    """Draws studies of one design from one law, `batch` trials at a time."""
+
     batch: int
 
     def __init__(self, law: Law, design: Design) -> None:
         self.n, self.m, self.design = law.n, law.m, design
 
     @abstractmethod
-    def draw(self, trials: int, random: Random) -> Studies: ...
+    def draw(self, trials: int, random: Random) -> Studies:
+        """So many independent studies."""
 
 
 class OneByOne(Sampler):
@@ -161,6 +164,7 @@ def _block_length(n: int, m: int, rounds: int) -> int:
 
 
 def is_tabulable(n: int, m: int) -> bool:
+    """Whether the orders of all subsets fit in one table."""
     return m < 9 and math.perm(n, m) <= _MAX_TABULATED_ORDERS
 
 
@@ -169,6 +173,7 @@ def _check_listable(design: Design) -> None:
 
 
 def check_size(design: Design) -> None:
+    """Raises LimitError for a study that is too large to simulate."""
     Limit.SIMULATED_ITEMS.check(design.n)
     if not is_tabulable(design.n, design.m):
         _check_listable(design)

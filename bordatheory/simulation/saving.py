@@ -34,6 +34,7 @@ def _suffix(path: Path) -> str:
 
 
 def check_savable(scenarios: Sequence[Scenario], path: FilePath) -> None:
+    """Raises InputError, before any work, if a study cannot be saved at this path."""
     suffix = _suffix(check_writable(path))
     if suffix not in _SUFFIXES:
         raise InputError(f"cannot write {path}: a study's name must end in .csv, .soi or .soc")

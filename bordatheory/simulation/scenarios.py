@@ -18,8 +18,7 @@ from bordatheory.numerics.reading import Number, Numbers, read_choices, read_int
 from bordatheory.output.table import Row
 from bordatheory.simulation.choices import ModelChoice
 from bordatheory.simulation.pilot import Pilot
-from bordatheory.simulation.sources import OneModel
-from bordatheory.simulation.trials import Entrant, ErrorCounts, read_trials, run_trials
+from bordatheory.simulation.trials import Entrant, ErrorCounts, OneModel, read_trials, run_trials
 from bordatheory.simulation.truth import Truth, find_truth, item_names
 from bordatheory.work.progress import track
 
@@ -38,12 +37,14 @@ class Protocol:
     def read(
         cls, methods: str | Sequence[str], trials: Number, seed: Number, confidence: Number, jobs: int
     ) -> "Protocol":
+        """The protocol from a user's values. Raises InputError for a bad one."""
         level = read_level(confidence, "confidence")
         chosen = [Estimator(name) for name in read_choices(methods, list(Estimator), "method")]
         return cls(chosen, read_trials(trials), read_seed(seed), level, jobs)
 
     @property
     def inputs(self) -> dict[str, Any]:
+        """What a result's row echoes of it."""
         return {"trials": self.trials, "seed": self.seed, "confidence": self.confidence}
 
 
@@ -65,6 +66,8 @@ class ScenarioRow(Row):
 
 @dataclass(frozen=True)
 class Scenario:
+    """One row of a simulation: a model, a design, and the truth that they should find."""
+
     label: str
     model: RankingModel
     setting: Setting
@@ -76,11 +79,13 @@ class Scenario:
 
     @property
     def inputs(self) -> dict[str, Any]:
+        """What a result's row echoes of it."""
         sizes = {key: self.setting.inputs[key] for key in ("n", "m", "k", "beta")}
         return {"model": self.label, **sizes, "p": self.design.inputs["p"], "tolerance": self.tolerance}
 
     @property
     def top(self) -> list[str]:
+        """The names of the true top k."""
         names = item_names(self.model)
         return [names[item - 1] for item in self.truth.top]
 

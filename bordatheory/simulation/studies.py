@@ -225,6 +225,8 @@ class Blocks:
 
 
 class RoundBlocks(SubsetSums):
+    """Studies in rounds, held as the outcome of each block of rounds in each subset."""
+
     def __init__(self, n: int, m: int, rounds: int, blocks: Sequence[Blocks]) -> None:
         super().__init__(n, m, blocks[0].drawn.shape[2], rounds)
         self._blocks = blocks

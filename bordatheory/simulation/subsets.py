@@ -15,11 +15,13 @@ Array = NDArray[Any]
 
 
 def rows_of(tuples: Iterable[Iterable[int]], width: int) -> Array:
+    """An array with a row for each tuple."""
     return np.fromiter(chain.from_iterable(tuples), np.intp).reshape(-1, width)
 
 
 @lru_cache(maxsize=4)
 def all_subsets(n: int, m: int) -> Array:
+    """Every m-subset of n items, in lexicographic order."""
     return rows_of(combinations(range(n), m), m)
 
 
@@ -43,6 +45,7 @@ def inverse(orders: Array) -> Array:
 
 
 def random_orders(count: int, size: int, random: Random) -> Array:
+    """So many independent uniform permutations, one in each row."""
     return random.permuted(np.broadcast_to(np.arange(size), (count, size)), axis=1)
 
 

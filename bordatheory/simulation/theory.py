@@ -26,6 +26,7 @@ def _positive_floor(value: Fraction | Enclosure | None) -> Fraction | None:
 
 
 def least_gap(scenario: Scenario) -> Fraction | None:
+    """A short rational at or below the model's gap, or None if that is unknown or too small."""
     return _positive_floor(scenario.truth.gap)
 
 

@@ -1,5 +1,6 @@
-"""Runs several estimators on the same simulated studies, and counts their errors."""
+"""Draws studies with their true top k, runs several estimators on the same ones, and counts their errors."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,16 +9,64 @@ from functools import partial
 import numpy as np
 
 from bordatheory.limits import Limit
+from bordatheory.model.design import Design
 from bordatheory.model.estimator import Estimator
+from bordatheory.model.ranking_models import PlackettLuce, RankingModel
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.intervals import binomial_interval, paired_interval
-from bordatheory.numerics.randomness import bulk_stream
+from bordatheory.numerics.randomness import Random, bulk_stream
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.simulation import counting
-from bordatheory.simulation.sources import Source
+from bordatheory.simulation.laws import law_of
+from bordatheory.simulation.models import add_noise, plackett_luce_table, read_sigma
+from bordatheory.simulation.samplers import batch_size, choose_sampler, draw_counts
 from bordatheory.simulation.spectral import spectral_mle
-from bordatheory.simulation.subsets import Array, random_orders
+from bordatheory.simulation.studies import OrderCounts, Studies
+from bordatheory.simulation.subsets import Array, all_places, occurrences, random_orders
+from bordatheory.simulation.truth import true_order
 from bordatheory.work.parallel import parallel_map
+
+
+class Source(ABC):
+    """Draws studies together with their true top k, `batch` trials at a time."""
+
+    k: int
+    batch: int
+
+    @abstractmethod
+    def draw(self, trials: int, random: Random) -> tuple[Studies, Array]:
+        """The studies, and by trial and item whether it is in the true top k."""
+
+
+class OneModel(Source):
+    """Every trial comes from the same model."""
+
+    def __init__(
+        self, model: RankingModel, design: Design, k: int, beta: Beta, is_search: bool = False
+    ) -> None:
+        self._is_top = np.isin(np.arange(model.n), true_order(model, beta, k)[:k])
+        self._sampler = choose_sampler(law_of(model), design, is_search)
+        self.k, self.batch = k, self._sampler.batch
+
+    def draw(self, trials: int, random: Random) -> tuple[Studies, Array]:
+        return self._sampler.draw(trials, random), np.broadcast_to(self._is_top, (trials, len(self._is_top)))
+
+
+class FreshNoise(Source):
+    """Eq 44 with new noise, and so a new truth, in every trial. The rate then depends on no single draw."""
+
+    def __init__(self, model: PlackettLuce, sigma: Number, design: Design, k: int, beta: Beta) -> None:
+        self._n, self._m, self._design = model.n, model.m, design
+        self._table, self._sigma = plackett_luce_table(model), float(read_sigma(sigma))
+        self._points = np.array(beta, float)[all_places(model.m)]
+        self.k, self.batch = k, batch_size(self._table.size)
+
+    def draw(self, trials: int, random: Random) -> tuple[Studies, Array]:
+        tables = add_noise(np.broadcast_to(self._table, (trials, *self._table.shape)), self._sigma, random)
+        scores = (tables @ self._points).reshape(trials, -1)[:, occurrences(self._n, self._m, 1)].sum(axis=2)
+        is_top = scores >= np.sort(scores, axis=1)[:, -self.k, None]
+        return OrderCounts(self._n, self._m, draw_counts(self._design, tables, trials, random)), is_top
+
 
 COUNTING_METHODS = (Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED)
 FIGURE_METHODS = (*COUNTING_METHODS, Estimator.SPECTRAL_MLE)
@@ -35,6 +84,7 @@ class Stream(IntEnum):
 
 
 def read_trials(trials: Number) -> int:
+    """The number of trials. Raises InputError if it is none, or too large."""
     count = read_integer(trials, "trials", minimum=1)
     Limit.TRIALS.check(count)
     return count
@@ -58,10 +108,12 @@ class ErrorCounts:
     """For two estimators, the number of trials on which both erred."""
 
     def errors(self, entrant: Entrant) -> int:
+        """On how many trials this estimator erred."""
         index = self.entrants.index(entrant)
         return int(self.together[index, index])
 
     def interval(self, entrant: Entrant, confidence: Number) -> tuple[float, float]:
+        """An exact interval for its error probability."""
         return binomial_interval(self.errors(entrant), self.trials, confidence)
 
     def excess(self, first: Entrant, second: Entrant, confidence: Number) -> tuple[float, float]:

@@ -26,6 +26,8 @@ from bordatheory.simulation.models import CompleteRankings, NoisyPlackettLuce
 
 @dataclass(frozen=True)
 class Truth:
+    """The true top k, numbered from 1, and its gap."""
+
     top: tuple[int, ...]
     gap: Fraction | Enclosure | None
     """τ_(k−tolerance) − τ_(k+tolerance+1), or None where the scores are past their limit."""
@@ -62,6 +64,7 @@ def _difference(higher: Fraction | Enclosure, lower: Fraction | Enclosure) -> Fr
 
 
 def item_names(model: RankingModel) -> Sequence[str]:
+    """The model's names for its items, or else their numbers."""
     named = model.names if isinstance(model, CompleteRankings | PlackettLuce) else ()
     return named or [str(item) for item in model.items]
 
@@ -82,6 +85,7 @@ def true_order(model: RankingModel, beta: Beta, k: int) -> list[int]:
 
 
 def find_truth(model: RankingModel, beta: Beta, k: int, tolerance: int = 0) -> Truth:
+    """The model's top k and gap. Raises ImpossibleError if there is no single top k."""
     read_tolerance(model.n, k, tolerance)
     order = true_order(model, beta, k)
     scores = _scores_of(model, beta, (order[k - tolerance - 1] + 1, order[k + tolerance] + 1))

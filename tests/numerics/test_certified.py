@@ -14,8 +14,8 @@ from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.logsum import LogSum
+from bordatheory.numerics.searches import least_integer
 
 positive = st.fractions(Fraction(1, 1000), 1000, max_denominator=1000)
 

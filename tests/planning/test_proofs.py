@@ -17,7 +17,7 @@ from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.paper import formulas as paper
 from bordatheory.planning import gaps, rows
 from bordatheory.planning.theorems import THEOREMS
-from bordatheory.sharp.lower import bounds, coin_family, coins, search
+from bordatheory.sharp.lower import bounds, coins, search
 from bordatheory.sharp.lower.from_paper import Theorem2
 from bordatheory.sharp.upper import budgeted, from_paper, guarantees, pairs, problem
 
@@ -92,7 +92,7 @@ MUTANTS = {
     "the rounding of an error": (ERROR, result(guarantees, "error_from_log", lambda error: error / 2)),
     "the overflow of the coins": (RANKINGS, result(coins, "chance_above", lambda chance: chance / 9)),
     "the error that coins need": (RANKINGS, result(coins.Coins, "needed_error", lambda error: error * 0.99)),
-    "the gap of the coins": (GAP, result(coin_family.Standing, "gap", lambda gap: gap * 1.0001)),
+    "the gap of the coins": (GAP, result(coins.Standing, "gap", lambda gap: gap * 1.0001)),
     "the unit of a lower alpha": (ALPHA, result(bounds, "THRESHOLD", scaled("0.99"))),
     "the necessary size": (RANKINGS, figure(rows, "necessary_size", lambda size: size + 20)),
     "a method that Coq lacks": (RANKINGS, (search, "Coins", coins.RevealedCoins)),

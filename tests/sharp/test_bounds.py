@@ -14,10 +14,8 @@ from bordatheory.model.estimator import SUMS
 from bordatheory.planning.gaps import reference_gaps
 from bordatheory.sharp.formulas import ALPHA_LIMIT
 from bordatheory.sharp.lower.bounds import alpha_lower
-from bordatheory.sharp.lower.family import Family
-from bordatheory.sharp.lower.fano import Fano
-from bordatheory.sharp.lower.gaussian import Gaussian
-from bordatheory.sharp.lower.two_point import TwoPoint
+from bordatheory.sharp.lower.paired import Fano, Gaussian, TwoPoint
+from bordatheory.sharp.lower.paired_family import PairedFamily
 from bordatheory.sharp.upper import problem
 from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.sharp.upper.pairs import CHERNOFF_PAIRS
@@ -102,8 +100,8 @@ def test_a_smaller_variance_budget_is_refuted():
 
 
 def test_a_gap_that_ignores_the_known_items_is_refuted():
-    class Careless(Family):
-        gap = Family.candidate_gap
+    class Careless(PairedFamily):
+        gap = PairedFamily.candidate_gap
 
     assert refuted(lower.gap_cases(False, Careless))
 

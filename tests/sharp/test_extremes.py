@@ -11,11 +11,11 @@ from bordatheory.checking.coq.sums import _log_masses, _nearby_log_masses
 from bordatheory.limits import Limit
 from bordatheory.model.design import read_design
 from bordatheory.numerics.balls import START_BITS, working_precision
-from bordatheory.sharp.lower import block_family, coin_family
-from bordatheory.sharp.lower.block_family import Shape
+from bordatheory.sharp.lower import blocks, coins
+from bordatheory.sharp.lower.blocks import Shape
 from bordatheory.sharp.lower.converse import Goal
-from bordatheory.sharp.lower.hidden import hidden_share
 from bordatheory.sharp.lower.search import Search
+from bordatheory.sharp.lower.selection import hidden_share
 
 
 def defined_share(block, few, tolerance):
@@ -38,7 +38,7 @@ def test_the_share_of_a_block_is_that_of_its_definition():
 
 
 def test_the_share_of_a_large_block_is_bounded_from_below(monkeypatch):
-    monkeypatch.setattr(block_family, "_MAX_EXACT_SHARE", 0)
+    monkeypatch.setattr(blocks, "_MAX_EXACT_SHARE", 0)
     assert all(Shape(block, 0, few).share(h) <= defined_share(block, few, h) for block, few, h in SMALL)
     assert 0.9 < Shape(150, 0, 100).share(55) <= defined_share(150, 100, 55)
     assert Shape(2 * 10**100 + 1, 0, 2 * 10**100 + 1).share(10**100) == 1
@@ -66,7 +66,7 @@ def test_an_extreme_plan_has_both_bounds(setting):
 
 
 def test_a_coin_family_with_too_many_terms_is_never_built(monkeypatch):
-    monkeypatch.setattr(coin_family.CoinFamily, "__init__", lambda *_: pytest.fail("it was built"))
+    monkeypatch.setattr(coins.CoinFamily, "__init__", lambda *_: pytest.fail("it was built"))
     setting = bt.Setting(10**6, 10_000, 500_000)
     with working_precision(START_BITS):
         search = Search(Goal(setting, Fraction(1, 10**999), 499), only_coq=True)

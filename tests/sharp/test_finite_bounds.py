@@ -7,8 +7,7 @@ from bordatheory.checking.claim import Verdict
 from bordatheory.claims.sharp import lower_finite
 from bordatheory.numerics.balls import ball
 from bordatheory.sharp.lower.blocks import Programme
-from bordatheory.sharp.lower.coin_family import CoinFamily
-from bordatheory.sharp.lower.coins import Coins, RevealedCoins
+from bordatheory.sharp.lower.coins import CoinFamily, Coins, RevealedCoins
 from bordatheory.sharp.lower.race import Race
 
 

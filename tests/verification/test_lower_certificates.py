@@ -10,7 +10,7 @@ import pytest
 from bordatheory import Setting
 from bordatheory.model.design import RandomSubsets, read_design
 from bordatheory.numerics.balls import at_start_precision, ball
-from bordatheory.sharp.lower.binomial import Runs, chance_above
+from bordatheory.sharp.lower.binomial_counts import Runs, chance_above
 from bordatheory.sharp.lower.bounds import alpha_lower, necessary_gap, necessary_size
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())

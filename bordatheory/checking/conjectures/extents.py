@@ -22,7 +22,7 @@ def short_exp(nats: float) -> fmpq:
     return round(10 ** (rest + _DIGITS)) * fmpq(10) ** (int(exponent) - _DIGITS)
 
 
-def _stretched(share: float, length: float) -> float:
+def _largest_failing_size(share: float, length: float) -> float:
     """From 0 to `length`, and dense at both ends."""
     steep = 0.65 * math.log1p(length)
     return length * (1 + math.tanh(steep * (2 * share - 1)) / math.tanh(steep)) / 2
@@ -84,7 +84,7 @@ class Extent:
             far = short_exp(math.sinh(gene**1.25 * math.asinh(reach))).floor()
             return fmpq(far) if gene >= 1 and far > 2 * self.low else self.low - 1 + far
         half = (self.high - self.low + 1) / 2
-        nats = _stretched(2 * min(gene, 1 - gene), math.log(int(2 * half + 2)) - math.log(2))
+        nats = _largest_failing_size(2 * min(gene, 1 - gene), math.log(int(2 * half + 2)) - math.log(2))
         offset = min(max(short_exp(nats).floor() - 1, fmpz(0)), half.floor())
         return self.low + offset if gene < 0.5 else self.high - offset
 

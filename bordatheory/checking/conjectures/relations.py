@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import sympy
 from flint import fmpq
 
+from bordatheory.algebra.expressions import as_typed
 from bordatheory.algebra.syntax import Call, Comparison, Condition, Term, names_in
 from bordatheory.checking.conjectures.quantities import Computed
 from bordatheory.checking.conjectures.rules import rule_scores
@@ -17,7 +18,7 @@ from bordatheory.checking.conjectures.space import Values
 from bordatheory.errors import UndecidedError, UndefinedError
 from bordatheory.model.formula import Formula
 from bordatheory.numerics import huge, identities
-from bordatheory.numerics.balls import START_BITS, sign, to_fmpq, working_precision
+from bordatheory.numerics.balls import START_BITS, sign, working_precision
 from bordatheory.numerics.compiler import Compiled, compile_expression
 from bordatheory.numerics.operations import ACCEPTED_SIGNS
 
@@ -51,7 +52,7 @@ class Scope(dict[str, Any]):
 Evaluation = Callable[[Scope], Any]
 
 
-@cache
+@lru_cache(maxsize=4096)
 def compiled(expression: sympy.Basic) -> Evaluation:
     forms: list[Compiled] = [compile_expression(expression, functions) for functions in _ARITHMETICS]
     return lambda scope: forms[scope.is_exact](scope)
@@ -59,16 +60,7 @@ def compiled(expression: sympy.Basic) -> Evaluation:
 
 def evaluation(term: Term) -> Evaluation:
     """The text as it stands: sympy would cancel a term that has no value."""
-    if isinstance(term, Fraction):
-        number = to_fmpq(term)
-        return lambda _: number
-    if isinstance(term, str):
-        return lambda scope: scope[term]
-    parts = list(map(evaluation, term.arguments))
-    if term.function == "beta":
-        return lambda scope: huge.entry(scope["beta"], parts[0](scope))
-    forms = [functions[term.function] for functions in _ARITHMETICS]
-    return lambda scope: forms[scope.is_exact](*[part(scope) for part in parts])
+    return compiled(as_typed(term))
 
 
 def _summands(term: Term) -> Iterator[Term]:
@@ -161,7 +153,7 @@ class Decider:
         height = max((x.height_bits() for x in numbers if isinstance(x, fmpq)), default=0)
         return int(min(2 * START_BITS + 3 * height, _MOST_BITS))
 
-    def finely(self, compute: Evaluation, bits: int, is_exact: bool = False) -> Any:
+    def evaluate_at_precision(self, compute: Evaluation, bits: int, is_exact: bool = False) -> Any:
         self.cost += (1 + (bits / _BITS_PER_COST) ** 1.5) * (2 if is_exact else 1) + _EXACT_COST * is_exact
         with working_precision(bits):
             if is_exact:
@@ -178,8 +170,8 @@ class Decider:
             return decided(self.scope)
         for is_exact in (False, True):
             with suppress(UndecidedError):
-                return int(self.finely(decided, self.fine_bits, is_exact))
-        return int(self.finely(decided, _MOST_BITS))
+                return int(self.evaluate_at_precision(decided, self.fine_bits, is_exact))
+        return int(self.evaluate_at_precision(decided, _MOST_BITS))
 
     def unmet(self, requirements: Sequence[Requirement]) -> list[Relation]:
         """Relations that would mend the first requirement that fails. One that has no value fails."""

@@ -98,7 +98,7 @@ class TextClaim:
         with suppress(UndecidedError):
             return read(decider.scope)
         with suppress(UndecidedError):
-            return decider.finely(read, decider.fine_bits)  # type: ignore[no-any-return]
+            return decider.evaluate_at_precision(read, decider.fine_bits)  # type: ignore[no-any-return]
         outcome = decider.sign(relation)
         with suppress(UndecidedError):
             if not outcome:
@@ -114,12 +114,14 @@ class TextClaim:
                 isinstance(x, arb) and x.rel_accuracy_bits() < SHARP_BITS for x in sides
             ):
                 with suppress(UndecidedError):
-                    return decider.finely(shown, ctx.prec, is_exact=True)  # type: ignore[no-any-return]
+                    return decider.evaluate_at_precision(shown, ctx.prec, is_exact=True)  # type: ignore[no-any-return]
             while any(huge.magnitude(x) > _SHOWN_NATS for x in sides):
                 sides, times = [sign(x) * huge.log(1 + abs(x)) for x in sides], times + 1
             return _quantity(sides[0]), _quantity(sides[1]), times
 
-        left, right, times = refine(lambda: decider.finely(shown, max(ctx.prec, decider.fine_bits)))
+        left, right, times = refine(
+            lambda: decider.evaluate_at_precision(shown, max(ctx.prec, decider.fine_bits))
+        )
         tested = SignedCase(
             inputs=inputs_of(values),
             actual=left,

@@ -23,7 +23,7 @@ from bordatheory.limits import Limit
 from bordatheory.model.formula import Hypothesis, Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.searches import least_integer
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import packing, refinements
 from bordatheory.symbols import alpha, delta, n, nu1, nu2, tolerance

@@ -19,16 +19,11 @@ from bordatheory.model.design import read_design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, working_precision
 from bordatheory.numerics.enclosure import enclose
-from bordatheory.sharp.lower.bayes_bound import BayesBound
 from bordatheory.sharp.lower.coins import Coins, RevealedCoins
 from bordatheory.sharp.lower.converse import Goal
-from bordatheory.sharp.lower.family import Family, Strengths
-from bordatheory.sharp.lower.fano import Fano
-from bordatheory.sharp.lower.gaussian import Gaussian
-from bordatheory.sharp.lower.hidden import Hidden
-from bordatheory.sharp.lower.paired import widest
-from bordatheory.sharp.lower.two_point import TwoPoint
-from bordatheory.sharp.lower.unseen import Unseen
+from bordatheory.sharp.lower.paired import BayesBound, Fano, Gaussian, Hidden, TwoPoint, widest
+from bordatheory.sharp.lower.paired_family import PairedFamily, Strengths
+from bordatheory.sharp.lower.sorted_family import Unseen
 
 PAGE = "docs/lower-bounds.md"
 _BAYES = "exact Bayes error"
@@ -54,7 +49,7 @@ _TRIALS_DEEP: tuple[Trial, ...] = (
 )
 
 
-def gap_cases(deep: bool, family_type: type[Family] = Family) -> Iterator[Case]:
+def gap_cases(deep: bool, family_type: type[PairedFamily] = PairedFamily) -> Iterator[Case]:
     """The formula against the scores of one member, to within the rounding of its coins."""
     strengths = Strengths(arb(3) / 2, arb(1) / 4)
     for n, m, k in sizes(6 if deep else 4):
@@ -73,7 +68,7 @@ def gap_cases(deep: bool, family_type: type[Family] = Family) -> Iterator[Case]:
 
 
 def _certified(
-    method: type[BayesBound], family: Family, goal: Goal
+    method: type[BayesBound], family: PairedFamily, goal: Goal
 ) -> tuple[Strengths, dict[str, object]] | None:
     setting = goal.setting
     with working_precision(START_BITS):
@@ -90,7 +85,7 @@ def paired_cases(method: type[BayesBound], deep: bool) -> Iterator[Case]:
     for (setting, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
         if method is TwoPoint and top + rest > 2:
             continue
-        if found := _certified(method, Family(setting, top, rest), Goal(setting, error, tolerance)):
+        if found := _certified(method, PairedFamily(setting, top, rest), Goal(setting, error, tolerance)):
             strengths, inputs = found
             family = list(members(setting, top, rest))
             models = [paired_model(setting, *member, strengths.top, strengths.rest) for member in family]
@@ -103,7 +98,7 @@ def hidden_cases(deep: bool, method: type[BayesBound] = Hidden) -> Iterator[Case
     for rounds, leaders, error in product(range(1, 3 + deep), (1, 3), (Fraction(1, 10), Fraction(1, 1000))):
         setting = Setting(4, 2, 2, 1, rounds)
         visible = setting.with_changes(k=leaders)
-        if found := _certified(method, Family(visible, leaders, 4 - leaders), Goal(setting, error, 1)):
+        if found := _certified(method, PairedFamily(visible, leaders, 4 - leaders), Goal(setting, error, 1)):
             strengths, inputs = found
             family = [
                 (paired_model(visible, candidates, chosen, strengths.top, strengths.rest), true)

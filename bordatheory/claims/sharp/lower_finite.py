@@ -18,13 +18,10 @@ from bordatheory.model.ranking_models import ProbabilityTable
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, working_precision
 from bordatheory.numerics.enclosure import enclose
-from bordatheory.sharp.lower.block_family import Shape
-from bordatheory.sharp.lower.blocks import Programme, shapes
-from bordatheory.sharp.lower.coin_family import CoinFamily
-from bordatheory.sharp.lower.coins import Coins
+from bordatheory.sharp.lower.blocks import Programme, Shape, shapes
+from bordatheory.sharp.lower.coins import CoinFamily, Coins
 from bordatheory.sharp.lower.converse import Goal
-from bordatheory.sharp.lower.race import Race
-from bordatheory.sharp.lower.race_family import RaceFamily
+from bordatheory.sharp.lower.race import Race, RaceFamily
 
 _ERRORS = (Fraction(2, 5), Fraction(1, 7), Fraction(1, 1000))
 _AGREEMENT = Fraction(1, 10**25)

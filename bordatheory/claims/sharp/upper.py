@@ -26,7 +26,7 @@ from bordatheory.numerics.balls import START_BITS, ball, working_precision
 from bordatheory.numerics.enclosure import certify, enclose
 from bordatheory.sharp.upper.arithmetic import BALLS
 from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
-from bordatheory.sharp.upper.error_bound import ErrorBound
+from bordatheory.sharp.upper.error_bound import ErrorBound, log_tail
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
 from bordatheory.sharp.upper.places import (
     LEVELS,
@@ -37,7 +37,6 @@ from bordatheory.sharp.upper.places import (
 )
 from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.search import prove
-from bordatheory.sharp.upper.tail import log_tail
 
 PAGE = "docs/upper-bounds.md"
 # A setting, the rankings (None for the setting's rounds), and the tolerance.

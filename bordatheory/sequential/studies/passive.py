@@ -10,9 +10,9 @@ import numpy as np
 
 from bordatheory.model.formula import Point
 from bordatheory.numerics.intervals import binomial_interval
-from bordatheory.numerics.inversion import least_integer
 from bordatheory.numerics.randomness import STREAM_FACTS, binomials, random_stream
 from bordatheory.numerics.reading import Number, Numbers, read_integer
+from bordatheory.numerics.searches import least_integer
 from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import listed
 from bordatheory.output.table import Row, Table

@@ -1,19 +1,207 @@
-"""The block family as a converse. A linear programme chooses how often each order of the groups is used."""
+"""The block family of docs/lower-bounds.md and its error: two blocks of items change places."""
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any
+from itertools import permutations
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb
-from scipy.optimize import brentq, linprog
+from flint import arb, fmpz
+from scipy.optimize import linprog
 
-from bordatheory.model.design import Design
+from bordatheory.model.design import Design, Rounds
+from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
-from bordatheory.sharp.lower.block_error import POINTS, Mixture
-from bordatheory.sharp.lower.block_family import BlockFamily, Shape
-from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short
+from bordatheory.numerics.searches import safe_root
+from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short_decimal
+from bordatheory.sharp.lower.totals import hypergeometric, totals_of
+
+# The exact share takes as many steps as an answer has items, on numbers of about as many bits.
+_MAX_EXACT_SHARE = 5000
+
+
+class Shape(NamedTuple):
+    """Two blocks of `block` items and `middle` more are contested, and `top` of them are among the top k."""
+
+    block: int
+    middle: int
+    top: int
+
+    def share(self, tolerance: int) -> Fraction:
+        """At most the least sum, over the two members, of the chance that a fixed answer fails.
+
+        A member's answer is a random `few` of a block, and a pick fails with fewer than `needed` of them.
+        """
+        if self.middle:
+            return Fraction(1)
+        few = min(self.top, 2 * self.block - self.top)
+        find = _exact_share if few <= _MAX_EXACT_SHARE else _cantelli_share
+        return find(self.block, few, few - tolerance)
+
+
+def _exact_share(block: int, few: int, needed: int) -> Fraction:
+    """Line the block up with the picked items first. A pick succeeds once it reaches the answer's `needed`-th item."""
+    answers = math.comb(block, few)
+    failing, ending_here = [answers] * needed, math.comb(block - needed, few - needed)
+    for held in range(needed, few + 1):
+        failing.append(failing[-1] - ending_here)
+        if held < block:
+            ending_here *= held * (block - held - few + needed)
+            ending_here //= (held - needed + 1) * (block - held)
+    return Fraction(min(map(add, failing, reversed(failing))), answers)
+
+
+def _cantelli_share(block: int, few: int, needed: int) -> Fraction:
+    """A pick has at most few/2 items of one block. Cantelli's inequality bounds how many of those are right."""
+    held, rate = few // 2, Fraction(few, block)
+    lack, variance = needed - held * rate, held * rate * (1 - rate) * (block - held) / (block - 1)
+    return lack**2 / (lack**2 + variance) if lack > 0 else Fraction(0)
+
+
+class BlockFamily:
+    """An order lines up the known Top, the Winning block, the Middle, the Losing block and the known Bottom."""
+
+    def __init__(self, setting: Setting, shape: Shape) -> None:
+        self.n, self.m, self.shape = setting.n, setting.m, shape
+        block, middle, top = shape
+        bottom = setting.n - setting.k - (2 * block + middle - top)
+        sizes = {"T": setting.k - top, "W": block, "M": middle, "L": block, "B": bottom}
+        self.sizes = {group: size for group, size in sizes.items() if size}
+        lines = map("".join, permutations(self.sizes))
+        self.orders = [order for order in lines if order.index("W") < order.index("L")]
+        self._totals = totals_of(setting.n, setting.beta)
+        self._winnings = cache(self._block_totals)
+        self.stakes = cache(self._stakes)
+
+    @cached_property
+    def kinds(self) -> dict[tuple[int, int], arb]:
+        """The chance that a subset holds i items of one block and j of the other, for i + j > 0."""
+        block = self.shape.block
+        return {
+            (i, both - i): chance * split
+            for both, chance in hypergeometric(self.n, 2 * block, self.m).items()
+            for i, split in hypergeometric(2 * block, block, both).items()
+            if both
+        }
+
+    @cached_property
+    def subsets(self) -> list[fmpz]:
+        """How many there are of each kind."""
+        block = self.shape.block
+        outside = cache(lambda both: fmpz(math.comb(self.n - 2 * block, self.m - both)))
+        inside = cache(lambda held: math.comb(block, held))
+        return [inside(i) * inside(j) * outside(i + j) for i, j in self.kinds]
+
+    def leads(self, order: str) -> dict[str, arb]:
+        """The score of each group outside the blocks, less the mean score in the blocks."""
+        scores, start = {}, 0
+        for group in order:
+            size = self.sizes[group]
+            scores[group] = (self._totals.first(start + size) - self._totals.first(start)) / size
+            start += size
+        centre = (scores.pop("W") + scores.pop("L")) / 2
+        return {group: score - centre for group, score in scores.items()}
+
+    def _stakes(self, order: str) -> list[arb]:
+        """For each kind of subset, half of what winning adds to the lead of one block's total over the other's."""
+        ahead, behind = order.partition("W")[0], order.partition("L")[2]
+        won = self._winnings(sum(self.sizes[group] for group in ahead), True)
+        lost = self._winnings(sum(self.sizes[group] for group in behind), False)
+        return [(won[i, j] + won[j, i] - lost[i, j] - lost[j, i]) / 2 for i, j in self.kinds]
+
+    def _block_totals(self, outside: int, winning: bool) -> dict[tuple[int, int], arb]:
+        """The expected total of a block's i items, with `outside` items between it and its end of the order."""
+        sums = self._totals.heads if winning else self._totals.tails
+        others = self.n - 2 * self.shape.block
+        laws = {both: hypergeometric(others, outside, self.m - both) for both in set(map(sum, self.kinds))}
+        return {
+            (i, j): sum((chance * (sums[at + i] - sums[at]) for at, chance in laws[i + j].items()), arb(0))
+            for i, j in self.kinds
+        }
+
+
+POINTS = 400
+_REACH = 3
+
+
+class Mixture:
+    """The family with a weight for each order. A coin has the mean tanh(spread × stake)."""
+
+    def __init__(self, family: BlockFamily, parts: dict[str, int]) -> None:
+        self.family, self.parts = family, parts
+        self._weights = {order: arb(part) / sum(parts.values()) for order, part in parts.items()}
+        self.leads: dict[str, arb] = {}
+        for order, weight in self._weights.items():
+            for group, lead in family.leads(order).items():
+                self.leads[group] = self.leads.get(group, arb(0)) + weight * lead
+        self._coins = [
+            [(weight, family.stakes(order)[index]) for order, weight in self._weights.items()]
+            for index in range(len(family.kinds))
+        ]
+
+    def gap(self, spread: arb) -> arb:
+        """The gap between the two blocks at this spread."""
+        family = self.family
+        terms = (
+            chance * weight * stake * (spread * stake).tanh()
+            for chance, coins in zip(family.kinds.values(), self._coins, strict=True)
+            for weight, stake in coins
+        )
+        return sum(terms, arb(0)) * family.n / (family.m * family.shape.block)
+
+    def in_order(self, gap: arb) -> bool:
+        """Whether the known items lie outside the gap, and the middle ones inside it."""
+        lead, half = self.leads, gap / 2
+        return bool(lead.get("T", gap) > half > abs(lead.get("M", 0)) and lead.get("B", -gap) < -half)
+
+    def transform(self, design: Design, spread: arb) -> tuple[arb, arb, arb]:
+        """log B, W and y: the Hellinger transform at 1/2 + it is at least B·(1 − y·t²)^(W/y)."""
+        kinds, losses, squares = self.family.kinds, [], []
+        for coins in self._coins:
+            edges = [(weight / (spread * stake).cosh(), spread * stake) for weight, stake in coins]
+            losses.append(
+                sum((2 * weight * (edge / 2).sinh() * (edge / 2).sinh() for weight, edge in edges), arb(0))
+            )
+            squares.append(sum((2 * weight * edge * edge for weight, edge in edges), arb(0)))
+        if isinstance(design, Rounds):
+            counts, rate = [subsets * design.size for subsets in self.family.subsets], ball(design.p)
+            losses, squares = ([rate * term for term in terms] for terms in (losses, squares))
+        else:
+            counts = [fmpz(design.size)]
+            losses, squares = (
+                [sum((chance * term for chance, term in zip(kinds.values(), terms, strict=True)), arb(0))]
+                for terms in (losses, squares)
+            )
+        log_affinity = total = largest = arb(0)
+        for count, loss, square in zip(counts, losses, squares, strict=True):
+            even, curvature = count + count % 2, square / (1 - loss)
+            log_affinity += even * (-loss).log1p()
+            total, largest = total + even * curvature, largest.max(curvature)
+        return log_affinity, total, largest
+
+    def rough_log_error(self, design: Design, spread: arb) -> float:
+        """The logarithm of `error_at_least`, in floats."""
+        log_affinity, total, largest = self.transform(design, spread)
+        step = _REACH / POINTS / math.sqrt(max(float(total), 1e-30))
+        times, bend = step * np.arange(1, POINTS + 1), max(float(largest), 1e-40)
+        times = times[bend * times**2 < 1]
+        heights = np.exp(np.log1p(-bend * times**2) * float(total) / bend) / (1 / 4 + times**2)
+        return float(log_affinity) + math.log(max(step * heights.sum() / (2 * math.pi), 1e-300))
+
+    def error_at_least(self, design: Design, spread: arb) -> tuple[arb, str]:
+        """The Bayes error of telling the two members apart, and the step of the sum that bounds it."""
+        log_affinity, total, largest = self.transform(design, spread)
+        text = short_decimal(_REACH / total.sqrt() / POINTS)
+        step, area = arb(text), arb(0)
+        for index in range(1, POINTS + 1):
+            square = (index * step) ** 2
+            if largest * square < 1:
+                area += ((-largest * square).log1p() * total / largest).exp() / (square + 1 / 4)
+        return log_affinity.exp() * area * step / (2 * arb.pi()), text
+
 
 _PARTS = 10**15
 _PASSES, _SETTLED = 6, 2e-3
@@ -25,6 +213,7 @@ _MAX_TERMS = 200_000
 
 
 def shapes(goal: Goal) -> Iterator[Shape]:
+    """The sizes of the blocks that are worth trying for this goal."""
     n, m, k, h = goal.setting.n, goal.setting.m, goal.setting.k, goal.tolerance
     few = min(k, n - k)
     if few > 2 * h:
@@ -41,10 +230,17 @@ def shapes(goal: Goal) -> Iterator[Shape]:
 
 
 class BlockSwap(Converse):
+    """One mixture of the block family, as a converse."""
+
     name = "blocks"
 
     def __init__(self, programme: "Programme", design: Design, mixture: Mixture, spread: arb) -> None:
-        self.design, self._programme, self._mixture, self._spread = design, programme, mixture, short(spread)
+        self.design, self._programme, self._mixture, self._spread = (
+            design,
+            programme,
+            mixture,
+            short_decimal(spread),
+        )
 
     @cached_property
     def gap(self) -> arb:
@@ -128,8 +324,8 @@ class Programme:
         variance = max(variance.mid() for variance in self._variances) * ball(design.expected_rankings)
         guess = min(float((abs(target) / variance).log()) / 2, most)
         for low, high in ((guess - 0.5, min(guess + 1, most)), (guess - 3, min(guess + 8, most))):
-            if excess(high) < 0 < excess(low):
-                return arb(brentq(excess, low, high, xtol=MARGIN) - 2 * MARGIN).exp()
+            if excess(high) < 0 and (root := safe_root(excess, low, high, MARGIN, 2 * MARGIN)) is not None:
+                return arb(root).exp()
         return arb(high).exp() if excess(high) >= 0 else None
 
     @staticmethod
@@ -140,5 +336,7 @@ class Programme:
         if gap < room or not room > 0:
             return spread
         # The gap is concave in the spread, so it is below room at a spread that is small enough.
-        share = brentq(lambda share: float(mixture.gap(spread * share) / room) - 1 + MARGIN, 0, 1, xtol=1e-12)
-        return spread * float(share)
+        share = safe_root(
+            lambda share: -(float(mixture.gap(spread * share) / room) - 1 + MARGIN), 0, 1, 1e-12
+        )
+        return spread if share is None else spread * share

@@ -1,20 +1,24 @@
-"""The coin family as a converse: two theorems, which differ in how they pay for an item that is shown often."""
+"""The coin family of docs/lower-bounds.md and its error: each candidate goes up or down by a coin of its own."""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from flint import arb
-from scipy.optimize import brentq, minimize_scalar
+import numpy as np
+from flint import arb, arb_poly
+from numpy.typing import NDArray
 
 from bordatheory.model.design import Design
-from bordatheory.numerics.balls import ball, integer_above
-from bordatheory.sharp.lower.binomial import Runs, chance_above
-from bordatheory.sharp.lower.coin_counts import (
+from bordatheory.model.setting import Setting
+from bordatheory.numerics.balls import ball, integer_above, log_binomial
+from bordatheory.numerics.searches import least_point, safe_root
+from bordatheory.sharp.lower.binomial_counts import (
     MOST_COINS,
+    Runs,
     cells_for,
+    chance_above,
     error_at_least,
     last_safe,
     log_target,
@@ -23,10 +27,102 @@ from bordatheory.sharp.lower.coin_counts import (
     scaled_cells,
     showings,
 )
-from bordatheory.sharp.lower.coin_family import CoinFamily, Standing
-from bordatheory.sharp.lower.converse import Converse, Goal, short
-from bordatheory.sharp.lower.hidden import hidden_share, selection_of
-from bordatheory.sharp.lower.normal import Selection
+from bordatheory.sharp.lower.converse import Converse, Goal, short_decimal
+from bordatheory.sharp.lower.selection import Selection, hidden_share, selection_of
+from bordatheory.sharp.lower.totals import totals_of
+
+Real = TypeVar("Real", float, arb)
+Array = NDArray[Any]
+
+
+class Standing(NamedTuple, Generic[Real]):
+    """How the scores of the candidates and of the known items lie."""
+
+    gap_slope: Real
+    """The gap between the two kinds of candidate, per unit of p₁ − p₀."""
+    above: Real
+    """A known top item's score less a top candidate's, or 1 if there is none."""
+    below: Real
+    """Another candidate's score less a known bottom item's, or 1 if there is none."""
+
+    def gap(self, spread: arb) -> arb:
+        """The family's gap where p₁ − p₀ is `spread`."""
+        return spread * self.gap_slope + arb(self.above).min(0) + arb(self.below).min(0)
+
+
+class _Tables(NamedTuple):
+    """The four scores are listed by how many other candidates are up."""
+
+    up: Array
+    down: Array
+    known_top: Array
+    known_rest: Array
+    top_log_ways: Array
+    rest_log_ways: Array
+
+
+class CoinFamily:
+    """`top + rest` candidates, of which an unknown `top` are among the top k. The other items are known."""
+
+    def __init__(self, setting: Setting, top: int, rest: int) -> None:
+        self.k, self.top, self.rest = setting.k, top, rest
+        self._known_top, self._known_rest = setting.k - top, setting.n - setting.k - rest
+        self._totals = totals_of(setting.n, setting.beta)
+
+    def standing(self, low: arb, high: arb) -> Standing[arb]:
+        """The scores where the coins have the chances p₀ and p₁, in balls."""
+        return self._standing(self._tables, low, high)
+
+    def rough_standing(self, low: float, high: float) -> Standing[float]:
+        """The same in floats."""
+        return self._standing(self._rough_tables, low, high)
+
+    def _standing(self, tables: _Tables, low: Real, high: Real) -> Standing[Real]:
+        """Sets one candidate of each kind aside, since that leaves no cancellation in the gap_slope."""
+        others = _convolve(_binomial(tables.top_log_ways, high), _binomial(tables.rest_log_ways, low))
+        gap_slope = others @ (tables.up[:-1] - tables.down[1:])
+        with_rest = np.convolve(others, np.array([1 - low, low]))
+        everyone = np.convolve(with_rest, np.array([1 - high, high]))
+        top = high * (with_rest @ tables.up) + (1 - high) * (with_rest @ tables.down)
+        one = type(low)(1)
+        return Standing(
+            gap_slope,
+            everyone @ tables.known_top - top if self._known_top else one,
+            top - (high - low) * gap_slope - everyone @ tables.known_rest if self._known_rest else one,
+        )
+
+    @cached_property
+    def _tables(self) -> _Tables:
+        first, last, c = self._totals.first, self._totals.last, self.top + self.rest
+        tops, rests = self._known_top, self._known_rest
+        columns = (
+            [first(ups + 1) / (ups + 1) for ups in range(c)],
+            [last(downs) / downs for downs in range(c, 0, -1)],
+            [(first(ups + tops) - first(ups)) / tops for ups in range(c + 1) if tops],
+            [(last(downs + rests) - last(downs)) / rests for downs in range(c, -1, -1) if rests],
+            *([log_binomial(size - 1, ups) for ups in range(size)] for size in (self.top, self.rest)),
+        )
+        return _Tables(*(np.array(column, dtype=object) for column in columns))
+
+    @cached_property
+    def _rough_tables(self) -> _Tables:
+        return _Tables(*(column.astype(float) for column in self._tables))
+
+
+def _convolve(first: Array, second: Array) -> Array:
+    """numpy would multiply each pair of balls in Python."""
+    if first.dtype != object:
+        return np.convolve(first, second)
+    product = arb_poly(list(first)) * arb_poly(list(second))
+    return np.array([product[power] for power in range(len(first) + len(second) - 1)])
+
+
+def _binomial(log_ways: Array, chance: Real) -> Array:
+    ups = np.arange(len(log_ways)).astype(log_ways.dtype)
+    log_up, log_down = np.log(np.array([chance, 1 - chance]))
+    law: Array = np.exp(log_ways + ups * log_up + ups[::-1] * log_down)
+    return law
+
 
 # What is given away in a margin, to cover floats.
 _CLEARANCE = 1e-10
@@ -48,6 +144,8 @@ class _Coins(NamedTuple):
 
 @dataclass(frozen=True)
 class Coins(Converse):
+    """The coin family as a converse, by the theorem that Coq proves."""
+
     family: CoinFamily
     design: Design
     goal: Goal
@@ -59,6 +157,7 @@ class Coins(Converse):
         return ball(self.goal.error) + (self.family.top + self.family.rest) * overflow
 
     def parts(self, cells: Runs) -> int:  # noqa: ARG002
+        """Into how many parts a random tie-break cuts each cell."""
         return 1
 
     def resized(self, design: Design) -> "Coins":
@@ -158,20 +257,15 @@ class Coins(Converse):
         def limit(side: int, safe: float, unsafe: float) -> float:
             if standing(unsafe)[side] > _CLEARANCE:
                 return unsafe
-            if not standing(safe)[side] > _CLEARANCE:
-                return safe
-            return float(brentq(lambda angle: standing(angle)[side] - _CLEARANCE, safe, unsafe, xtol=1e-12))
+            root = safe_root(lambda angle: standing(angle)[side] - _CLEARANCE, safe, unsafe, 1e-12)
+            return safe if root is None else root
 
         least, most = turn / 2 + _EDGE, _RIGHT_ANGLE - turn / 2 - _EDGE
         low, high = limit(2, most, least), limit(1, least, most)
         if low >= high:
             return _Coins(low if self.family.k < self.goal.setting.k else high, turn)
-        best = minimize_scalar(
-            lambda angle: -math.sin(2 * angle) * standing(angle).lever,
-            bounds=(least, most),
-            options={"xatol": 3e-3},
-        )
-        return _Coins(min(max(best.x, low), high), turn)
+        best = least_point(lambda angle: -math.sin(2 * angle) * standing(angle).gap_slope, least, most, 3e-3)
+        return _Coins(min(max(best, low), high), turn)
 
     @cached_property
     def _solved(self) -> _Coins | None:
@@ -198,7 +292,9 @@ class Coins(Converse):
         """p₀ and p₁ − p₀, as the certificate holds them."""
         if self._solved is None:
             return None
-        return short(self._unscaled(self._solved).chances[0]), short(self._spread(self._solved))
+        return short_decimal(self._unscaled(self._solved).chances[0]), short_decimal(
+            self._spread(self._solved)
+        )
 
 
 class RevealedCoins(Coins):

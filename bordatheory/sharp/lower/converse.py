@@ -27,6 +27,7 @@ class Goal:
 
     @property
     def log_error(self) -> float:
+        """The logarithm of the error, as a float."""
         return float(ball(self.error).log())
 
     def log_guess(self, top: int, rest: int) -> arb:
@@ -60,10 +61,10 @@ class Converse(ABC):
         """The same construction, with the widest gap that another sample allows."""
 
 
-def short(value: arb | float) -> str:
+def short_decimal(value: arb | float) -> str:
     """A decimal of 12 digits near `value`, as a certificate holds it."""
     digits, _, exponent = arb(value).mid().mid_rad_10exp(12)
     text = str(abs(digits))
     if not digits:
         return "0"
-    return f"{'-' * (digits < 0)}{text[0]}.{text[1:12] or 0}e{int(exponent) + len(text) - 1}"
+    return f"{'-' if digits < 0 else ''}{text[0]}.{text[1:12] or 0}e{int(exponent) + len(text) - 1}"

@@ -13,6 +13,8 @@ from bordatheory.sharp.lower.converse import Converse, Goal
 
 
 class Theorem2(Converse):
+    """The paper's Theorem 2. It needs rounds, no tolerance, and an error of at most 1/7."""
+
     name = "theorem-2"
 
     def __init__(self, design: Design, goal: Goal) -> None:

@@ -1,28 +1,71 @@
-"""Looks for each method's best family."""
+"""Looks for each method's best family, by a pattern search over the numbers of candidates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 
 from flint import arb
 
 from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting, count_digits
-from bordatheory.sharp.lower.bayes_bound import BayesBound
 from bordatheory.sharp.lower.blocks import Programme, shapes
-from bordatheory.sharp.lower.coin_family import CoinFamily
-from bordatheory.sharp.lower.coins import Coins, RevealedCoins
+from bordatheory.sharp.lower.coins import CoinFamily, Coins, RevealedCoins
 from bordatheory.sharp.lower.converse import Converse, Goal
-from bordatheory.sharp.lower.counts import CountRange, Counts
-from bordatheory.sharp.lower.family import Family
-from bordatheory.sharp.lower.fano import Fano
 from bordatheory.sharp.lower.from_paper import Theorem2
-from bordatheory.sharp.lower.gaussian import MAX_TOLERANCE, Gaussian
-from bordatheory.sharp.lower.hidden import Hidden
-from bordatheory.sharp.lower.paired import Paired, widest
-from bordatheory.sharp.lower.race import Race
-from bordatheory.sharp.lower.race_family import RaceFamily
-from bordatheory.sharp.lower.two_point import TwoPoint
-from bordatheory.sharp.lower.unseen import Unseen
+from bordatheory.sharp.lower.paired import (
+    MAX_TOLERANCE,
+    BayesBound,
+    Fano,
+    Gaussian,
+    Hidden,
+    Paired,
+    TwoPoint,
+    widest,
+)
+from bordatheory.sharp.lower.paired_family import PairedFamily
+from bordatheory.sharp.lower.race import Race, RaceFamily
+from bordatheory.sharp.lower.sorted_family import Unseen
+
+_TENTHS = (80, 20, 13)
+_GAIN = 1 + 1e-4
+
+# How many candidates are top, and how many are not.
+Counts = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class CountRange:
+    """The numbers of top and other candidates that a search may try."""
+
+    least: Counts
+    most: Counts
+    sparse: int
+    """About how many candidates there can be before they meet in most rankings."""
+
+    def clipped(self, top: int, rest: int) -> Counts:
+        """The nearest counts within the range."""
+        return min(max(top, self.least[0]), self.most[0]), min(max(rest, self.least[1]), self.most[1])
+
+    def climb(self, gap: Callable[[Counts], arb], wide: bool) -> Counts:
+        """The best counts found. A search that is not `wide` starts small, and takes no long steps."""
+        gap = cache(gap)
+        sizes = (
+            (least, least + self.sparse, most) if wide else (least, least + self.sparse)
+            for least, most in zip(self.least, self.most, strict=True)
+        )
+        here = max((self.clipped(*counts) for counts in product(*sizes)), key=gap)
+        for tenths in _TENTHS if wide else _TENTHS[1:]:
+            while gap(there := max(self._neighbours(here, tenths), key=gap)) > _GAIN * gap(here).max(0):
+                here = there
+        return here
+
+    def _neighbours(self, counts: Counts, tenths: int) -> list[Counts]:
+        """Either count or both, divided or multiplied by `tenths`/10."""
+        tops, rests = ((size * 10 // tenths, -(-size * tenths // 10)) for size in counts)
+        moves = [(top, counts[1]) for top in tops] + [(counts[0], rest) for rest in rests]
+        return [self.clipped(*move) for move in (*moves, *zip(tops, rests, strict=True))]
+
 
 # The known items' scores cost about m terms for each candidate in a ranking, so a larger m gets fewer candidates.
 _PAIRED_TERMS, _COIN_TERMS = 10**4, 4 * 10**4
@@ -39,6 +82,7 @@ _SMALL_SAMPLE = 10**5
 
 
 def best_certified(tried: Iterable[Converse | None]) -> Converse | None:
+    """Of these converses, the one with the widest gap whose error can be certified."""
     positive = [converse for converse in tried if converse and converse.gap > 0]
     ranked = sorted(positive, key=lambda converse: converse.gap, reverse=True)
     return next((converse for converse in ranked if converse.evidence is not None), None)
@@ -48,7 +92,7 @@ class _Families:
     """The families of one setting with at least `least` candidates of each kind."""
 
     def __init__(self, setting: Setting, least: Counts) -> None:
-        self.paired = cache(lambda counts: Family(setting, *counts))
+        self.paired = cache(lambda counts: PairedFamily(setting, *counts))
         self._coins = cache(lambda counts: CoinFamily(setting, *counts))
         self.counts = CountRange(least, (setting.k, setting.n - setting.k), 1 + setting.n // (2 * setting.m))
         self.with_known = count_digits(setting.n, setting.m) <= _MAX_DIGITS_WITH_KNOWN

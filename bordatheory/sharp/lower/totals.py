@@ -6,7 +6,7 @@ from itertools import accumulate
 from flint import arb
 
 from bordatheory.model.scoring import Beta
-from bordatheory.numerics.balls import ball
+from bordatheory.numerics.balls import ball, whole_multiples
 
 
 def hypergeometric(population: int, marked: int, draws: int) -> dict[int, arb]:
@@ -36,3 +36,10 @@ class Totals:
 
 
 totals_of = lru_cache(maxsize=4)(Totals)
+
+
+@lru_cache(maxsize=16)
+def whole_sums(beta: Beta) -> tuple[list[int], int]:
+    """β₁ + … + β_t for t from 0 to m, times the scale that makes them whole, and that scale."""
+    points, scale = whole_multiples(beta)
+    return [0, *accumulate(points)], scale

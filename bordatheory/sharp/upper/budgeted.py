@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from bordatheory.sharp.upper.arithmetic import FLOATS, Arithmetic, Real
-from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, least_point
+from bordatheory.numerics.searches import least_point
+from bordatheory.sharp.upper.arithmetic import FLOATS, NumberKind, Real
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, bernstein_score, log_tail
 from bordatheory.sharp.upper.places import LEVELS
 from bordatheory.sharp.upper.problem import Problem
-from bordatheory.sharp.upper.tail import bernstein_score, log_tail
 
 _LEAST_SHARE = 1e-3
 _LEAST_SLOPE = 1e-3
@@ -18,18 +18,18 @@ _MAX_SLOPE = 600.0
 _MAX_TILT = 1.4
 
 
-def _grid(using: Arithmetic) -> Real:
+def _grid(using: NumberKind) -> Real:
     """0, 1/LEVELS, …, 1."""
     return np.arange(LEVELS + 1).astype(type(using.number(0))) / using.number(LEVELS)
 
 
-def _convex_majorant(values: Real, using: Arithmetic) -> Real:
+def _convex_majorant(values: Real, using: NumberKind) -> Real:
     """A convex, non-decreasing sequence that starts at values[0] and is nowhere below `values`."""
     rises = using.larger.accumulate(using.larger(np.diff(values), using.number(0)))
     return np.cumsum(np.concatenate([values[:1], rises]))
 
 
-def _item_tails(distance: Real, scale: Scale, using: Arithmetic) -> Real:
+def _item_tails(distance: Real, scale: Scale, using: NumberKind) -> Real:
     """At each level, the log of a bound on the tail of an item whose variance is below the next level."""
     variance = _grid(using)[1:]
     z = bernstein_score(distance, variance, scale.step)
@@ -37,7 +37,7 @@ def _item_tails(distance: Real, scale: Scale, using: Arithmetic) -> Real:
     return np.concatenate([tails, tails[-1:]])
 
 
-def _split_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
+def _split_bound(problem: Problem, scale: Scale, parameters: Parameters, using: NumberKind) -> Real:
     share = parameters["share"]
     near, far = (_item_tails(part * scale.lead, scale, using) for part in (share, 1 - share))
     peak = near[-1]
@@ -54,7 +54,7 @@ def _split_search(problem: Problem, scale: Scale) -> Parameters:
     return {"share": share}
 
 
-def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
+def _pair_tails(problem: Problem, scale: Scale, using: NumberKind) -> Real:
     """The log of a bound on a pair's tail, for each upper limit on the sum of its two variances."""
     total, reach = 2 * _grid(using)[1:], max(Fraction(1), problem.scores[0] - problem.scores[-1])
     size, variance = using.number(reach), total + using.smaller(total, using.number(problem.crossing))
@@ -64,7 +64,7 @@ def _pair_tails(problem: Problem, scale: Scale, using: Arithmetic) -> Real:
     return log_tail(z, scale.lead, size * scale.step, third * scale.step, using)
 
 
-def _log_pairs(levels: list[Real], slope: Real, using: Arithmetic) -> Real:
+def _log_pairs(levels: list[Real], slope: Real, using: NumberKind) -> Real:
     """The pairs, each weighed by exp(slope·(v − 1)) for the variances v of its two items."""
     weights = np.exp((_grid(using) - 1) * slope)
     few, both = ((counts * weights).sum() for counts in levels)
@@ -72,11 +72,11 @@ def _log_pairs(levels: list[Real], slope: Real, using: Arithmetic) -> Real:
     return np.log(smaller) + np.log(both - smaller)
 
 
-def _product_bound(tails: Real, levels: list[Real], slope: Real, using: Arithmetic) -> Real:
+def _product_bound(tails: Real, levels: list[Real], slope: Real, using: NumberKind) -> Real:
     return using.larger.reduce(tails - 2 * (_grid(using)[:-1] - 1) * slope) + _log_pairs(levels, slope, using)
 
 
-def _pairs_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
+def _pairs_bound(problem: Problem, scale: Scale, parameters: Parameters, using: NumberKind) -> Real:
     levels = [using.array(counts) for counts in problem.levels]
     return _product_bound(_pair_tails(problem, scale, using), levels, parameters["slope"], using)
 
@@ -91,7 +91,7 @@ def _pairs_search(problem: Problem, scale: Scale) -> Parameters:
     return {"slope": math.exp(log_slope)}
 
 
-def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
+def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: NumberKind) -> Real:
     tilt, cross = parameters["lambda"], parameters["cross"]
     # E·ψ, from above, in a form that does not cancel.
     curvature = (tilt / scale.step) ** 2 / (2 - 4 * tilt / 3)

@@ -9,7 +9,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, integer_above, sharpen, working_precision
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.paper import formulas as paper
-from bordatheory.sharp.upper.rounding import error_from_log
+from bordatheory.sharp.upper.arithmetic import error_from_log
 
 
 def _alpha(setting: Setting, error: Fraction, tolerance: int) -> arb:
@@ -25,10 +25,12 @@ def gap_per_alpha(setting: Setting) -> arb:
 
 
 def paper_gap(setting: Setting, error: Fraction, tolerance: int = 0) -> Enclosure:
+    """The gap from which the paper's theorem gives this error."""
     return certify(lambda: _alpha(setting, error, tolerance) * gap_per_alpha(setting), Side.UP)
 
 
 def paper_rounds(setting: Setting, gap: Fraction, error: Fraction, tolerance: int = 0) -> int:
+    """The rounds from which the paper's theorem gives this error."""
     once = setting.with_changes(r=1)
     with working_precision(START_BITS):
         return integer_above((ball(paper_gap(once, error, tolerance)) / ball(gap)) ** 2)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -15,7 +15,7 @@ from bordatheory.model.estimator import Estimator
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import at_start_precision, ball, integer_above
 from bordatheory.numerics.enclosure import Enclosure, Side
-from bordatheory.numerics.inversion import least_integer
+from bordatheory.numerics.searches import least_integer
 from bordatheory.output.cells import to_text
 from bordatheory.sharp.certified import (
     ALL_TIE,
@@ -23,14 +23,15 @@ from bordatheory.sharp.certified import (
     Value,
     certificate,
 )
+from bordatheory.sharp.upper.arithmetic import error_from_log, rounded_up
 from bordatheory.sharp.upper.from_paper import (
     gap_per_alpha,
     paper_error,
     paper_gap,
     paper_rounds,
 )
+from bordatheory.sharp.upper.places import boundary_centre
 from bordatheory.sharp.upper.problem import Problem
-from bordatheory.sharp.upper.rounding import error_from_log, rounded_up
 from bordatheory.sharp.upper.search import DECISIVE_LEAD, LogBound, least_lead, prove
 
 PAPER = "paper"
@@ -66,6 +67,7 @@ def _in_rounds(problem: Problem) -> Setting:
 
 
 def check_gaps_exist(setting: Setting) -> None:
+    """Raises ImpossibleError for a constant β."""
     if setting.beta[-1] == 1:
         raise ImpossibleError(ALL_TIE)
 
@@ -192,3 +194,25 @@ def sufficient_size(
     return _certified(
         replace(problem, design=design.resized(size)), size, method, gap=gap, error=error, **evidence
     )
+
+
+# One typical study decides, so that the centre depends on neither the gap nor the error.
+_EXPOSURE = 10**4
+_ERROR = Fraction(1, 100)
+
+
+@lru_cache(maxsize=64)
+@at_start_precision
+def planned_centre(setting: Setting, tolerance: int) -> Fraction:
+    """The midpoint of the scores, unless the boundary lies so far from it that a nearer centre, or 0, does better."""
+    middle, near = Estimator.CENTRED.centre(setting.beta), boundary_centre(setting, tolerance)
+    if near == middle or setting.m == setting.n:
+        return middle
+
+    def least_gap(centre: Fraction) -> float:
+        problem = Problem(setting, read_design(setting, rankings=1), tolerance, centre)
+        unit = ball(problem.unit) / arb(_EXPOSURE).sqrt()
+        lead = least_lead(problem, _ERROR, lambda lead: (lead * unit, arb(_EXPOSURE)), DECISIVE_LEAD)
+        return (lead or DECISIVE_LEAD) * float(problem.unit / (1 - middle))
+
+    return min(dict.fromkeys([near, middle, setting.beta[-1], Fraction(0)]), key=least_gap)

@@ -9,10 +9,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from bordatheory.sharp.upper.arithmetic import FLOATS, Arithmetic, Real
-from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, least_point
+from bordatheory.numerics.searches import least_point
+from bordatheory.sharp.upper.arithmetic import FLOATS, NumberKind, Real
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, bernstein_score, log_tail
 from bordatheory.sharp.upper.problem import Problem, RankingKind
-from bordatheory.sharp.upper.tail import bernstein_score, log_tail
 
 # With a larger exposure, floats cannot tune the exact exponent, and Bernstein's is as good.
 _LEAST_STEP = 1e-5
@@ -29,7 +29,7 @@ def _variance(term: RankingKind, rate: Fraction) -> Fraction:
     return (low + high) * mean - low * high - rate * mean**2
 
 
-def _union(problem: Problem, scale: Scale, z: Real, using: Arithmetic) -> Real:
+def _union(problem: Problem, scale: Scale, z: Real, using: NumberKind) -> Real:
     size = max(term.size for term in problem.terms)
     third = sum(term.weight * term.size**2 * (term.size if problem.rate else size) for term in problem.terms)
     own = 2 * problem.variance_cap
@@ -38,14 +38,14 @@ def _union(problem: Problem, scale: Scale, z: Real, using: Arithmetic) -> Real:
     return (-z * z / 2 if problem.only_coq else tail) + np.log(using.array(problem.sides)).sum()
 
 
-def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: Arithmetic) -> Real:
+def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: NumberKind) -> Real:
     variance = sum(term.weight * _variance(term, problem.rate) for term in problem.terms)
     width = 2 * max(term.size for term in problem.terms)
     z = bernstein_score(scale.lead, using.number(variance), using.number(width) * scale.step)
     return _union(problem, scale, z, using)
 
 
-def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: Arithmetic) -> Real:
+def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: NumberKind) -> Real:
     """Theorem 4's Λ: the log of Chernoff's bound, per unit of exposure."""
     tilt, price, for_high, for_low = (parameters[name] for name in ("lambda", "nu", "mu_high", "mu_low"))
     low, high = map(using.number, problem.boundary)
@@ -71,7 +71,7 @@ def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: Arithm
     return np.log1p(shown * total) / shown
 
 
-def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: Arithmetic) -> Real:
+def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: NumberKind) -> Real:
     exponent = _exponent(problem, scale.lead * scale.step, parameters, using)
     z = np.sqrt(using.larger(-2 * exponent, using.number(0))) / scale.step
     return _union(problem, scale, z, using)
@@ -128,7 +128,8 @@ def _chernoff_search(problem: Problem, scale: Scale) -> Parameters | None:
         log_tilt = least_point(exponent, min(math.log(gap / 16), highest - 1), highest)
         return np.nan_to_num(exponent(log_tilt), nan=np.inf), choose(problem, gap, math.exp(log_tilt))
 
-    return min(map(tuned, [_by_level, *[_by_rate] * (problem.rate > _LEAST_RATE)]), key=itemgetter(0))[1]
+    choices = (_by_level, _by_rate) if problem.rate > _LEAST_RATE else (_by_level,)
+    return min(map(tuned, choices), key=itemgetter(0))[1]
 
 
 BERNSTEIN_PAIRS = ErrorBound("bernstein-pairs", _bernstein_bound, lambda *_: {})

@@ -11,9 +11,8 @@ from flint import arb
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Beta
 from bordatheory.model.setting import Setting, count_digits, read_tolerance
-from bordatheory.numerics.balls import at_start_precision, ball
+from bordatheory.numerics.balls import at_start_precision, ball, whole_multiples
 from bordatheory.numerics.enclosure import Side, enclose, round_to_digits
-from bordatheory.numerics.scaling import whole_multiples
 
 LEVELS = 256
 _CENTRE_DIGITS = 2

@@ -33,20 +33,24 @@ class RankingKind(NamedTuple):
 
     @property
     def low(self) -> Fraction:
-        """Of what it adds to the trailer's lead."""
+        """The least that it adds to the trailer's lead."""
         return min(trailer - leader for leader, trailer in self.corners)
 
     @property
     def high(self) -> Fraction:
+        """The most that it adds to the trailer's lead."""
         return max(trailer - leader for leader, trailer in self.corners)
 
     @property
     def size(self) -> Fraction:
+        """The most that it changes the lead, either way."""
         return max(-self.low, self.high)
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A count with its centre, in a design and with a tolerance."""
+
     setting: Setting
     design: Design
     tolerance: int
@@ -64,10 +68,12 @@ class Problem:
 
     @property
     def unit(self) -> Fraction:
+        """The largest distance of a score from the centre."""
         return max(1 - self.centre, self.centre - self.setting.beta[-1])
 
     @cached_property
     def scores(self) -> tuple[Fraction, ...]:
+        """The scores less the centre, in that unit."""
         centre, unit = self.centre, self.unit
         return tuple((score - centre) / unit for score in self.setting.beta)
 
@@ -78,6 +84,7 @@ class Problem:
 
     @cached_property
     def terms(self) -> list[RankingKind]:
+        """The kinds of ranking that can hold a leader or a trailer."""
         ends, absent = (self.scores[-1], self.scores[0]), (Fraction(0),)
         kinds = [
             RankingKind("both", self.shared, tuple(product(ends, ends))),
@@ -119,6 +126,7 @@ class Problem:
 
     @property
     def largest_gap(self) -> Fraction:
+        """The largest gap that any model has."""
         return largest_gap(self.setting, self.tolerance)
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 from flint import arb
 
 from bordatheory.numerics.balls import ball
+from bordatheory.numerics.searches import safe_root
 from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS
 from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
 from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale
@@ -37,6 +38,8 @@ class _Attempt(NamedTuple):
 
 
 class LogBound(NamedTuple):
+    """A certified bound on the logarithm of the error, with its method."""
+
     log_bound: arb
     """Includes the room."""
     method: str
@@ -94,7 +97,6 @@ def least_lead(
     problem: Problem, error: Fraction, study: Callable[[float], tuple[arb, arb]], most: float
 ) -> float | None:
     """About the least gap·√exposure/unit, up to `most`, that meets `error`. `study` gives the two from it."""
-    from scipy.optimize import brentq
 
     target = float(ball(error).log()) - 2 * ROOM
     seen: dict[float, float] = {}
@@ -118,6 +120,5 @@ def least_lead(
             low, high, stride = high, min(high + stride, ceiling), 2 * stride
         while excess(low) <= 0 and low > floor:
             low, high, stride = max(low - stride, floor), low, 2 * stride
-        if excess(low) > 0 > excess(high):
-            brentq(excess, low, high, xtol=_ROOT_TOLERANCE, disp=False)
+        safe_root(excess, low, high, _ROOT_TOLERANCE)
     return min((math.exp(point) for point, value in seen.items() if value <= 0), default=None)

@@ -1,17 +1,16 @@
-"""The paired family of docs/lower-bounds.md: who plays for which places, and the gap that results."""
+"""The paired family of docs/lower-bounds.md: candidates are paired, and a biased coin orders each pair."""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
 
 from flint import arb
 
 from bordatheory.model.scoring import Beta
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
-from bordatheory.numerics.scaling import whole_multiples
+from bordatheory.sharp.lower.totals import whole_sums
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,12 @@ class Strengths:
 
     @property
     def top(self) -> arb:
+        """The strength of a top candidate."""
         return self.offset + self.spread / 2
 
     @property
     def rest(self) -> arb:
+        """The strength of any other candidate."""
         return self.offset - self.spread / 2
 
 
@@ -42,7 +43,7 @@ class Level:
     """Against a known item."""
 
 
-class Family:
+class PairedFamily:
     """`top + rest` candidates, of which an unknown `top` are among the top k. The other items are known."""
 
     def __init__(self, setting: Setting, top: int, rest: int) -> None:
@@ -84,6 +85,7 @@ class Family:
         return between + above.min(0) + below.min(0)
 
     def candidate_gap(self, strengths: Strengths) -> arb:
+        """The score of a top candidate, less that of any other candidate."""
         total, top, rest = arb(0), strengths.top, strengths.rest
         for level in self.levels:
             swing = level.stake * strengths.spread
@@ -157,10 +159,3 @@ class Family:
 @lru_cache(maxsize=16)
 def _stakes(beta: Beta) -> list[arb]:
     return [ball((high - low) / 2) for high, low in zip(beta, reversed(beta), strict=True) if high > low]
-
-
-@lru_cache(maxsize=16)
-def whole_sums(beta: Beta) -> tuple[list[int], int]:
-    """β₁ + … + β_t for t from 0 to m, times the scale that makes them whole, and that scale."""
-    points, scale = whole_multiples(beta)
-    return [0, *accumulate(points)], scale

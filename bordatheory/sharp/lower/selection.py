@@ -1,15 +1,18 @@
-"""The error of picking the largest of independent normal variables: in floats to search, in balls to certify."""
+"""The error of picking the largest of independent variables, to which most families reduce."""
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from flint import arb
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 from scipy.special import betainc, gammainc, log_ndtr, ndtri_exp
+
+from bordatheory.numerics.searches import safe_root
+from bordatheory.sharp.lower.converse import Goal
 
 Floats = NDArray[np.float64]
 
@@ -32,6 +35,7 @@ class OrderStatistic:
         return math.log(math.comb(self.size, self.rank))
 
     def log_below(self, points: Floats) -> Floats:
+        """The logarithm of `below`, in floats."""
         return self.log_reached(log_ndtr(points))
 
     def log_reached(self, log_chance: Floats) -> Floats:
@@ -45,6 +49,7 @@ class OrderStatistic:
         return logs
 
     def below(self, point: arb) -> arb:
+        """The chance that it lies below the point."""
         return self.reached(*((sign * point / arb(2).sqrt()).erfc() / 2 for sign in (-1, 1)))
 
     def reached(self, under: arb, over: arb) -> arb:
@@ -94,7 +99,7 @@ class Selection:
             return float(peak + math.log(np.exp(terms - peak).sum()) - log_error)
 
         high = abs(grid[-1]) + math.sqrt(2 * (math.log(self.top.size) - log_error))
-        return float(brentq(excess, 0, high, xtol=1e-10)) if excess(0) > 0 > excess(high) else None
+        return safe_root(excess, 0, high, 1e-10)
 
     def _log_cells(self, grid: Floats) -> Floats:
         tail = self.rest.log_below(-grid)
@@ -107,3 +112,25 @@ class Selection:
         tails = [self.rest.below(-point) for point in grid]
         cells = (high - low for high, low in pairwise([*tails, arb(0)]))
         return sum((cell * self.top.below(x - shift) for cell, x in zip(cells, grid, strict=True)), arb(0))
+
+
+# In a crowd this many times h·(h + 1), the union bound is as good as the exact share, and has few digits.
+_VAST = 10**30
+
+
+def selection_of(top: int, rest: int, leaders: int, goal: Goal) -> Selection:
+    """The two order statistics that must not cross, in a family that is built for the top `leaders`."""
+    k, rank = goal.setting.k, goal.tolerance + 1
+    return Selection(
+        OrderStatistic(top, 1 if leaders < k else rank), OrderStatistic(rest, 1 if leaders > k else rank)
+    )
+
+
+def hidden_share(top: int, rest: int, leaders: int, goal: Goal) -> Fraction:
+    """At most the chance that h + 1 given items of the crowd hold none of the hidden ones."""
+    if leaders == goal.setting.k:
+        return Fraction(1)
+    crowd, h = rest if leaders < goal.setting.k else top, goal.tolerance
+    if crowd > _VAST * h * (h + 1):
+        return 1 - Fraction(1, _VAST)
+    return Fraction(math.comb(crowd - h - 1, h), math.comb(crowd, h))

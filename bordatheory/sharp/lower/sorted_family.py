@@ -12,9 +12,8 @@ from flint import arb
 from bordatheory.model.design import Design, Rounds
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import ball
-from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short
-from bordatheory.sharp.lower.family import whole_sums
-from bordatheory.sharp.lower.totals import hypergeometric
+from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short_decimal
+from bordatheory.sharp.lower.totals import hypergeometric, whole_sums
 
 
 @lru_cache(maxsize=16)
@@ -47,7 +46,7 @@ class Unseen(Converse):
         if not self.design.size:
             return "1"
         weight = -(-self._allowance / self._trials).expm1() / self._chance * (1 - MARGIN)
-        return short(weight) if weight < 1 - MARGIN / 2 else "1"
+        return short_decimal(weight) if weight < 1 - MARGIN / 2 else "1"
 
     @cached_property
     def gap(self) -> arb:
