@@ -77,7 +77,7 @@ class Case(Row):
 
 
 class SignedCase(Case):
-    """A case that was decided more evaluate_at_precision than its two enclosures can show."""
+    """A case that was decided more finely than its two enclosures can show."""
 
     sign: int | None
     """The sign of `actual − printed`."""
@@ -112,7 +112,7 @@ class Proof(Protocol):
     def given(self) -> tuple[str, ...]:
         """The known theorems that it cites."""
 
-    def flaw(self, claim: "Claim", ledger: Mapping[str, "Claim"]) -> str | None:
+    def failure_reason(self, claim: "Claim", ledger: Mapping[str, "Claim"]) -> str | None:
         """Why it does not establish the claim from those that the claim rests on, if it does not."""
 
 

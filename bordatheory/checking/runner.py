@@ -55,6 +55,9 @@ class ClaimRow(Row):
     note: str | None
     coq_statement: str | None
 
+    def __bool__(self) -> bool:
+        return self.verdict.passed
+
     @property
     def as_recorded(self) -> bool:
         corrected = self.correction_verdict is None or self.correction_verdict.passed
@@ -74,9 +77,9 @@ def _attempt(claim: Claim, deep: bool, ledger: Mapping[str, Claim]) -> tuple[Fin
     finding = claim.check(deep)
     if not finding.verdict.passed:
         return finding, None
-    flaw = claim.proof.flaw(claim, ledger) if claim.proof else None
-    if flaw or not claim.proof:
-        return replace(finding, verdict=Verdict.HOLDS, note=_joined(flaw, finding.note)), None
+    failure_reason = claim.proof.failure_reason(claim, ledger) if claim.proof else None
+    if failure_reason or not claim.proof:
+        return replace(finding, verdict=Verdict.HOLDS, note=_joined(failure_reason, finding.note)), None
     return replace(
         finding, verdict=Verdict.PROVED, method=f"{claim.proof.method}; {finding.method}"
     ), claim.proof

@@ -26,7 +26,7 @@ class Solver:
     method: ClassVar[str] = "machine-checked proof (sympy and z3)"
     given: ClassVar[tuple[str, ...]] = ()
 
-    def flaw(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
+    def failure_reason(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
         statement = claim.statement
         if not isinstance(statement, Statement):
             return "A solver cannot prove a statement in words."

@@ -16,6 +16,13 @@ _TYPESET = (
 )
 
 
+class Verdicts(Table[ClaimRow]):
+    """A table of checked claims. In an `if`, it is true only where every one of them has passed."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows) and all(self.rows)
+
+
 def tally(rows: Iterable[ClaimRow]) -> str:
     counts = Counter(row.standing for row in rows)
     return ", ".join(f"{counts[standing]} {standing}" for standing in STANDINGS if counts[standing])
@@ -29,23 +36,20 @@ def _supports(row: ClaimRow, others: Mapping[str, ClaimRow]) -> Iterable[str]:
             yield f"{opening} {', '.join(listed)}."
 
 
-def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> Table[ClaimRow]:
+def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> Verdicts:
     """`supports` are the checked claims that a single one rests on."""
     surprises = [row for row in rows if not row.as_recorded]
     facts = {"version": FORMAT_VERSION, "as_recorded": not surprises}
     unexpected = ", ".join(row.id for row in surprises if row.origin is not Origin.USER)
-    warning = (
-        [f"Not as recorded: {unexpected}.", *["`verify ID` says why."] * (len(rows) > 1)]
-        if unexpected
-        else []
-    )
+    hint = " `verify ID` says why." if rows[1:] else ""
+    warning = [f"Not as recorded: {unexpected}.{hint}"] if unexpected else []
     typeset = () if any(row.origin is Origin.USER for row in rows) else _TYPESET
     if len(rows) != 1:
         columns = ["id", "verdict", "proof", "cases", "tightness", "method"]
         summary = " ".join([f"{len(rows)} claims: {tally(rows)}.", *warning])
-        return Table(rows, "The ledger", Layout(columns, decimals=["tightness"]), summary, facts=facts)
+        return Verdicts(rows, "The ledger", Layout(columns, decimals=["tightness"]), summary, facts=facts)
     (row,), others = rows, {support.id: support for support in supports}
-    hidden = ("recorded", "rests_on", "printed_proof", *["origin"] * (row.origin is Origin.USER))
+    hidden = ("recorded", "rests_on", "printed_proof", *(["origin"] if row.origin is Origin.USER else []))
     columns = [key for key, value in row.items() if key not in hidden and value not in (None, "", ())]
     typed = ("statement", "hypotheses") if row.origin is Origin.USER else ()
     layout = Layout(
@@ -54,4 +58,4 @@ def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> 
     named = (others[name] for name in (*row.rests_on, *row.printed_proof) if name in others)
     verdicts = [{key: support[key] for key in ("id", "verdict", "proof")} for support in named]
     summary = "\n".join([*_supports(row, others), *warning])
-    return Table(rows, f"The verdict on {row.id}", layout, summary, facts={**facts, "supports": verdicts})
+    return Verdicts(rows, f"The verdict on {row.id}", layout, summary, facts={**facts, "supports": verdicts})

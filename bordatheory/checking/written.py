@@ -20,7 +20,7 @@ class Written:
     def method(self) -> str:
         return f"written proof ({self.page})"
 
-    def flaw(self, claim: Claim, _: Mapping[str, Claim]) -> str | None:
+    def failure_reason(self, claim: Claim, _: Mapping[str, Claim]) -> str | None:
         """The page must own up to the claim, word for word, so that its reader referees the same thing."""
         page = sources.ROOT / self.page
         if page.is_file() and table_row(claim) in page.read_text(encoding="utf-8"):

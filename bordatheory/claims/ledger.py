@@ -37,6 +37,9 @@ PARTS = (
 )
 LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.CLAIMS}
 
+# Ids under which a release listed a theorem a second time.
+FORMER_IDS = {"coins-theorem": "coins", "budgeted-chernoff-theorem": "budgeted-chernoff"}
+
 # The numbered equations that only define something, and what each defines.
 DEFINITIONS: dict[int, str] = {**converse.DEFINITIONS, **achievability.DEFINITIONS}
 
@@ -44,8 +47,8 @@ DEFINITIONS: dict[int, str] = {**converse.DEFINITIONS, **achievability.DEFINITIO
 def _find(name: str) -> list[Claim]:
     """The claim with this id; or, for `eq-N`, the claims that account for that equation."""
     key = name.strip().lower().replace("_", "-")
-    if key in LEDGER:
-        return [LEDGER[key]]
+    if found := LEDGER.get(FORMER_IDS.get(key, key)):
+        return [found]
     if equation := re.fullmatch(r"eq-(\d{1,3})", key):
         number = int(equation[1])
         if covering := [claim for claim in LEDGER.values() if number in claim.equations]:
@@ -68,7 +71,9 @@ def supports_of(chosen: list[Claim]) -> list[Claim]:
     needed = list(chosen)
     for claim in needed:
         explained = [claim] == chosen
-        names = claim.rests_on * bool(claim.proof or explained) + claim.printed_proof * explained
+        names = (
+            (*claim.rests_on, *claim.printed_proof) if explained else claim.rests_on if claim.proof else ()
+        )
         needed += [
             LEDGER[name] for name in dict.fromkeys(names) if name in LEDGER.keys() - {c.id for c in needed}
         ]

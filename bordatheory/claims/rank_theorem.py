@@ -12,12 +12,12 @@ from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.coq.record import Coq
 from bordatheory.checking.statement import Statement, Subject
 from bordatheory.confidence.betting import BETS, WEIGHTS
-from bordatheory.confidence.thresholds import Parts, shares_for, thresholds
+from bordatheory.confidence.thresholds import ErrorBudget, shares_for, thresholds
 from bordatheory.symbols import error, n
 
 coverage = Symbol("coverage", real=True)
-_SHARES = Parts(*symbols("s1:5", positive=True))
-_NEEDED = Parts(*(Symbol(f"T_{kind}", real=True) for kind in Parts._fields))
+_SHARES = ErrorBudget(*symbols("s1:5", positive=True))
+_NEEDED = ErrorBudget(*(Symbol(f"T_{kind}", real=True) for kind in ErrorBudget._fields))
 
 _ANY_STUDY = Subject(
     notation={
@@ -53,9 +53,9 @@ def _covering_cases(items: int) -> Iterator[Case]:
     """The items are in their true order. Each threshold must pay for every bet that the proof lists."""
     pairs = list(permutations(range(items), 2))
     near = [(a, b) for a, b in pairs if 0 < b - a <= 2]
-    listed = Parts(band=2 * items, pair=len(pairs), weakest=2, rest=len(near))
-    paid = thresholds(items, Fraction(1), Parts(1, 1, 1, 1))
-    for kind, count, price in zip(Parts._fields, listed, paid, strict=True):
+    listed = ErrorBudget(band=2 * items, pair=len(pairs), weakest=2, rest=len(near))
+    paid = thresholds(items, Fraction(1), ErrorBudget(1, 1, 1, 1))
+    for kind, count, price in zip(ErrorBudget._fields, listed, paid, strict=True):
         yield case(count, "==", price, n=items, ways=kind)
     for k in range(1, items):
         at_the_cut = {(*range(k - 1), last) for last in (k - 1, k)}

@@ -39,7 +39,7 @@ class Duels:
         self._has_one_share = not np.ptp(seen.cells.shares)
         self._means = self._y / np.where(self._x > 0, self._x, np.inf)
 
-    def glance(self, item: int) -> Glance:
+    def screen_opponents(self, item: int) -> Glance:
         meetings, *products = self._encounters.products(item)
         yy, xy, xx = (own[item] + own - 2 * both for own, both in zip(self._squares, products, strict=True))
         centres = (self._means[item] + self._means) / 2
@@ -47,7 +47,7 @@ class Duels:
         return Glance(meetings, lead, np.maximum(yy - centres * xy + centres**2 * xx, 1e-12))
 
     def log_wealth(self, item: int, opponents: Flags) -> Reals:
-        """By opponent and bet, at the worse of two centres. To be asked after `glance` for the same item."""
+        """By opponent and bet, at the worse of two centres. To be asked after `screen_opponents` for the same item."""
         cells, starts, chosen = self._cells, self._encounters.starts, np.flatnonzero(opponents)
         size, group_of = len(chosen), np.cumsum(opponents) - 1
         own, theirs, times = self._encounters.met(item, opponents)

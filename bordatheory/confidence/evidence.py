@@ -10,7 +10,7 @@ from bordatheory.confidence.bands import find_bands
 from bordatheory.confidence.betting import FLOAT_BETS, MARGIN, STEPS, wealth
 from bordatheory.confidence.duels import Duels
 from bordatheory.confidence.observations import Observations
-from bordatheory.confidence.thresholds import Parts, shares_for, thresholds
+from bordatheory.confidence.thresholds import ErrorBudget, shares_for, thresholds
 from bordatheory.limits import Limit
 from bordatheory.reading.rankings import Flags, Integers, Reals
 from bordatheory.work.progress import track
@@ -22,13 +22,13 @@ _CLOSEST_RIVALS = 4
 Growth = Callable[[float, float], Reals]
 
 
-def needed_for(n: int, error: Fraction) -> Parts:
+def needed_for(n: int, error: Fraction) -> ErrorBudget:
     """The thresholds, in floating point and a little higher."""
     Limit.INVERSE_ERROR.check(1 / error)
-    return Parts(*(float(x) * MARGIN for x in thresholds(n, error, shares_for(n))))
+    return ErrorBudget(*(float(x) * MARGIN for x in thresholds(n, error, shares_for(n))))
 
 
-def settles_cut(strengths: Reals, needed: Parts) -> bool:
+def settles_cut(strengths: Reals, needed: ErrorBudget) -> bool:
     """From the strengths of the pairs across the cut."""
     return bool(strengths.min() >= needed.weakest and np.count_nonzero(strengths < needed.rest) <= 1)
 
@@ -47,7 +47,7 @@ class Evidence:
     def across(self, k: int) -> tuple[Integers, ...]:
         return np.ix_(self.order[:k], self.order[k:])
 
-    def beats(self, k: int, needed: Parts) -> Flags:
+    def beats(self, k: int, needed: ErrorBudget) -> Flags:
         """All entries are right at once, except with the chance that `needed` was made for."""
         beats: Flags = self.strengths >= needed.pair
         beats[self.across(k)] |= settles_cut(self.strengths[self.across(k)], needed)
@@ -59,7 +59,7 @@ def weigh(
     means: Sequence[Fraction | None],
     order: Sequence[int],
     k: int,
-    needed: Parts,
+    needed: ErrorBudget,
     only_cut: bool = False,
 ) -> tuple[Evidence, Reals]:
     """With how often each two items met. A pair is settled by its bands if they part, and passed over if hopeless."""
@@ -67,7 +67,7 @@ def weigh(
     bands, meetings, closest = find_bands(seen, needed.band), np.zeros((n, n)), []
     strengths, duels = np.where(bands.low[:, None] > bands.high, np.inf, 0), Duels(seen, bands)
     for item in track(order[:k] if only_cut else order, "Comparing items"):
-        glance = duels.glance(item)
+        glance = duels.screen_opponents(item)
         meetings[item] = glance.meetings
         is_across = (places >= k) & (places[item] < k)
         least = np.where(

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bordatheory.confidence.evidence import Growth, settles_cut
-from bordatheory.confidence.thresholds import Parts
+from bordatheory.confidence.thresholds import ErrorBudget
 from bordatheory.limits import Limit
 from bordatheory.numerics.enclosure import Side, round_to_digits
 from bordatheory.numerics.searches import least_integer
@@ -23,7 +23,7 @@ class Forecast(NamedTuple):
     most: int | None = None
 
 
-def forecast(growth: Growth, rankings: int, needed: Parts) -> Forecast:
+def forecast(growth: Growth, rankings: int, needed: ErrorBudget) -> Forecast:
     def more(luck: float) -> int | None:
         found = least_integer(
             lambda x: settles_cut(growth(x / rankings, luck), needed), 1, Limit.RANKINGS.most

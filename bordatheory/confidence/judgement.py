@@ -11,7 +11,7 @@ from bordatheory.confidence.forecast import Forecast, forecast
 from bordatheory.confidence.observations import observe
 from bordatheory.confidence.opponents import by_opponent
 from bordatheory.confidence.tally import Tally, best_first, tally
-from bordatheory.confidence.thresholds import Parts
+from bordatheory.confidence.thresholds import ErrorBudget
 from bordatheory.model.scoring import Scoring, scoring_vector
 from bordatheory.reading.rankings import Flags, Rankings, Reals, Unranked
 
@@ -52,7 +52,7 @@ def _has_two_rules(rankings: Rankings, missing: Unranked) -> bool:
 
 def _by_showing(
     rankings: Rankings, k: int, error: Fraction, scores: Tally, missing: Unranked, only_cut: bool = False
-) -> tuple[Evidence, Reals, Parts]:
+) -> tuple[Evidence, Reals, ErrorBudget]:
     needed = needed_for(
         len(rankings.names), error * (1 - _BY_OPPONENT_SHARE * _has_two_rules(rankings, missing))
     )

@@ -9,7 +9,7 @@ from scipy import sparse
 from bordatheory.confidence.betting import exp_below
 from bordatheory.confidence.evidence import Evidence
 from bordatheory.confidence.tally import best_first
-from bordatheory.confidence.thresholds import Parts
+from bordatheory.confidence.thresholds import ErrorBudget
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.enclosure import Side, certify
 from bordatheory.reading.rankings import Integers, Rankings, Reals, factorise
@@ -57,7 +57,7 @@ def _shares_won(rankings: Rankings) -> tuple[list[Fraction], Integers, Reals]:
 
 
 def by_opponent(
-    rankings: Rankings, loser_score: Fraction, totals: Sequence[Fraction], k: int, needed: Parts
+    rankings: Rankings, loser_score: Fraction, totals: Sequence[Fraction], k: int, needed: ErrorBudget
 ) -> tuple[Evidence, int]:
     """With the number of pairs that never met. Such a pair is a draw in the mean, and open in every bound."""
     n, (shares, unmet, reach) = len(totals), _shares_won(rankings)

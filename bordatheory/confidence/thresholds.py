@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 
-class Parts(NamedTuple):
+class ErrorBudget(NamedTuple):
     """A number for each kind of statement."""
 
     band: Any
@@ -17,19 +17,19 @@ class Parts(NamedTuple):
     """The same for the other pairs across it."""
 
 
-_SHARES = Parts(Fraction(1, 8), Fraction(1, 4), Fraction(1, 2), Fraction(1, 8))
+_SHARES = ErrorBudget(Fraction(1, 8), Fraction(1, 4), Fraction(1, 2), Fraction(1, 8))
 # Two items have only the pair across the cut.
-_SHARES_OF_TWO = Parts(Fraction(1, 16), Fraction(1, 512), Fraction(239, 256), Fraction(1, 512))
+_SHARES_OF_TWO = ErrorBudget(Fraction(1, 16), Fraction(1, 512), Fraction(239, 256), Fraction(1, 512))
 
 
-def shares_for(n: int) -> Parts:
+def shares_for(n: int) -> ErrorBudget:
     return _SHARES if n > 2 else _SHARES_OF_TWO
 
 
-def thresholds(n: Any, error: Any, shares: Parts) -> Parts:
+def thresholds(n: Any, error: Any, shares: ErrorBudget) -> ErrorBudget:
     """The evidence that each statement needs: its count of ways to be wrong, over its share of the error.
 
     It takes sympy symbols too, so that Coq proves these very formulas.
     """
     ways = 2 * n, n * (n - 1), 2, 2 * n - 3
-    return Parts(*(count / (share * error) for count, share in zip(ways, shares, strict=True)))
+    return ErrorBudget(*(count / (share * error) for count, share in zip(ways, shares, strict=True)))

@@ -54,6 +54,8 @@ RowType = TypeVar("RowType", bound=Mapping[str, Any], covariant=True)
 class Table(Sequence[RowType], Generic[RowType]):
     """A result: a sequence of rows that renders in any format.
 
+    A table of one row has that row's keys as attributes.
+
     Args:
         rows: Mappings from keys to values.
         title: The caption.
@@ -88,11 +90,19 @@ class Table(Sequence[RowType], Generic[RowType]):
     def __len__(self) -> int:
         return len(self.rows)
 
+    def _attributes(self) -> dict[str, Any]:
+        # Unpickling asks for attributes before the fields are there.
+        rows, facts = self.__dict__.get("rows", ()), self.__dict__.get("facts", {})
+        return {**(rows[0] if len(rows) == 1 else {}), **facts}
+
     def __getattr__(self, name: str) -> Any:
         try:
-            return self.__dict__["facts"][name]
+            return self._attributes()[name]
         except KeyError:
-            raise AttributeError(f"a table has no attribute {name!r}; its rows are table[0], …") from None
+            raise AttributeError(f"this table has no attribute {name!r}; its rows are table[0], …") from None
+
+    def __dir__(self) -> Iterable[str]:
+        return [*super().__dir__(), *self._attributes()]
 
     def render(
         self,

@@ -37,9 +37,9 @@ class Confirmer:
 
     def __init__(self, proof: str) -> None:
         self.only_coq = read_choice(proof, ("any", "coq"), "proof") == "coq"
-        if self.only_coq and self._theorems.flaw:
+        if self.only_coq and self._theorems.failure_reason:
             raise InputError(
-                f"no figure can rest on Coq. {self._theorems.flaw} Run `bordatheory prove`, or use --proof any"
+                f"no figure can rest on Coq. {self._theorems.failure_reason} Run `bordatheory prove`, or use --proof any"
             )
 
     @cached_property
@@ -56,7 +56,7 @@ class Confirmer:
             is_ours = figure.key in certificates
             if self.only_coq or (is_ours and figure.certificate["method"] in _AS_IN_COQ):
                 self._theorems.confirm(figure)
-                if is_ours and not self._theorems.flaw:
+                if is_ours and not self._theorems.failure_reason:
                     certificates[figure.key] = {**figure.certificate, "proof": "coq"}
         _check_order(row, figures)
         proofs = {key: certificate["proof"] for key, certificate in certificates.items()}

@@ -174,8 +174,8 @@ THEOREMS = {
     "paper": Theorem("theorem-3", _theorem_3),
     "theorem-2": Theorem("theorem-2", _theorem_2),
     "chernoff-pairs": Theorem("chernoff-pairs-theorem", _chernoff_pairs),
-    "budgeted-chernoff": Theorem("budgeted-chernoff-theorem", _budgeted_chernoff),
-    "coins": Theorem("coins-theorem", _coins),
+    "budgeted-chernoff": Theorem("budgeted-chernoff", _budgeted_chernoff),
+    "coins": Theorem("coins", _coins),
 }
 
 
@@ -183,7 +183,7 @@ class CoqTheorems:
     """The ledger's theorems behind figures, as they stand now."""
 
     def __init__(self) -> None:
-        self.flaw = record_flaw(LEDGER.values())
+        self.failure_reason = record_flaw(LEDGER.values())
         """Why Coq does not vouch for them, as `verify` would say it; or None."""
 
     def confirm(self, figure: StatedFigure) -> None:

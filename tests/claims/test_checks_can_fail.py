@@ -27,8 +27,8 @@ MARGINS = {
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80 third-moment-pointwise third-moment
         chernoff-pairs variance-budget variance-cap largest-gap sorted-unseen coins-revealed blocks race rank-wealth""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 bernstein-pairs
-        budgeted-pairs budgeted-chernoff paired-fano paired-two-point
-        chernoff-pairs-theorem budgeted-chernoff-theorem""",
+        budgeted-pairs paired-fano paired-two-point
+        chernoff-pairs-theorem budgeted-chernoff""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
         paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error""",
@@ -155,13 +155,13 @@ WRONG = {
             "shared_points",
             lambda right, beta, ahead, beside: right(beta, ahead, max(beside - 1, 0)),
         ),
-        "coins-theorem",
+        "coins",
     ),
     "a tie of the coins counts as an error": (
         function(
             "claims.sharp.coins_theorem", "fewer_than", lambda right, trials, x, j: right(trials, x, j + 1)
         ),
-        "coins-theorem",
+        "coins",
     ),
     "each place budget is too low by a half": (
         function(
@@ -169,7 +169,7 @@ WRONG = {
             "place_budgets",
             lambda right, *given: [f - Fraction(1, 2) for f in right(*given)],
         ),
-        "chernoff-pairs-theorem budgeted-chernoff-theorem",
+        "chernoff-pairs-theorem budgeted-chernoff",
     ),
     "the normalised count picks the worst": (
         function("simulation.counting", "normalised", lambda right, *given: -right(*given)),

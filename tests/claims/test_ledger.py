@@ -50,9 +50,9 @@ def test_verify_reaches_every_recorded_verdict(cli):
         "theorem-2-error",
         "theorem-2-alpha",
         "rank-theorem",
-        "coins-theorem",
+        "coins",
         "chernoff-pairs-theorem",
-        "budgeted-chernoff-theorem",
+        "budgeted-chernoff",
     }
     assert in_coq == {*GISTS, "lemma-7", *ours}
     assert {LEDGER[name].origin for name in ours} == {Origin.OURS}

@@ -140,7 +140,7 @@ def _edit_a_statement(claim):
     return edit
 
 
-@pytest.mark.parametrize("edit", [_edit_a_proof, _edit_a_formula, _edit_a_statement("coins-theorem")])
+@pytest.mark.parametrize("edit", [_edit_a_proof, _edit_a_formula, _edit_a_statement("coins")])
 def test_a_stale_record_takes_the_label_away(monkeypatch, tmp_path, edit):
     monkeypatch.setattr(search.Search, "_beyond_coq", lambda *_: [])
     assert answer(RANKINGS, "any").proofs["rankings_necessary"] == "coq"

@@ -21,7 +21,7 @@ from bordatheory.checking.conjectures.shrinking import shrunk
 from bordatheory.checking.conjectures.space import Values, inputs_of, with_model
 from bordatheory.checking.conjectures.trials import Trial, Trials
 from bordatheory.checking.runner import ClaimRow, run_claim
-from bordatheory.checking.tables import claim_table
+from bordatheory.checking.tables import Verdicts, claim_table
 from bordatheory.errors import OutOfTimeError
 from bordatheory.limits import Limit
 from bordatheory.model.setting import SETTING_KEYS
@@ -345,4 +345,4 @@ def check(
         "covered": searched.coverage,
     }
     layout = replace(table.layout, qualified={"verdict": "covers"})
-    return Table([row], table.title, layout, "\n".join(_summary(searched, row)), facts=facts)
+    return Verdicts([row], table.title, layout, "\n".join(_summary(searched, row)), facts=facts)

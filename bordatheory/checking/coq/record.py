@@ -26,7 +26,7 @@ class Coq:
     method: ClassVar[str] = "machine-checked proof (Coq)"
     given: ClassVar[tuple[str, ...]] = ()
 
-    def flaw(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
+    def failure_reason(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
         return record_flaw([*ledger.values(), claim])
 
 

@@ -15,6 +15,7 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.coq.record import Coq
 from bordatheory.checking.statement import Statement, Subject
+from bordatheory.claims.sharp.upper import error_cases
 from bordatheory.claims.small_models import Instance, noisy_order
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.model.formula import Point
@@ -23,6 +24,7 @@ from bordatheory.numerics.balls import ball, to_fmpq
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.enclosure import certify
 from bordatheory.paper.formulas import RHO
+from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF
 from bordatheory.symbols import beta, k, m, n, p, r, tolerance
 
 _PAGE = "docs/upper-bounds.md"
@@ -257,6 +259,13 @@ def budgeted_chernoff_cases(deep: bool) -> Iterator[Case]:
 
 _METHOD = "exact error by convolution, ties counted as errors"
 
+
+def _all_budgeted_cases(deep: bool) -> Iterator[Case]:
+    """The statement as Coq has it, and then the bound as `plan` computes it."""
+    yield from budgeted_chernoff_cases(deep)
+    yield from error_cases(BUDGETED_CHERNOFF, deep)
+
+
 CLAIMS = (
     Claim(
         id="chernoff-pairs-theorem",
@@ -268,11 +277,11 @@ CLAIMS = (
         note="It holds for any centre and any multipliers.",
     ),
     Claim(
-        id="budgeted-chernoff-theorem",
+        id="budgeted-chernoff",
         origin=Origin.OURS,
-        source=_PAGE,
+        source=f"{_PAGE}, Theorem 8",
         statement=_BUDGETED_CHERNOFF,
-        check=on_cases(budgeted_chernoff_cases, _METHOD),
+        check=on_cases(_all_budgeted_cases, _METHOD),
         proof=Coq("budgeted_chernoff"),
         note="Coq proves it also for any numbers that are at least the place budgets.",
     ),

@@ -15,12 +15,14 @@ from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.coq.record import Coq
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.checking.statement import Statement, Subject
+from bordatheory.claims.sharp.lower_finite import coin_cases
 from bordatheory.claims.sharp.models import members
 from bordatheory.claims.subjects import worst_error
 from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores
 from bordatheory.model.ranking_models import ProbabilityTable, Ranking
 from bordatheory.model.setting import Setting
+from bordatheory.sharp.lower.coins import Coins
 from bordatheory.symbols import k, n, tolerance
 
 # Gets how many of the others are up, known top, known bottom and down.
@@ -234,11 +236,18 @@ _EITHER_DESIGN = Subject(
     },
 )
 
+
+def _all_cases(deep: bool) -> Iterator[Case]:
+    """The statement as Coq has it, and then the bound as `plan` computes it."""
+    yield from coins_theorem_cases(deep)
+    yield from coin_cases(Coins, deep)
+
+
 CLAIMS = (
     Claim(
-        id="coins-theorem",
+        id="coins",
         origin=Origin.OURS,
-        source="docs/lower-bounds.md",
+        source="docs/lower-bounds.md, Theorem 8",
         statement=Statement(
             worst_error >= _overlap - (_u + _v) * _overflow,
             assuming=(
@@ -251,7 +260,7 @@ CLAIMS = (
             ),
             about=_EITHER_DESIGN,
         ),
-        check=on_cases(coins_theorem_cases, "exact scores and exact Bayes errors of the coin models"),
+        check=on_cases(_all_cases, "exact scores and exact Bayes errors of the coin models"),
         proof=Coq("coins_theorem"),
         note="Coq has the gap and both chances as finite sums. It does not cover how `plan` evaluates them.",
     ),

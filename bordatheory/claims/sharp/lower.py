@@ -19,7 +19,7 @@ from bordatheory.model.design import read_design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, working_precision
 from bordatheory.numerics.enclosure import enclose
-from bordatheory.sharp.lower.coins import Coins, RevealedCoins
+from bordatheory.sharp.lower.coins import RevealedCoins
 from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.paired import BayesBound, Fano, Gaussian, Hidden, TwoPoint, widest
 from bordatheory.sharp.lower.paired_family import PairedFamily, Strengths
@@ -193,20 +193,12 @@ CLAIMS = (
         "literal enumeration",
     ),
     _ours(
-        "coins",
-        "Theorem 8",
-        f"{_ON_COINS} less the chance that some candidate is shown more often than it has coins.",
-        partial(coin_cases, Coins),
-        _BAYES,
-        rests_on=("coin-gap",),
-    ),
-    _ours(
         "coins-revealed",
         "Theorem 9",
         f"{_ON_COINS} times the chance that the few candidates that decide the pick have enough coins.",
         partial(coin_cases, RevealedCoins),
         _BAYES,
-        rests_on=("coins", "paired-hidden"),
+        rests_on=("coins", "coin-gap", "paired-hidden"),
     ),
     _ours(
         "blocks",

@@ -25,7 +25,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, working_precision
 from bordatheory.numerics.enclosure import certify, enclose
 from bordatheory.sharp.upper.arithmetic import BALLS
-from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
+from bordatheory.sharp.upper.budgeted import BUDGETED_PAIRS, BUDGETED_SPLIT
 from bordatheory.sharp.upper.error_bound import ErrorBound, log_tail
 from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
 from bordatheory.sharp.upper.places import (
@@ -258,9 +258,6 @@ CLAIMS = (
         7,
         "pairs of items and the variance budget",
         rests_on=("variance-budget", "variance-cap"),
-    ),
-    _bound(
-        BUDGETED_CHERNOFF, 8, "Bennett's inequality and the variance budget", rests_on=("variance-budget",)
     ),
     _ours(
         "largest-gap",

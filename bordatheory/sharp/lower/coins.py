@@ -78,7 +78,7 @@ class CoinFamily:
         return self._standing(self._rough_tables, low, high)
 
     def _standing(self, tables: _Tables, low: Real, high: Real) -> Standing[Real]:
-        """Sets one candidate of each kind aside, since that leaves no cancellation in the gap_slope."""
+        """Sets one candidate of each kind aside, since that leaves no cancellation in the slope."""
         others = _convolve(_binomial(tables.top_log_ways, high), _binomial(tables.rest_log_ways, low))
         gap_slope = others @ (tables.up[:-1] - tables.down[1:])
         with_rest = np.convolve(others, np.array([1 - low, low]))
