@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from bordatheory.checking.claim import Origin
 from bordatheory.checking.runner import STANDINGS, ClaimRow
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
+
+Checked = TypeVar("Checked", bound=ClaimRow, covariant=True)
 
 FORMAT_VERSION = 2
 
@@ -16,7 +19,7 @@ _TYPESET = (
 )
 
 
-class Verdicts(Table[ClaimRow]):
+class Verdicts(Table[Checked]):
     """A table of checked claims. In an `if`, it is true only where every one of them has passed."""
 
     def __bool__(self) -> bool:
@@ -36,7 +39,7 @@ def _supports(row: ClaimRow, others: Mapping[str, ClaimRow]) -> Iterable[str]:
             yield f"{opening} {', '.join(listed)}."
 
 
-def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> Verdicts:
+def claim_table(rows: Sequence[ClaimRow], supports: Iterable[ClaimRow] = ()) -> Verdicts[ClaimRow]:
     """`supports` are the checked claims that a single one rests on."""
     surprises = [row for row in rows if not row.as_recorded]
     facts = {"version": FORMAT_VERSION, "as_recorded": not surprises}

@@ -146,6 +146,25 @@ def coverage_cases(deep: bool, judge: Judge = _judge) -> Iterator[Case]:
     )
 
 
+RANK_GUARANTEE = Claim(
+    id="rank-guarantee",
+    origin=Origin.OURS,
+    source=PAGE,
+    statement="The verdict of `rank` and all its intervals hold at once, with at least the stated confidence, at "
+    "any sample size.",
+    hypotheses=(
+        "independent units, which are the rankings unless a judge or a prompt repeats",
+        "a fixed set of items",
+        "k named in advance",
+        "for uneven pairs, one look and a design that does not depend on the results",
+    ),
+    rests_on=("rank-theorem", "rank-wealth"),
+    check=simulated(coverage_cases),
+    proof=Written(PAGE, ("Hoeffding's inequality",)),
+    note="The cases with two items are exact.",
+)
+
+
 def _centred(unit: Sequence[Sequence[int]], rule: str, item: int, centre: Fraction) -> Fraction:
     held = (ranking for ranking in unit if item in ranking)
     return Fraction(
@@ -179,7 +198,7 @@ def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
             for end, way in ((end, way) for end, way in ((low[a], 1), (high[a], -1)) if 0 < end < 1):
                 true = _true_wealth([way * _centred(unit, rule, a, end) for unit in units])
                 yield case(threshold, "<=", Enclosure.exactly(true), **inputs, item=a, end=end)
-            duels.glance(a)
+            duels.screen_opponents(a)
             others = np.arange(4) != a
             for b, found in zip(
                 np.flatnonzero(others).tolist(), wealth(duels.log_wealth(a, others)), strict=True
@@ -192,31 +211,15 @@ def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
                 yield case(Enclosure.exactly(computed), "<=", Enclosure.exactly(true), **inputs, a=a, b=b)
 
 
-CLAIMS = (
-    Claim(
-        id="rank-guarantee",
-        origin=Origin.OURS,
-        source=PAGE,
-        statement="The verdict of `rank` and all its intervals hold at once, with at least the stated confidence, at "
-        "any sample size.",
-        hypotheses=(
-            "independent units, which are the rankings unless a judge or a prompt repeats",
-            "a fixed set of items",
-            "k named in advance",
-            "for uneven pairs, one look and a design that does not depend on the results",
-        ),
-        rests_on=("rank-theorem", "rank-wealth"),
-        check=simulated(coverage_cases),
-        proof=Written(PAGE, ("Hoeffding's inequality",)),
-        note="The cases with two items are exact.",
-    ),
-    Claim(
-        id="rank-wealth",
-        origin=Origin.OURS,
-        source=PAGE,
-        statement=r"The wealth that `rank` computes, less its margin of $10^{-9}$, is at most the true wealth "
-        r"$\sum_j w_j \prod_i (1 + \lambda_j d_i)$.",
-        check=on_cases(wealth_cases, "exact products"),
-        proof=Written(PAGE, ("IEEE 754 arithmetic",)),
-    ),
+RANK_WEALTH = Claim(
+    id="rank-wealth",
+    origin=Origin.OURS,
+    source=PAGE,
+    statement=r"The wealth that `rank` computes, less its margin of $10^{-9}$, is at most the true wealth "
+    r"$\sum_j w_j \prod_i (1 + \lambda_j d_i)$.",
+    check=on_cases(wealth_cases, "exact products"),
+    proof=Written(PAGE, ("IEEE 754 arithmetic",)),
 )
+
+
+CLAIMS = (RANK_GUARANTEE, RANK_WEALTH)

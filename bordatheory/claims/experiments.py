@@ -100,6 +100,39 @@ def _others(rule: str) -> tuple[str, ...]:
     return tuple(name for name in EQ_41 if name != rule)
 
 
+_SETTING = "$n = 10$, $m = 4$, $r = 50$", "$k = 3$, which the paper does not state"
+_FIG_4 = (*_SETTING, "$p = 0.8$", "$w_i = 15 + i$")
+_WHICH_BETA = (
+    r"Our text of the paper has lost the accent on $\beta^{(1)}$; we read it as the linear vector, the best of "
+    "the three that carry that index."
+)
+
+
+FIG_4_BORDA = Claim(
+    id="fig-4-borda",
+    source="Section V-B, Fig 4",
+    statement=r"Borda's count errs less often with $\beta^{(1)}$ than with each other vector of eq 41.",
+    hypotheses=_FIG_4,
+    equations=(43,),
+    check=_paired(partial(scoring_beats, BORDA, "linear", _others("linear"))),
+    expected=Verdict.UNDECIDED,
+    note=f"{_WHICH_BETA} It beats six of the other seven, and is too close to the quadratic one to call.",
+)
+
+
+FIG_4_NORMALISED = Claim(
+    id="fig-4-normalised",
+    origin=Origin.OURS,
+    source="Our run of Fig 4",
+    equations=(42,),
+    statement="Normalised Borda errs less often with the quadratic vector than with each other vector of eq 41.",
+    hypotheses=_FIG_4,
+    check=_paired(partial(scoring_beats, NORMALISED, "quadratic", _others("quadratic"))),
+    note="The linear vector is behind by less than 0.01. The paper does not say which count its best vector is "
+    r"for. Eq 42 divides by $Z + 1$ where its prose says $Z$; we follow the equation.",
+)
+
+
 def _low_rate_runs(deep: bool, noisy: bool = False) -> list[_Simulation]:
     return [
         _Simulation(weights, _LOW_RATE, trials_for(2500 if noisy else 4000, deep), noisy=noisy)
@@ -114,13 +147,51 @@ def _borda_catches_up(rounds: int, deep: bool) -> Iterator[Case]:
         yield _negative(change, full, against_p=run.p, against_r=run.r)
 
 
+_BOTH = (*_SETTING, "both weight vectors of eq 43", r"linear $\beta$")
+
+
+FIGS_5_6_CAUSE = Claim(
+    id="figs-5-6-cause",
+    source="Section V-B",
+    statement="Variation in the number of observed rankings harms Borda's count more than spectral MLE.",
+    hypotheses=(*_BOTH, "$p = 0.2$ against as many rankings without variation, at $p = 1$ and $r = 10$"),
+    check=_paired(partial(_borda_catches_up, int(SYNTHETIC.r * _LOW_RATE))),
+    note="The paper offers this as the apparent cause; the controlled comparison is ours.",
+)
+
+
 def _behind_then_catching_up(deep: bool) -> Iterator[Case]:
     yield from (_beats(run, SPECTRAL, BORDA) for run in _low_rate_runs(deep))
     yield from _borda_catches_up(SYNTHETIC.r, deep)
 
 
+_WHOSE_SPECTRAL = "The paper does not give its settings for spectral MLE; docs/simulation.md gives ours."
+
+
+FIGS_5_6_HIGH_RATE = Claim(
+    id="figs-5-6-high-rate",
+    source="Section V-B, Figs 5a and 6a",
+    statement="Borda's count errs more often than spectral MLE at a small $p$, and does better against it at "
+    "a large $p$.",
+    hypotheses=(*_BOTH, "$p = 0.2$ against $p = 1$"),
+    check=_paired(_behind_then_catching_up),
+    note=_WHOSE_SPECTRAL,
+)
+
+
 def _normalising_helps(deep: bool) -> Iterator[Case]:
     return (_beats(run, NORMALISED, rival) for run in _low_rate_runs(deep) for rival in (BORDA, SPECTRAL))
+
+
+FIGS_5_6_NORMALISED = Claim(
+    id="figs-5-6-normalised",
+    source="Section V-B, Figs 5a and 6a",
+    statement="Normalising remedies Borda's deficiency at a small $p$: it errs less often than the plain "
+    "count, and is no longer behind spectral MLE.",
+    hypotheses=(*_BOTH, "$p = 0.2$"),
+    check=_paired(_normalising_helps),
+    note=_WHOSE_SPECTRAL,
+)
 
 
 def _noise_hurts(deep: bool) -> Iterator[Case]:
@@ -132,10 +203,33 @@ def _noise_hurts(deep: bool) -> Iterator[Case]:
             yield _negative(_minus(*rates), noisy, method=method.value)
 
 
+FIGS_5_6_NOISE = Claim(
+    id="figs-5-6-noise",
+    source="Section V-B, Figs 5b and 6b",
+    statement="All three algorithms err more often under the noisy model of eq 44 than without the noise.",
+    hypotheses=(*_BOTH, "$p = 1$", r"$\sigma = 0.025$", "on average over the noise"),
+    equations=(44,),
+    check=simulated(_noise_hurts, "separate exact"),
+    note="The truth is each noisy model's own top $k$. A single draw of the noise can widen the gap, and "
+    "then lowers the error.",
+)
+
+
 def _order_survives_noise(deep: bool) -> Iterator[Case]:
     for run in _low_rate_runs(deep, noisy=True):
         yield _beats(run, NORMALISED, SPECTRAL)
         yield _beats(run, SPECTRAL, BORDA)
+
+
+FIGS_5_6_NOISE_ORDER = Claim(
+    id="figs-5-6-noise-order",
+    source="Section V-B, Figs 5b and 6b",
+    statement="The noise leaves the algorithms' relative performance as it was: at a small $p$, normalised "
+    "Borda leads spectral MLE, which leads Borda's count.",
+    hypotheses=(*_BOTH, "$p = 0.2$", r"$\sigma = 0.025$", "on average over the noise"),
+    check=_paired(_order_survives_noise),
+    note="The paper says that it does not change significantly; we test that as an unchanged order.",
+)
 
 
 def _centring_helps(deep: bool) -> Iterator[Case]:
@@ -144,82 +238,24 @@ def _centring_helps(deep: bool) -> Iterator[Case]:
         yield from (_beats(run, CENTRED, rival) for rival in (BORDA, NORMALISED))
 
 
-_SETTING = "$n = 10$, $m = 4$, $r = 50$", "$k = 3$, which the paper does not state"
-_FIG_4 = (*_SETTING, "$p = 0.8$", "$w_i = 15 + i$")
-_BOTH = (*_SETTING, "both weight vectors of eq 43", r"linear $\beta$")
-_WHICH_BETA = (
-    r"Our text of the paper has lost the accent on $\beta^{(1)}$; we read it as the linear vector, the best of "
-    "the three that carry that index."
+CENTRED_COUNT_SIMULATED = Claim(
+    id="centred-count-simulated",
+    origin=Origin.OURS,
+    source="docs/simulation.md",
+    statement="On the paper's models at a small $p$, the centred count errs less often than Borda's count and "
+    "than normalised Borda.",
+    hypotheses=(*_BOTH, "$p = 0.1$"),
+    check=_paired(_centring_helps),
 )
-_WHOSE_SPECTRAL = "The paper does not give its settings for spectral MLE; docs/simulation.md gives ours."
 
 CLAIMS: tuple[Claim, ...] = (
-    Claim(
-        id="fig-4-borda",
-        source="Section V-B, Fig 4",
-        statement=r"Borda's count errs less often with $\beta^{(1)}$ than with each other vector of eq 41.",
-        hypotheses=_FIG_4,
-        equations=(43,),
-        check=_paired(partial(scoring_beats, BORDA, "linear", _others("linear"))),
-        expected=Verdict.UNDECIDED,
-        note=f"{_WHICH_BETA} It beats six of the other seven, and is too close to the quadratic one to call.",
-    ),
-    Claim(
-        id="fig-4-normalised",
-        origin=Origin.OURS,
-        source="Our run of Fig 4",
-        equations=(42,),
-        statement="Normalised Borda errs less often with the quadratic vector than with each other vector of eq 41.",
-        hypotheses=_FIG_4,
-        check=_paired(partial(scoring_beats, NORMALISED, "quadratic", _others("quadratic"))),
-        note="The linear vector is behind by less than 0.01. The paper does not say which count its best vector is "
-        r"for. Eq 42 divides by $Z + 1$ where its prose says $Z$; we follow the equation.",
-    ),
-    Claim(
-        id="figs-5-6-high-rate",
-        source="Section V-B, Figs 5a and 6a",
-        statement="Borda's count errs more often than spectral MLE at a small $p$, and does better against it at "
-        "a large $p$.",
-        hypotheses=(*_BOTH, "$p = 0.2$ against $p = 1$"),
-        check=_paired(_behind_then_catching_up),
-        note=_WHOSE_SPECTRAL,
-    ),
-    Claim(
-        id="figs-5-6-cause",
-        source="Section V-B",
-        statement="Variation in the number of observed rankings harms Borda's count more than spectral MLE.",
-        hypotheses=(*_BOTH, "$p = 0.2$ against as many rankings without variation, at $p = 1$ and $r = 10$"),
-        check=_paired(partial(_borda_catches_up, int(SYNTHETIC.r * _LOW_RATE))),
-        note="The paper offers this as the apparent cause; the controlled comparison is ours.",
-    ),
-    Claim(
-        id="figs-5-6-normalised",
-        source="Section V-B, Figs 5a and 6a",
-        statement="Normalising remedies Borda's deficiency at a small $p$: it errs less often than the plain "
-        "count, and is no longer behind spectral MLE.",
-        hypotheses=(*_BOTH, "$p = 0.2$"),
-        check=_paired(_normalising_helps),
-        note=_WHOSE_SPECTRAL,
-    ),
-    Claim(
-        id="figs-5-6-noise",
-        source="Section V-B, Figs 5b and 6b",
-        statement="All three algorithms err more often under the noisy model of eq 44 than without the noise.",
-        hypotheses=(*_BOTH, "$p = 1$", r"$\sigma = 0.025$", "on average over the noise"),
-        equations=(44,),
-        check=simulated(_noise_hurts, "separate exact"),
-        note="The truth is each noisy model's own top $k$. A single draw of the noise can widen the gap, and "
-        "then lowers the error.",
-    ),
-    Claim(
-        id="figs-5-6-noise-order",
-        source="Section V-B, Figs 5b and 6b",
-        statement="The noise leaves the algorithms' relative performance as it was: at a small $p$, normalised "
-        "Borda leads spectral MLE, which leads Borda's count.",
-        hypotheses=(*_BOTH, "$p = 0.2$", r"$\sigma = 0.025$", "on average over the noise"),
-        check=_paired(_order_survives_noise),
-        note="The paper says that it does not change significantly; we test that as an unchanged order.",
-    ),
+    FIG_4_BORDA,
+    FIG_4_NORMALISED,
+    FIGS_5_6_HIGH_RATE,
+    FIGS_5_6_CAUSE,
+    FIGS_5_6_NORMALISED,
+    FIGS_5_6_NOISE,
+    FIGS_5_6_NOISE_ORDER,
     Claim(
         id="fig-7-sushi",
         source="Section V-C, Fig 7",
@@ -230,13 +266,5 @@ CLAIMS: tuple[Claim, ...] = (
         ),
         expected=Verdict.NOT_CHECKABLE,
     ),
-    Claim(
-        id="centred-count-simulated",
-        origin=Origin.OURS,
-        source="docs/simulation.md",
-        statement="On the paper's models at a small $p$, the centred count errs less often than Borda's count and "
-        "than normalised Borda.",
-        hypotheses=(*_BOTH, "$p = 0.1$"),
-        check=_paired(_centring_helps),
-    ),
+    CENTRED_COUNT_SIMULATED,
 )

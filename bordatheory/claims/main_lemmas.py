@@ -51,6 +51,27 @@ def lemma_1_cases(deep: bool) -> Iterator[Case]:
                     yield case(scores[a], relation, scores[b], n=n, m=m, k=top, weights=weights, beta=beta)
 
 
+def enumerating(cases: Cases, by_symmetry: bool) -> Check:
+    def check(deep: bool) -> Finding:
+        method = f"literal enumeration, n ≤ {DEEP_LITERAL_ITEMS if deep else LITERAL_ITEMS}"
+        if deep and by_symmetry:
+            method += f"; by symmetry, n ≤ {DEEP_SYMMETRIC_ITEMS}"
+        return examine(cases(deep), method)
+
+    return check
+
+
+LEMMA_1 = Claim(
+    id="lemma-1",
+    source="Section II-C",
+    statement=HEAVIER_SCORES_MORE,
+    printed_proof=("lemma-7",),
+    check=enumerating(lemma_1_cases, by_symmetry=False),
+    proof=Coq("lemma_1"),
+    note="A heavier item never scores less, though it may tie. This is the form of its restatement, Lemma 7.",
+)
+
+
 def _instances(deep: bool) -> Iterator[tuple[Setting, Fraction, int, int, list[Beta]]]:
     """A setting, δ, two members a ≠ b of eq 59's family, and scoring vectors. Past n = 7 these are drawn."""
     random = Random(59)
@@ -79,6 +100,21 @@ def lemma_6_cases(deep: bool) -> Iterator[Case]:
             yield case(top - rest, "==", printed, n=n, m=m, k=k, a=a, delta=delta, beta=beta)
 
 
+LEMMA_6 = Claim(
+    id="lemma-6",
+    source="Section VII",
+    equations=(60,),
+    statement=Statement(
+        Eq(subjects.model_gap, paper.HARD_GAP.printed),
+        assuming=paper.HARD_GAP.hypotheses,
+        about=subjects.HARD_MEMBER,
+    ),
+    printed_proof=("eq-83",),
+    check=enumerating(lemma_6_cases, by_symmetry=True),
+    proof=Coq("lemma_6"),
+)
+
+
 def divergence_cases(deep: bool, relation: str, printed: Evaluator) -> Iterator[Case]:
     """The divergence between two members of eq 59's family, against what is stated of it."""
     for setting, delta, a, b, _ in _instances(deep):
@@ -94,51 +130,20 @@ def proposition_3_cases(deep: bool) -> Iterator[Case]:
     return divergence_cases(deep, "<=", lambda point: point.rational(paper.KL_BOUND))
 
 
-def enumerating(cases: Cases, by_symmetry: bool) -> Check:
-    def check(deep: bool) -> Finding:
-        method = f"literal enumeration, n ≤ {DEEP_LITERAL_ITEMS if deep else LITERAL_ITEMS}"
-        if deep and by_symmetry:
-            method += f"; by symmetry, n ≤ {DEEP_SYMMETRIC_ITEMS}"
-        return examine(cases(deep), method)
-
-    return check
-
-
-CLAIMS = (
-    Claim(
-        id="lemma-1",
-        source="Section II-C",
-        statement=HEAVIER_SCORES_MORE,
-        printed_proof=("lemma-7",),
-        check=enumerating(lemma_1_cases, by_symmetry=False),
-        proof=Coq("lemma_1"),
-        note="A heavier item never scores less, though it may tie. This is the form of its restatement, Lemma 7.",
+PROPOSITION_3 = Claim(
+    id="proposition-3",
+    source="Section VII",
+    equations=(61,),
+    statement=Statement(
+        subjects.kl <= paper.KL_BOUND.printed,
+        assuming=paper.KL_BOUND.hypotheses,
+        about=subjects.TWO_MEMBERS,
     ),
-    Claim(
-        id="lemma-6",
-        source="Section VII",
-        equations=(60,),
-        statement=Statement(
-            Eq(subjects.model_gap, paper.HARD_GAP.printed),
-            assuming=paper.HARD_GAP.hypotheses,
-            about=subjects.HARD_MEMBER,
-        ),
-        printed_proof=("eq-83",),
-        check=enumerating(lemma_6_cases, by_symmetry=True),
-        proof=Coq("lemma_6"),
-    ),
-    Claim(
-        id="proposition-3",
-        source="Section VII",
-        equations=(61,),
-        statement=Statement(
-            subjects.kl <= paper.KL_BOUND.printed,
-            assuming=paper.KL_BOUND.hypotheses,
-            about=subjects.TWO_MEMBERS,
-        ),
-        rests_on=("kl-any-top-sets",),
-        printed_proof=("eq-93",),
-        check=enumerating(proposition_3_cases, by_symmetry=True),
-        proof=Coq("proposition_3"),
-    ),
+    rests_on=("kl-any-top-sets",),
+    printed_proof=("eq-93",),
+    check=enumerating(proposition_3_cases, by_symmetry=True),
+    proof=Coq("proposition_3"),
 )
+
+
+CLAIMS = (LEMMA_1, LEMMA_6, PROPOSITION_3)

@@ -37,9 +37,9 @@ class Confirmer:
 
     def __init__(self, proof: str) -> None:
         self.only_coq = read_choice(proof, ("any", "coq"), "proof") == "coq"
-        if self.only_coq and self._theorems.failure_reason:
+        if self.only_coq and (reason := self._theorems.failure_reason):
             raise InputError(
-                f"no figure can rest on Coq. {self._theorems.failure_reason} Run `bordatheory prove`, or use --proof any"
+                f"no figure can rest on Coq. {reason} Run `bordatheory prove`, or use --proof any"
             )
 
     @cached_property

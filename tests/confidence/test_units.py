@@ -118,7 +118,7 @@ def test_a_unit_that_shows_one_item_more_often_is_weighed_at_the_worse_centre():
     rankings = rankings.taking(np.tile([0, 1], 10), np.ones(20, dtype=int), np.arange(20) // 2)
     seen = observe(rankings, tally(rankings, "linear", Unranked.UNSEEN), Unranked.UNSEEN)
     duels = Duels(seen, Bands(np.full(3, STEPS // 4), np.full(3, STEPS * 3 // 4)))
-    duels.glance(0)
+    duels.screen_opponents(0)
     (found,) = duels.log_wealth(0, np.array([False, True, False]))
     exact = 10 * np.log1p(FLOAT_BETS * (1 - 0.75 / 2))
     assert (found <= exact).all()

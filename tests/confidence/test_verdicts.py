@@ -162,7 +162,7 @@ def test_every_way_of_finding_meetings_agrees(monkeypatch, missing, has_units):
         monkeypatch.setattr(encounters, "_MOST_TABLED_CELLS", tabled_cells)
         monkeypatch.setattr(encounters, "_MOST_GRID_ENTRIES", grid_entries)
         duels = Duels(seen, find_bands(seen, 100))
-        return *duels.glance(2), duels.log_wealth(2, np.array([1, 0, 0, 1, 1, 0], dtype=bool))
+        return *duels.screen_opponents(2), duels.log_wealth(2, np.array([1, 0, 0, 1, 1, 0], dtype=bool))
 
     for other in (duel(0, 0), duel(0, 10**6)):
         for first, second in zip(duel(10**4, 0), other, strict=True):

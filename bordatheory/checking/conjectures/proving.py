@@ -73,7 +73,7 @@ class Argument:
     def is_whole(self) -> bool:
         return bool(self.method and not self.part)
 
-    def flaw(self, *_: object, **__: object) -> str | None:
+    def failure_reason(self, *_: object, **__: object) -> str | None:
         said = f"Proved {self.part}. {self.remark}" if self.part else self.remark or "No proof was found."
         return None if self.is_whole else said.strip()
 

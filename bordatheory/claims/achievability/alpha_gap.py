@@ -43,6 +43,18 @@ def _eq_25_cases(_: bool) -> Iterator[Case]:
         )
 
 
+EQ_25 = Claim(
+    id="eq-25",
+    source="Section III-B, item 4",
+    equations=(25,),
+    statement=r"The error tends to 0 as $n$ grows if $\alpha > 2\sqrt{2-p}$ for $p \le p_0$, or"
+    r" $\alpha > \sqrt{2/p}$ for $p > p_0$.",
+    hypotheses=(r"$m$, $p$ and $\alpha$ are fixed",),
+    rests_on=("theorem-1", "pairwise-p0"),
+    check=on_cases(_eq_25_cases, "Theorem 1 at n = 1e300, with α one percent above"),
+)
+
+
 def _eq_26_cases(deep: bool) -> Iterator[Case]:
     shapes = (*sizes(12 if deep else 4), (100, 2), (100, 50))
     for (items, size), rate, beta, power in product(shapes, _RATES, ("linear", "dowdall"), (0, PAPER_GAMMA)):
@@ -50,6 +62,21 @@ def _eq_26_cases(deep: bool) -> Iterator[Case]:
         above = _just_above(paper.ALPHA_UPPER, Point(setting, gamma=power))
         bound = paper.THEOREM_1(setting, alpha=above)
         yield case(bound, "<", Fraction(1, items**power), **setting.inputs, gamma=power, alpha=above)
+
+
+EQ_26 = Claim(
+    id="eq-26",
+    source="Section III-B, general m, item 1",
+    equations=(26,),
+    statement=Statement(
+        subjects.borda_error < n**-gamma,
+        assuming=(alpha > paper.ALPHA_UPPER.printed, paper.INFORMATIVE, subjects.IN_CLASS),
+        about=subjects.BORDA,
+    ),
+    rests_on=("theorem-1",),
+    check=on_cases(_eq_26_cases, "Theorem 1 just above that α"),
+    proof=Solver(),
+)
 
 
 def _split_cases(deep: bool) -> Iterator[Case]:
@@ -62,6 +89,19 @@ def _split_cases(deep: bool) -> Iterator[Case]:
                 instance.setting, alpha=largest, error=error_probability(instance.model, instance.setting)
             )
             yield evaluated(Symbol("error") <= _SPLIT_BOUND, point, {**instance.inputs, "alpha": largest})
+
+
+ASYMPTOTIC_ANY_M = Claim(
+    id="asymptotic-any-m",
+    source="Section III-B, general m, item 2",
+    statement=r"For general $m$, the condition of eq 25 makes the error tend to 0 as $n$ grows.",
+    hypotheses=(r"$p$ and $\alpha$ are fixed, and $m$ may grow with $n$",),
+    rests_on=("eq-25", "eq-26"),
+    check=on_cases(_split_cases, "exact error by convolution, against the bound of the note"),
+    note=r"Eq 26 gives this for fixed $m$, but not always when $m$ grows: at $m = n = 2k$, $\beta_m = 0$,"
+    r" $p = 1$ and $\alpha^2 = 3$, Theorem 1 gives $\sqrt{n}/4$. Our bound $n^{1-\alpha^2 p/2}$, from"
+    " Hoeffding's inequality for each item against the middle of the gap, does not depend on $m$.",
+)
 
 
 def _figure_gap(items: int, size: int, rate: str) -> Enclosure:
@@ -100,6 +140,21 @@ def _grows_with_m(deep: bool) -> Finding:
     )
 
 
+_FIGURES = (r"$k = 3$ and evenly spaced $\beta$", r"$p$ is 0.2, 0.4 or 1", r"$\gamma = 14$ (not printed)")
+
+
+GAP_GROWS_WITH_M = Claim(
+    id="gap-grows-with-m",
+    source="The remarks on Figs 1 to 3",
+    statement=r"The gap between the upper and lower bounds on $\alpha$ increases monotonically"
+    r" with $m$ in general.",
+    hypotheses=_FIGURES,
+    rests_on=("theorem-2", "eq-26"),
+    check=_grows_with_m,
+    note='"In general" is read as "while $q = 1$", since the caption of Fig 1 points to a notch where $q$ changes.',
+)
+
+
 def _falls_with_p_cases(deep: bool) -> Iterator[Case]:
     for items in _figure_items(deep):
         for size, (low, high) in product(range(2, items + 1), pairwise(_RATES)):
@@ -107,7 +162,15 @@ def _falls_with_p_cases(deep: bool) -> Iterator[Case]:
             yield case(after, "<", before, n=items, m=size, k=_FIGURE_K, p=Fraction(high))
 
 
-_FIGURES = (r"$k = 3$ and evenly spaced $\beta$", r"$p$ is 0.2, 0.4 or 1", r"$\gamma = 14$ (not printed)")
+GAP_FALLS_WITH_P = Claim(
+    id="gap-falls-with-p",
+    source="The remarks on Figs 1 to 3",
+    statement=r"The gap between the upper and lower bounds on $\alpha$ is smaller for large $p$ in general.",
+    hypotheses=_FIGURES,
+    rests_on=("theorem-2", "eq-26"),
+    check=on_cases(_falls_with_p_cases, "certified gaps at the figures' three rates"),
+    note=r"Between those rates it is not monotone: for $D > 3/2$ it jumps up as $p$ passes $1/2$.",
+)
 
 FIGURE_CLAIMS = (
     Claim(
@@ -117,60 +180,8 @@ FIGURE_CLAIMS = (
         check=not_checkable("The figures are not in the text extraction, and their $n$ is not given."),
         expected=Verdict.NOT_CHECKABLE,
     ),
-    Claim(
-        id="gap-grows-with-m",
-        source="The remarks on Figs 1 to 3",
-        statement=r"The gap between the upper and lower bounds on $\alpha$ increases monotonically"
-        r" with $m$ in general.",
-        hypotheses=_FIGURES,
-        rests_on=("theorem-2", "eq-26"),
-        check=_grows_with_m,
-        note='"In general" is read as "while $q = 1$", since the caption of Fig 1 points to a notch where $q$ changes.',
-    ),
-    Claim(
-        id="gap-falls-with-p",
-        source="The remarks on Figs 1 to 3",
-        statement=r"The gap between the upper and lower bounds on $\alpha$ is smaller for large $p$ in general.",
-        hypotheses=_FIGURES,
-        rests_on=("theorem-2", "eq-26"),
-        check=on_cases(_falls_with_p_cases, "certified gaps at the figures' three rates"),
-        note=r"Between those rates it is not monotone: for $D > 3/2$ it jumps up as $p$ passes $1/2$.",
-    ),
+    GAP_GROWS_WITH_M,
+    GAP_FALLS_WITH_P,
 )
 
-CLAIMS = (
-    Claim(
-        id="eq-25",
-        source="Section III-B, item 4",
-        equations=(25,),
-        statement=r"The error tends to 0 as $n$ grows if $\alpha > 2\sqrt{2-p}$ for $p \le p_0$, or"
-        r" $\alpha > \sqrt{2/p}$ for $p > p_0$.",
-        hypotheses=(r"$m$, $p$ and $\alpha$ are fixed",),
-        rests_on=("theorem-1", "pairwise-p0"),
-        check=on_cases(_eq_25_cases, "Theorem 1 at n = 1e300, with α one percent above"),
-    ),
-    Claim(
-        id="eq-26",
-        source="Section III-B, general m, item 1",
-        equations=(26,),
-        statement=Statement(
-            subjects.borda_error < n**-gamma,
-            assuming=(alpha > paper.ALPHA_UPPER.printed, paper.INFORMATIVE, subjects.IN_CLASS),
-            about=subjects.BORDA,
-        ),
-        rests_on=("theorem-1",),
-        check=on_cases(_eq_26_cases, "Theorem 1 just above that α"),
-        proof=Solver(),
-    ),
-    Claim(
-        id="asymptotic-any-m",
-        source="Section III-B, general m, item 2",
-        statement=r"For general $m$, the condition of eq 25 makes the error tend to 0 as $n$ grows.",
-        hypotheses=(r"$p$ and $\alpha$ are fixed, and $m$ may grow with $n$",),
-        rests_on=("eq-25", "eq-26"),
-        check=on_cases(_split_cases, "exact error by convolution, against the bound of the note"),
-        note=r"Eq 26 gives this for fixed $m$, but not always when $m$ grows: at $m = n = 2k$, $\beta_m = 0$,"
-        r" $p = 1$ and $\alpha^2 = 3$, Theorem 1 gives $\sqrt{n}/4$. Our bound $n^{1-\alpha^2 p/2}$, from"
-        " Hoeffding's inequality for each item against the middle of the gap, does not depend on $m$.",
-    ),
-)
+CLAIMS = (EQ_25, EQ_26, ASYMPTOTIC_ANY_M)

@@ -59,28 +59,6 @@ def _corrected_gap_cases(deep: bool) -> Iterator[Case]:
             )
 
 
-def _pair_count_cases(deep: bool) -> Iterator[Case]:
-    # At α = 0 the bound for one pair is 1.
-    counted = Eq(Symbol("pairs"), paper.THEOREM_3.printed.subs(alpha, 0))
-    for items, top, h in _splits(20 if deep else 8):
-        pairs = sum(a <= top - h and b > top + h for a, b in permutations(range(1, items + 1), 2))
-        inputs = {"n": items, "k": top, "tolerance": h}
-        yield evaluated(counted, Point(None, pairs=pairs, **inputs), inputs)
-
-
-def _overlap_cases(deep: bool) -> Iterator[Case]:
-    for items, top, h in _splits(8 if deep else 6):
-        overlaps = [
-            sum(item <= top for item in order[:top])
-            for order in permutations(range(1, items + 1))
-            if max(map(order.index, range(1, top - h + 1)))
-            < min(map(order.index, range(top + h + 1, items + 1)))
-        ]
-        yield case(min(overlaps), ">=", top - h, n=items, k=top, tolerance=h)
-
-
-_SMALL = (r"$h < \min(k, n-k)$",)
-
 DELTA_K_H = Claim(
     id="delta-k-h",
     source="After eq 32",
@@ -99,21 +77,47 @@ DELTA_K_H = Claim(
     note=r"In the witness, the actual value is $\Delta_k$, and the stated one is the printed $\Delta_{k,0}$.",
 )
 
-THEOREM_3_STEPS = (
-    Claim(
-        id="theorem-3-pairs",
-        source="Proof of Theorem 3",
-        statement=r"There are $(k-h)(n-k-h)$ pairs of an item of $\{1, \dots, k-h\}$ and one of $\{k+h+1, \dots, n\}$,"
-        " which is the factor of the union bound.",
-        hypotheses=_SMALL,
-        check=on_cases(_pair_count_cases, "counting the pairs"),
-    ),
-    Claim(
-        id="theorem-3-overlap",
-        source="Proof of Theorem 3",
-        statement=r"If every item of $\{1, \dots, k-h\}$ is ranked above every item of $\{k+h+1, \dots, n\}$, then"
-        r" $|\tilde{S}_k \cap [k]| \ge k-h$.",
-        hypotheses=_SMALL,
-        check=on_cases(_overlap_cases, "every order of the items"),
-    ),
+
+def _pair_count_cases(deep: bool) -> Iterator[Case]:
+    # At α = 0 the bound for one pair is 1.
+    counted = Eq(Symbol("pairs"), paper.THEOREM_3.printed.subs(alpha, 0))
+    for items, top, h in _splits(20 if deep else 8):
+        pairs = sum(a <= top - h and b > top + h for a, b in permutations(range(1, items + 1), 2))
+        inputs = {"n": items, "k": top, "tolerance": h}
+        yield evaluated(counted, Point(None, pairs=pairs, **inputs), inputs)
+
+
+_SMALL = (r"$h < \min(k, n-k)$",)
+
+
+THEOREM_3_PAIRS = Claim(
+    id="theorem-3-pairs",
+    source="Proof of Theorem 3",
+    statement=r"There are $(k-h)(n-k-h)$ pairs of an item of $\{1, \dots, k-h\}$ and one of $\{k+h+1, \dots, n\}$,"
+    " which is the factor of the union bound.",
+    hypotheses=_SMALL,
+    check=on_cases(_pair_count_cases, "counting the pairs"),
 )
+
+
+def _overlap_cases(deep: bool) -> Iterator[Case]:
+    for items, top, h in _splits(8 if deep else 6):
+        overlaps = [
+            sum(item <= top for item in order[:top])
+            for order in permutations(range(1, items + 1))
+            if max(map(order.index, range(1, top - h + 1)))
+            < min(map(order.index, range(top + h + 1, items + 1)))
+        ]
+        yield case(min(overlaps), ">=", top - h, n=items, k=top, tolerance=h)
+
+
+THEOREM_3_OVERLAP = Claim(
+    id="theorem-3-overlap",
+    source="Proof of Theorem 3",
+    statement=r"If every item of $\{1, \dots, k-h\}$ is ranked above every item of $\{k+h+1, \dots, n\}$, then"
+    r" $|\tilde{S}_k \cap [k]| \ge k-h$.",
+    hypotheses=_SMALL,
+    check=on_cases(_overlap_cases, "every order of the items"),
+)
+
+THEOREM_3_STEPS = (THEOREM_3_PAIRS, THEOREM_3_OVERLAP)

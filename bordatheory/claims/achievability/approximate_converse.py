@@ -53,6 +53,20 @@ def _eq_37_cases(deep: bool) -> Iterator[Case]:
         yield from (case(gap, "==", paper.HARD_GAP(setting, delta=tilt), **inputs) for gap in gaps)
 
 
+_SOURCE = "Proof of Theorem 4"
+
+
+EQ_37 = Claim(
+    id="eq-37",
+    source=_SOURCE,
+    equations=(37,),
+    statement=r"Each member of the family has $\Delta_{k,h} = \Delta_k = g(n,m,\beta)\delta/\rho_{n,m}$.",
+    hypotheses=(r"$1 \le h < \min(k, n-k)$",),
+    rests_on=("lemma-6", "theorem-4-construction"),
+    check=on_cases(_eq_37_cases, "literal enumeration, under both definitions of the gap"),
+)
+
+
 def _divergence_cases(bound: Expr, deep: bool) -> Iterator[Case]:
     """Top sets that are up to four swaps apart, the most that a tolerance of 1 needs."""
     evaluate = evaluator(bound)
@@ -64,6 +78,46 @@ def _divergence_cases(bound: Expr, deep: bool) -> Iterator[Case]:
             divergence = (kl_divergence if setting.n == 6 else hard_divergence)(*pair, setting.p, setting.r)
             printed = evaluate(Point(setting, **values))
             yield case(divergence, "<=", printed, **setting.inputs, **values)
+
+
+_DIVERGENCES = "exact divergences, literally at n = 6 and then by symmetry"
+_ANY_TOP_SETS = subjects.distance * refinements.KL_PER_ITEM.printed
+
+
+KL_ANY_TOP_SETS = Claim(
+    id="kl-any-top-sets",
+    origin=Origin.OURS,
+    source="Proposition 3 and eq 38, for any two top sets",
+    statement=Statement(
+        subjects.kl <= _ANY_TOP_SETS,
+        assuming=refinements.KL_PER_ITEM.hypotheses,
+        about=subjects.TWO_TOP_SETS,
+    ),
+    check=on_cases(partial(_divergence_cases, _ANY_TOP_SETS), _DIVERGENCES),
+    proof=Coq("kl_any_top_sets"),
+    note=r"At $D_H = 2$ this is Proposition 3. At $D_H = 4(1+\nu_2)h$ it is a quarter of eq 38.",
+)
+# Each top set of the family has at most ⌈2(1 + ν₂)h⌉ ≤ 4h items that another lacks.
+_IN_FAMILY = subjects.distance <= 8 * tolerance
+
+
+EQ_38 = Claim(
+    id="eq-38",
+    source=_SOURCE,
+    equations=(38,),
+    statement=Statement(
+        subjects.kl <= packing.KL_BOUND_APPROXIMATE.printed,
+        assuming=(_IN_FAMILY, paper.DELTA_BELOW_ONE),
+        about=subjects.TWO_TOP_SETS,
+    ),
+    rests_on=("kl-any-top-sets",),
+    printed_proof=("eq-92", "theorem-4-construction"),
+    check=on_cases(partial(_divergence_cases, packing.KL_BOUND_APPROXIMATE.printed), _DIVERGENCES),
+    proof=Solver(),
+    omission="Eq 38 reuses eq 92's bound on each subset, which the paper shows only for top sets one swap "
+    "apart. Those of Theorem 4 differ by more. Our kl-any-top-sets covers any two, and gives a quarter of eq 38.",
+    note=r"The limit on $D_H$ covers any two members of the family, also where $2(1+\nu_2)h$ is rounded up.",
+)
 
 
 def _hardest_points(deep: bool) -> Iterator[tuple[dict[str, object], Point]]:
@@ -81,9 +135,46 @@ def _delta_cases(deep: bool) -> Iterator[Case]:
     return (evaluated(delta <= _LARGEST_DELTA, point, inputs) for inputs, point in _hardest_points(deep))
 
 
+_LEAST_DELTA = (
+    nu1 < 1,
+    nu2 < 1,
+    paper.ENOUGH_ROUNDS,
+    alpha <= paper.ALPHA_BAR_APPROXIMATE.symbol,
+    Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
+)
+_WHICH_DELTA = r"The last hypothesis makes $\delta$ the least that puts the family in the class, by eq 37."
+
+
+THEOREM_4_DELTA = Claim(
+    id="theorem-4-delta",
+    source="Before eq 39",
+    statement=Statement(delta <= _LARGEST_DELTA, assuming=_LEAST_DELTA),
+    printed_proof=("eq-37",),
+    check=on_cases(_delta_cases, "δ from exact scores"),
+    proof=Solver(),
+    note=_WHICH_DELTA,
+)
+
+
 def _eq_39_cases(deep: bool) -> Iterator[Case]:
     for inputs, point in _hardest_points(deep):
         yield evaluated(packing.KL_BOUND_APPROXIMATE.printed <= packing.KL_BUDGET.printed, point, inputs)
+
+
+EQ_39 = Claim(
+    id="eq-39",
+    source=_SOURCE,
+    equations=(39,),
+    statement=Statement(
+        subjects.kl <= packing.KL_BUDGET.printed,
+        assuming=(_IN_FAMILY, *_LEAST_DELTA),
+        about=subjects.TWO_TOP_SETS,
+    ),
+    rests_on=("eq-38", "theorem-4-delta"),
+    check=on_cases(_eq_39_cases, "eq 38 at the δ from exact scores"),
+    proof=Solver(),
+    note=_WHICH_DELTA,
+)
 
 
 def _reaches_one_seventh(values: dict[str, Fraction | int], items: int) -> bool:
@@ -99,98 +190,22 @@ def _eq_40_cases(deep: bool) -> Iterator[Case]:
         yield case(found or 0, "==", solved, **values)
 
 
-_SOURCE = "Proof of Theorem 4"
-_DIVERGENCES = "exact divergences, literally at n = 6 and then by symmetry"
-_ANY_TOP_SETS = subjects.distance * refinements.KL_PER_ITEM.printed
-# Each top set of the family has at most ⌈2(1 + ν₂)h⌉ ≤ 4h items that another lacks.
-_IN_FAMILY = subjects.distance <= 8 * tolerance
-_LEAST_DELTA = (
-    nu1 < 1,
-    nu2 < 1,
-    paper.ENOUGH_ROUNDS,
-    alpha <= paper.ALPHA_BAR_APPROXIMATE.symbol,
-    Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
+EQ_40 = Claim(
+    id="eq-40",
+    source=f"{_SOURCE}, the second inequality of eq 40",
+    equations=(40,),
+    statement=Statement(
+        Equivalent(
+            paper.FANO_APPROXIMATE.printed >= paper.THEOREM_4.printed,
+            log(n) >= packing.MIN_N_BITS.printed * log(2),
+        ),
+        assuming=(paper.POSITIVE_TOLERANCE,),
+    ),
+    printed_proof=("eq-39", "lemma-2"),
+    check=on_cases(_eq_40_cases, "searching for the least n at which it holds"),
+    proof=Solver(),
+    note="The paper asks only for a large $n$. The first inequality is Fano's, with eq 39 and Lemma 2. Our "
+    "proof of Theorem 4 does without it. In property 2, the error $1 - 1/7$ is read as $1/7$.",
 )
-_WHICH_DELTA = r"The last hypothesis makes $\delta$ the least that puts the family in the class, by eq 37."
 
-CLAIMS = (
-    Claim(
-        id="eq-37",
-        source=_SOURCE,
-        equations=(37,),
-        statement=r"Each member of the family has $\Delta_{k,h} = \Delta_k = g(n,m,\beta)\delta/\rho_{n,m}$.",
-        hypotheses=(r"$1 \le h < \min(k, n-k)$",),
-        rests_on=("lemma-6", "theorem-4-construction"),
-        check=on_cases(_eq_37_cases, "literal enumeration, under both definitions of the gap"),
-    ),
-    Claim(
-        id="kl-any-top-sets",
-        origin=Origin.OURS,
-        source="Proposition 3 and eq 38, for any two top sets",
-        statement=Statement(
-            subjects.kl <= _ANY_TOP_SETS,
-            assuming=refinements.KL_PER_ITEM.hypotheses,
-            about=subjects.TWO_TOP_SETS,
-        ),
-        check=on_cases(partial(_divergence_cases, _ANY_TOP_SETS), _DIVERGENCES),
-        proof=Coq("kl_any_top_sets"),
-        note=r"At $D_H = 2$ this is Proposition 3. At $D_H = 4(1+\nu_2)h$ it is a quarter of eq 38.",
-    ),
-    Claim(
-        id="eq-38",
-        source=_SOURCE,
-        equations=(38,),
-        statement=Statement(
-            subjects.kl <= packing.KL_BOUND_APPROXIMATE.printed,
-            assuming=(_IN_FAMILY, paper.DELTA_BELOW_ONE),
-            about=subjects.TWO_TOP_SETS,
-        ),
-        rests_on=("kl-any-top-sets",),
-        printed_proof=("eq-92", "theorem-4-construction"),
-        check=on_cases(partial(_divergence_cases, packing.KL_BOUND_APPROXIMATE.printed), _DIVERGENCES),
-        proof=Solver(),
-        omission="Eq 38 reuses eq 92's bound on each subset, which the paper shows only for top sets one swap "
-        "apart. Those of Theorem 4 differ by more. Our kl-any-top-sets covers any two, and gives a quarter of eq 38.",
-        note=r"The limit on $D_H$ covers any two members of the family, also where $2(1+\nu_2)h$ is rounded up.",
-    ),
-    Claim(
-        id="theorem-4-delta",
-        source="Before eq 39",
-        statement=Statement(delta <= _LARGEST_DELTA, assuming=_LEAST_DELTA),
-        printed_proof=("eq-37",),
-        check=on_cases(_delta_cases, "δ from exact scores"),
-        proof=Solver(),
-        note=_WHICH_DELTA,
-    ),
-    Claim(
-        id="eq-39",
-        source=_SOURCE,
-        equations=(39,),
-        statement=Statement(
-            subjects.kl <= packing.KL_BUDGET.printed,
-            assuming=(_IN_FAMILY, *_LEAST_DELTA),
-            about=subjects.TWO_TOP_SETS,
-        ),
-        rests_on=("eq-38", "theorem-4-delta"),
-        check=on_cases(_eq_39_cases, "eq 38 at the δ from exact scores"),
-        proof=Solver(),
-        note=_WHICH_DELTA,
-    ),
-    Claim(
-        id="eq-40",
-        source=f"{_SOURCE}, the second inequality of eq 40",
-        equations=(40,),
-        statement=Statement(
-            Equivalent(
-                paper.FANO_APPROXIMATE.printed >= paper.THEOREM_4.printed,
-                log(n) >= packing.MIN_N_BITS.printed * log(2),
-            ),
-            assuming=(paper.POSITIVE_TOLERANCE,),
-        ),
-        printed_proof=("eq-39", "lemma-2"),
-        check=on_cases(_eq_40_cases, "searching for the least n at which it holds"),
-        proof=Solver(),
-        note="The paper asks only for a large $n$. The first inequality is Fano's, with eq 39 and Lemma 2. Our "
-        "proof of Theorem 4 does without it. In property 2, the error $1 - 1/7$ is read as $1/7$.",
-    ),
-)
+CLAIMS = (EQ_37, KL_ANY_TOP_SETS, EQ_38, THEOREM_4_DELTA, EQ_39, EQ_40)

@@ -52,19 +52,7 @@ def _sum_cases(lemma: str, deep: bool) -> Iterator[Case]:
             )
 
 
-def _pair_cases(equation: str, bound: Formula, deep: bool) -> Iterator[Case]:
-    relation = tail <= exp(EXPONENTS[equation])
-    for pair, rounds in product(pairs(deep)[::4], (1, 12)):
-        setting = pair.instance.setting.with_changes(r=rounds)
-        if pair.instance.gap() and not bound.unmet(setting, alpha=1):
-            found = upper_tail([-term for term in pair.leads.values()], Fraction(0), rounds)
-            point = Point(setting, tail=found, **scores_of(pair))
-            yield evaluated(relation, point, {**pair.inputs, "r": rounds})
-
-
 _COINS = "exact tails of sums of two-valued terms"
-_TAILS = "exact tails by convolution, ties included"
-_IN_CLASS = (*PAIR, r"$M \in \mathcal{F}_k(\alpha)$")
 
 LEMMA_3 = Claim(
     id="lemma-3",
@@ -77,6 +65,28 @@ LEMMA_3 = Claim(
     note=r"The usual condition $t \ge 0$ is left unsaid; the proof uses only such $t$.",
 )
 
+LEMMA_4 = Claim(
+    id="lemma-4",
+    source="Lemma 4 (Bernstein's inequality)",
+    statement=r"$\Pr(\sum_i Y_i > t) \le \exp(-\frac{1}{2}t^2/(\sum_i \mathbb{E}Y_i^2 + \frac{1}{3}Mt))$.",
+    hypotheses=(r"the $Y_i$ are independent, with mean 0", r"$|Y_i| \le M$", r"$t > 0$"),
+    check=on_cases(lambda deep: _sum_cases("lemma-4", deep), f"{_COINS}, with ≥ in place of >"),
+)
+
+
+def _pair_cases(equation: str, bound: Formula, deep: bool) -> Iterator[Case]:
+    relation = tail <= exp(EXPONENTS[equation])
+    for pair, rounds in product(pairs(deep)[::4], (1, 12)):
+        setting = pair.instance.setting.with_changes(r=rounds)
+        if pair.instance.gap() and not bound.unmet(setting, alpha=1):
+            found = upper_tail([-term for term in pair.leads.values()], Fraction(0), rounds)
+            point = Point(setting, tail=found, **scores_of(pair))
+            yield evaluated(relation, point, {**pair.inputs, "r": rounds})
+
+
+_TAILS = "exact tails by convolution, ties included"
+_IN_CLASS = (*PAIR, r"$M \in \mathcal{F}_k(\alpha)$")
+
 EQ_56 = Claim(
     id="eq-56",
     source="Proof of Proposition 1",
@@ -85,14 +95,6 @@ EQ_56 = Claim(
     hypotheses=(*_IN_CLASS, r"$D > 0$"),
     rests_on=("eq-52", "lemma-3", "terms-independent", "eq-55"),
     check=on_cases(lambda deep: _pair_cases("eq-56", paper.HOEFFDING, deep), _TAILS),
-)
-
-LEMMA_4 = Claim(
-    id="lemma-4",
-    source="Lemma 4 (Bernstein's inequality)",
-    statement=r"$\Pr(\sum_i Y_i > t) \le \exp(-\frac{1}{2}t^2/(\sum_i \mathbb{E}Y_i^2 + \frac{1}{3}Mt))$.",
-    hypotheses=(r"the $Y_i$ are independent, with mean 0", r"$|Y_i| \le M$", r"$t > 0$"),
-    check=on_cases(lambda deep: _sum_cases("lemma-4", deep), f"{_COINS}, with ≥ in place of >"),
 )
 
 EQ_58 = Claim(

@@ -113,6 +113,23 @@ def _lemma_2_cases(deep: bool) -> Iterator[Case]:
         yield from _large_n_cases(first, second)
 
 
+LEMMA_2 = Claim(
+    id="lemma-2",
+    source="Lemma 2, quoted from Shah and Wainwright",
+    statement=r"There are at least $L^* = e^{\frac{9}{10}\nu_1\nu_2 h \log n}$ binary strings of length $n/2$, each"
+    r" with $2(1+\nu_2)h$ ones, whose pairwise Hamming distances exceed $4h$.",
+    hypotheses=(
+        r"$0 < \nu_1, \nu_2 < 1$",
+        r"$2h(\nu_1+\nu_2) \le \min(n^{1-\nu_1}, k, n-k)$",
+        rf"$n$ is large: we take $\nu_1\nu_2 \log n \ge {LARGE_N}$",
+        "the number of ones is rounded up, and the length down",
+    ),
+    check=on_cases(_lemma_2_cases, "greedy packings, built when small and bounded when large"),
+    note=r"The paper leaves the rounding unsaid, as is usual. Theorem 4 has $1+\nu_2$ where the lemma has"
+    r" $\nu_1+\nu_2$; its regime lies inside the lemma's.",
+)
+
+
 def _construction_cases(deep: bool) -> Iterator[Case]:
     for inputs, length, weight in _small_points(deep):
         if inputs["n"] == 2 * length and weight == 2 * (1 + inputs["nu2"]):
@@ -130,6 +147,30 @@ def _corrected_construction_cases(deep: bool) -> Iterator[Case]:
         yield case(changed, "==", 0, **inputs)
 
 
+_REGIME = r"$2h(1+\nu_2) \le \min(n-k, k, n^{1-\nu_1})$"
+
+
+THEOREM_4_CONSTRUCTION = Claim(
+    id="theorem-4-construction",
+    source="Proof of Theorem 4",
+    statement=r"Let $A = \{1, \dots, k - 2(1+\nu_2)h\}$, and let $B_i$ be the items of the second half that string"
+    r" $i$ marks. Then $A \cup B_i$ has $k$ items.",
+    hypotheses=(_REGIME,),
+    rests_on=("lemma-2",),
+    check=on_cases(_construction_cases, "building the sets"),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"The top sets in the proof of Theorem 4 can have fewer than $k$ items if $2k > n$. In that case,"
+        r" build the bottom $n-k$ items in the same way, and take the complement. The distances stay the same.",
+        check=on_cases(_corrected_construction_cases, "building the sets"),
+        downstream="Theorem 4 then holds for every $k$.",
+        severity=Severity.GAP,
+    ),
+    note=r"The witness is small, but a large $n$ does not help: $A$ reaches into the second half whenever $k$ is "
+    r"near $n$. The range of $B_i$ is printed as $\{n/2+1, \dots, n/2\}$, and is read as ending at $n$.",
+)
+
+
 def _eq_36_cases(deep: bool) -> Iterator[Case]:
     for inputs, length, weight in _small_points(deep):
         items, top = int(inputs["n"]), int(inputs["k"])
@@ -142,50 +183,14 @@ def _eq_36_cases(deep: bool) -> Iterator[Case]:
             yield case(max(near), "<=", 1, **inputs)
 
 
-_REGIME = r"$2h(1+\nu_2) \le \min(n-k, k, n^{1-\nu_1})$"
-
-CLAIMS = (
-    Claim(
-        id="lemma-2",
-        source="Lemma 2, quoted from Shah and Wainwright",
-        statement=r"There are at least $L^* = e^{\frac{9}{10}\nu_1\nu_2 h \log n}$ binary strings of length $n/2$, each"
-        r" with $2(1+\nu_2)h$ ones, whose pairwise Hamming distances exceed $4h$.",
-        hypotheses=(
-            r"$0 < \nu_1, \nu_2 < 1$",
-            r"$2h(\nu_1+\nu_2) \le \min(n^{1-\nu_1}, k, n-k)$",
-            rf"$n$ is large: we take $\nu_1\nu_2 \log n \ge {LARGE_N}$",
-            "the number of ones is rounded up, and the length down",
-        ),
-        check=on_cases(_lemma_2_cases, "greedy packings, built when small and bounded when large"),
-        note=r"The paper leaves the rounding unsaid, as is usual. Theorem 4 has $1+\nu_2$ where the lemma has"
-        r" $\nu_1+\nu_2$; its regime lies inside the lemma's.",
-    ),
-    Claim(
-        id="theorem-4-construction",
-        source="Proof of Theorem 4",
-        statement=r"Let $A = \{1, \dots, k - 2(1+\nu_2)h\}$, and let $B_i$ be the items of the second half that string"
-        r" $i$ marks. Then $A \cup B_i$ has $k$ items.",
-        hypotheses=(_REGIME,),
-        rests_on=("lemma-2",),
-        check=on_cases(_construction_cases, "building the sets"),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"The top sets in the proof of Theorem 4 can have fewer than $k$ items if $2k > n$. In that case,"
-            r" build the bottom $n-k$ items in the same way, and take the complement. The distances stay the same.",
-            check=on_cases(_corrected_construction_cases, "building the sets"),
-            downstream="Theorem 4 then holds for every $k$.",
-            severity=Severity.GAP,
-        ),
-        note=r"The witness is small, but a large $n$ does not help: $A$ reaches into the second half whenever $k$ is "
-        r"near $n$. The range of $B_i$ is printed as $\{n/2+1, \dots, n/2\}$, and is read as ending at $n$.",
-    ),
-    Claim(
-        id="eq-36",
-        source="Proof of Theorem 4, property 1",
-        equations=(36,),
-        statement=r"Every set of $k$ items is within Hamming distance $2h$ of at most one of the top sets $S_k^i$.",
-        hypotheses=(_REGIME,),
-        rests_on=("lemma-2", "theorem-4-construction"),
-        check=on_cases(_eq_36_cases, "every set of k items against a greedy packing"),
-    ),
+EQ_36 = Claim(
+    id="eq-36",
+    source="Proof of Theorem 4, property 1",
+    equations=(36,),
+    statement=r"Every set of $k$ items is within Hamming distance $2h$ of at most one of the top sets $S_k^i$.",
+    hypotheses=(_REGIME,),
+    rests_on=("lemma-2", "theorem-4-construction"),
+    check=on_cases(_eq_36_cases, "every set of k items against a greedy packing"),
 )
+
+CLAIMS = (LEMMA_2, THEOREM_4_CONSTRUCTION, EQ_36)

@@ -98,9 +98,57 @@ def _sample_cases(number: int, deep: bool) -> Iterator[Case]:
         yield evaluated(PRINTED[number], point, {**pair.inputs, "r": _ROUNDS, "sample": seen})
 
 
+PAIR = (r"$a$ is in the top $k$ and $b$ is not",)
+
+
+def _step(id: str, statement: str, check: Check, *rests_on: str) -> Claim:
+    return Claim(
+        id=id,
+        source="Proof of Proposition 1",
+        equations=(int(id[3:]),) if id.startswith("eq-") else (),
+        statement=statement,
+        hypotheses=PAIR,
+        rests_on=rests_on,
+        check=check,
+    )
+
+
+EQ_46 = _step(
+    "eq-46",
+    r"$W_b - W_a$ is the sum of $X_{b,A} - X_{a,A}$ over the rounds and the sets $A$ of $m-1$ other items, less the"
+    r" sum of $a$'s score minus $b$'s over the subsets that hold both.",
+    on_cases(partial(_sample_cases, 46), _SAMPLES),
+)
+
+
+EQ_48 = _step(
+    "eq-48",
+    r"$W_b - W_a$ is the same sum of centred scores, plus $rp \sum_A \sum_t \beta_t R_{b,A}(t)$, less the like"
+    r" sum for $a$.",
+    on_cases(partial(_sample_cases, 48), _SAMPLES),
+    "eq-46",
+    "eq-14",
+)
+
+
+EQ_49 = _step(
+    "eq-49",
+    r"$W_b - W_a = \Delta\bar{X}_{a,b} - rp\rho_{n,m}(\tau_a - \tau_b)$.",
+    on_cases(partial(_sample_cases, 49), _SAMPLES),
+    "eq-48",
+)
+
+
 def _eq_51_cases(deep: bool) -> Iterator[Case]:
     for pair in pairs(deep):
         yield evaluated(PRINTED[51], Point(pair.instance.setting, **scores_of(pair)), pair.inputs)
+
+
+EQ_51 = _step(
+    "eq-51",
+    r"$rp\rho_{n,m}(\tau_a - \tau_b) \ge rp\rho_{n,m}\Delta_k$.",
+    on_cases(_eq_51_cases, "exact scores of small models"),
+)
 
 
 def _eq_52_cases(deep: bool) -> Iterator[Case]:
@@ -109,6 +157,15 @@ def _eq_52_cases(deep: bool) -> Iterator[Case]:
         deviation = _ROUNDS * pair.instance.setting.p * pair.rho * pair.instance.gap()
         printed = upper_tail(terms, deviation + _ROUNDS * sum(term.mean for term in terms), _ROUNDS)
         yield case(upper_tail(terms, Fraction(0), _ROUNDS), "<=", printed, **{**pair.inputs, "r": _ROUNDS})
+
+
+EQ_52 = _step(
+    "eq-52",
+    r"$\Pr(W_b - W_a \ge 0) \le \Pr(\Delta\bar{X}_{a,b} \ge rp\rho_{n,m}\Delta_k)$.",
+    on_cases(_eq_52_cases, "exact tails by convolution"),
+    "eq-49",
+    "eq-51",
+)
 
 
 def _whole_rounds(pair: Pair) -> Iterator[tuple[Fraction, Fraction]]:
@@ -135,6 +192,13 @@ def _independence_cases(deep: bool) -> Iterator[Case]:
                 yield case(actual, "==", upper_tail(terms, level), **pair.inputs, level=level)
 
 
+TERMS_INDEPENDENT = _step(
+    "terms-independent",
+    "The centred scores and cross-scores of eq 50 are independent, since each belongs to its own subset and round.",
+    on_cases(_independence_cases, "the law of their sum by convolution, against listing every sample"),
+)
+
+
 def _term_ranges(last: Fraction) -> dict[tuple[bool, bool], tuple[Fraction, Fraction]]:
     """Eq 54 before centring, for what a round adds to W_a − W_b, by whether its subset holds a and b."""
     zero, one = Fraction(0), Fraction(1)
@@ -150,6 +214,13 @@ def _eq_54_cases(deep: bool) -> Iterator[Case]:
         )
 
 
+EQ_54 = _step(
+    "eq-54",
+    r"Before centring, a score lies in $[0, 1]$ and a cross-score in $[\beta_m - 1, 1 - \beta_m]$.",
+    on_cases(_eq_54_cases, "every value of every term"),
+)
+
+
 def _eq_55_cases(deep: bool) -> Iterator[Case]:
     for (items, size), rule in product(sizes(13 if deep else 8), ("linear", "dowdall")):
         inputs = {"n": items, "m": size, "r": _ROUNDS, "beta": rule}
@@ -161,72 +232,15 @@ def _eq_55_cases(deep: bool) -> Iterator[Case]:
         )
 
 
-PAIR = (r"$a$ is in the top $k$ and $b$ is not",)
-
-
-def _step(id: str, statement: str, check: Check, *rests_on: str) -> Claim:
-    return Claim(
-        id=id,
-        source="Proof of Proposition 1",
-        equations=(int(id[3:]),) if id.startswith("eq-") else (),
-        statement=statement,
-        hypotheses=PAIR,
-        rests_on=rests_on,
-        check=check,
-    )
-
-
-UP_TO_EQ_52 = (
-    _step(
-        "eq-46",
-        r"$W_b - W_a$ is the sum of $X_{b,A} - X_{a,A}$ over the rounds and the sets $A$ of $m-1$ other items, less the"
-        r" sum of $a$'s score minus $b$'s over the subsets that hold both.",
-        on_cases(partial(_sample_cases, 46), _SAMPLES),
-    ),
-    _step(
-        "eq-48",
-        r"$W_b - W_a$ is the same sum of centred scores, plus $rp \sum_A \sum_t \beta_t R_{b,A}(t)$, less the like"
-        r" sum for $a$.",
-        on_cases(partial(_sample_cases, 48), _SAMPLES),
-        "eq-46",
-        "eq-14",
-    ),
-    _step(
-        "eq-49",
-        r"$W_b - W_a = \Delta\bar{X}_{a,b} - rp\rho_{n,m}(\tau_a - \tau_b)$.",
-        on_cases(partial(_sample_cases, 49), _SAMPLES),
-        "eq-48",
-    ),
-    _step(
-        "eq-51",
-        r"$rp\rho_{n,m}(\tau_a - \tau_b) \ge rp\rho_{n,m}\Delta_k$.",
-        on_cases(_eq_51_cases, "exact scores of small models"),
-    ),
-    _step(
-        "eq-52",
-        r"$\Pr(W_b - W_a \ge 0) \le \Pr(\Delta\bar{X}_{a,b} \ge rp\rho_{n,m}\Delta_k)$.",
-        on_cases(_eq_52_cases, "exact tails by convolution"),
-        "eq-49",
-        "eq-51",
-    ),
+EQ_55 = _step(
+    "eq-55",
+    r"The squared lengths of those ranges add up to"
+    r" $r\rho_{n,m}(4(1-\beta_m)^2 \frac{m-1}{n-1} + 2\frac{n-m}{n-1})$.",
+    on_cases(_eq_55_cases, "adding over the subsets"),
+    "eq-54",
 )
 
-AFTER_LEMMA_3 = (
-    _step(
-        "terms-independent",
-        "The centred scores and cross-scores of eq 50 are independent, since each belongs to its own subset and round.",
-        on_cases(_independence_cases, "the law of their sum by convolution, against listing every sample"),
-    ),
-    _step(
-        "eq-54",
-        r"Before centring, a score lies in $[0, 1]$ and a cross-score in $[\beta_m - 1, 1 - \beta_m]$.",
-        on_cases(_eq_54_cases, "every value of every term"),
-    ),
-    _step(
-        "eq-55",
-        r"The squared lengths of those ranges add up to"
-        r" $r\rho_{n,m}(4(1-\beta_m)^2 \frac{m-1}{n-1} + 2\frac{n-m}{n-1})$.",
-        on_cases(_eq_55_cases, "adding over the subsets"),
-        "eq-54",
-    ),
-)
+
+UP_TO_EQ_52 = (EQ_46, EQ_48, EQ_49, EQ_51, EQ_52)
+
+AFTER_LEMMA_3 = (TERMS_INDEPENDENT, EQ_54, EQ_55)

@@ -104,6 +104,19 @@ def theorem_2_cases(
         yield case(error, ">=", point.rational(bound), **inputs)
 
 
+THEOREM_2 = Claim(
+    id="theorem-2",
+    source="Theorem 2",
+    equations=(19,),
+    statement=subjects.lower_bound(paper.THEOREM_2, subjects.ANY_ESTIMATOR),
+    rests_on=("lemma-6", "kl-any-top-sets"),
+    printed_proof=("proposition-3", "eq-62", "eq-63", "eq-64"),
+    check=on_cases(theorem_2_cases, BAYES_ERROR),
+    proof=Coq("theorem_2"),
+    note=r"$\alpha > 0$ is printed only in Theorem 1. The Coq statement covers every $\alpha$, if $\beta_m < 1$.",
+)
+
+
 def disjoint_cases(deep: bool) -> Iterator[Case]:
     """Sizes far below the theorem's constant, where disjoint top sets still make a packing."""
     constants: dict[str, Fraction | int] = {"tolerance": 1, "nu1": Fraction(1, 3), "nu2": _HALF}
@@ -142,29 +155,23 @@ def _large_cases(designs: Iterable[tuple[Any, ...]]) -> Iterator[Case]:
         yield _at_least(error, lower, **setting.inputs, **constants, **chosen)
 
 
+THEOREM_4_EXPLICIT = Claim(
+    id="theorem-4-explicit",
+    origin=Origin.OURS,
+    source="Theorem 4, with our constant",
+    statement=subjects.lower_bound(paper.THEOREM_4, subjects.TOLERANT_ESTIMATOR, refinements.MANY_ITEMS),
+    rests_on=("lemma-6", "kl-any-top-sets"),
+    check=on_cases(lambda _: _large_cases(_EXPLICIT), _FANO),
+    proof=Coq("theorem_4_explicit"),
+    note=r"At $\nu_1 = \nu_2 = 1/2$ this asks for $n \ge 7.9 \cdot 10^{13}$, where eq 40 asks for "
+    r"$1.56 \cdot 10^{56}$ at a tolerance of 1.",
+)
+
+
 def theorem_4_cases(deep: bool) -> Iterator[Case]:
     yield from disjoint_cases(deep)
     yield from _large_cases(_LARGE)
 
-
-def _empty_class_cases(deep: bool) -> Iterator[Case]:
-    """The theorem needs a model in its class, and so one whose printed gap is above 0."""
-    for instance in every_split(deep):
-        gap = printed_gap(instance.scores.values(), instance.setting.k, 0)
-        yield case(gap, ">", 0, **instance.inputs, tolerance=0)
-
-
-THEOREM_2 = Claim(
-    id="theorem-2",
-    source="Theorem 2",
-    equations=(19,),
-    statement=subjects.lower_bound(paper.THEOREM_2, subjects.ANY_ESTIMATOR),
-    rests_on=("lemma-6", "kl-any-top-sets"),
-    printed_proof=("proposition-3", "eq-62", "eq-63", "eq-64"),
-    check=on_cases(theorem_2_cases, BAYES_ERROR),
-    proof=Coq("theorem_2"),
-    note=r"$\alpha > 0$ is printed only in Theorem 1. The Coq statement covers every $\alpha$, if $\beta_m < 1$.",
-)
 
 THEOREM_4 = Claim(
     id="theorem-4",
@@ -183,6 +190,14 @@ THEOREM_4 = Claim(
     note="A tolerance of at least 1 is not printed, and is needed only with the printed gap: see theorem-4-at-0. "
     "The constant is not stated; theorem-4-explicit gives one.",
 )
+
+
+def _empty_class_cases(deep: bool) -> Iterator[Case]:
+    """The theorem needs a model in its class, and so one whose printed gap is above 0."""
+    for instance in every_split(deep):
+        gap = printed_gap(instance.scores.values(), instance.setting.k, 0)
+        yield case(gap, ">", 0, **instance.inputs, tolerance=0)
+
 
 THEOREM_4_AT_0 = Claim(
     id="theorem-4-at-0",
@@ -212,16 +227,4 @@ THEOREM_4_AT_0 = Claim(
     note=r"The witness tests what the bound needs: a member of the class, and so $\Delta_{k,0} > 0$. It is one "
     r"model, but $\tau_{(k)} - \tau_{(k)}$ is "
     "0 in all of them. So the class is empty, as Coq confirms, and no supremum over it reaches $1/7$.",
-)
-
-THEOREM_4_EXPLICIT = Claim(
-    id="theorem-4-explicit",
-    origin=Origin.OURS,
-    source="Theorem 4, with our constant",
-    statement=subjects.lower_bound(paper.THEOREM_4, subjects.TOLERANT_ESTIMATOR, refinements.MANY_ITEMS),
-    rests_on=("lemma-6", "kl-any-top-sets"),
-    check=on_cases(lambda _: _large_cases(_EXPLICIT), _FANO),
-    proof=Coq("theorem_4_explicit"),
-    note=r"At $\nu_1 = \nu_2 = 1/2$ this asks for $n \ge 7.9 \cdot 10^{13}$, where eq 40 asks for "
-    r"$1.56 \cdot 10^{56}$ at a tolerance of 1.",
 )

@@ -51,9 +51,76 @@ def _grid(deep: bool) -> Iterator[dict[str, Any]]:
 _on_grid = partial(on_grid, grid=_grid)
 
 
+PAIRWISE_CLASS_INCLUSION = Claim(
+    id="pairwise-class-inclusion",
+    source="After eq 21",
+    statement=_INCLUSION,
+    check=_on_grid(_INCLUSION),
+    proof=Solver(),
+    note=r"So $\mathcal{F}_k^{(1)}(\alpha)$, Shah and Wainwright's class, lies inside $\mathcal{F}_k(\alpha)$.",
+)
+
+
+EQ_22 = Claim(
+    id="eq-22",
+    source="Section III-B, item 1",
+    equations=(22,),
+    statement=_EQ_22,
+    check=_on_grid(_EQ_22),
+    proof=Solver(),
+)
+
+
+EQ_23 = Claim(
+    id="eq-23",
+    source="Section III-B, item 1, the first step of eq 23",
+    equations=(23,),
+    statement=_EQ_23,
+    rests_on=("pairwise-p0",),
+    check=_on_grid(_EQ_23),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=_EQ_23_CORRECTED,
+        check=_on_grid(_EQ_23_CORRECTED),
+        proof=Solver(),
+        downstream="None. Only the outer inequality is used.",
+        severity=Severity.TYPO,
+    ),
+    note=r"The $=$ should be $\le$, since equality needs $p = p_0$.",
+)
+
+
+PAIRWISE_GAP_REDUCED = Claim(
+    id="pairwise-gap-reduced",
+    source="Section III-B, item 3, and the remarks on Figs 1 to 3",
+    statement=Statement(
+        subjects.borda_error < n**-PAPER_GAMMA,
+        _ENOUGH_ALPHA < 8,
+        assuming=(*_PAIRWISE, alpha >= _ENOUGH_ALPHA, subjects.IN_CLASS),
+        about=subjects.BORDA,
+    ),
+    rests_on=("theorem-1",),
+    check=_on_grid(Statement(_ENOUGH_ALPHA < 8)),
+    proof=Solver(),
+    note=r"Shah and Wainwright need $\alpha \ge 8$ for the same error.",
+)
+
+
 def _eq_20_cases(deep: bool) -> Iterator[Case]:
     for size in range(2, 60 if deep else 12):
         yield case(sum(1 in pair for pair in subsets(size, 2)), "==", paper.RHO(n=size, m=2), n=size)
+
+
+EQ_20 = Claim(
+    id="eq-20",
+    source="Section III-B, item 1",
+    equations=(20,),
+    statement=Statement(
+        Eq(paper.THRESHOLD.symbol, alpha * sqrt(log(n) / (r * p * (n - 1)))), assuming=_PAIRWISE[:1]
+    ),
+    check=on_cases(_eq_20_cases, "counting the pairs that hold an item"),
+    proof=Solver(),
+)
 
 
 def _eq_21_cases(deep: bool) -> Iterator[Case]:
@@ -67,6 +134,23 @@ def _eq_21_cases(deep: bool) -> Iterator[Case]:
             yield case(error, "<=", bound, **instance.inputs, alpha=largest)
 
 
+EQ_21 = Claim(
+    id="eq-21",
+    source="Section III-B, item 1",
+    equations=(21,),
+    statement=Statement(
+        subjects.borda_error <= _SHAH,
+        Le(_SHAH, n**-PAPER_GAMMA),
+        assuming=(*_PAIRWISE, alpha >= 8, subjects.model_gap >= paper.PAIRWISE_THRESHOLD.symbol),
+        about=subjects.BORDA,
+    ),
+    rests_on=("theorem-1", "pairwise-class-inclusion"),
+    check=on_cases(_eq_21_cases, "exact error by convolution at n = 2"),
+    proof=Solver(),
+    note="The paper quotes this from Shah and Wainwright. The inequality is checked here, not the attribution.",
+)
+
+
 def _p0_cases(deep: bool) -> Iterator[Case]:
     """At these n the root is rational, so that equality can be decided."""
     relation = Eq(paper.P0.symbol, 1 - _ROOT)
@@ -74,6 +158,20 @@ def _p0_cases(deep: bool) -> Iterator[Case]:
         square = 2 * (size - 1) * (size - 2)
         if math.isqrt(square) ** 2 == square:
             yield evaluated(relation, Point(n=size, m=2), {"n": size})
+
+
+PAIRWISE_P0 = Claim(
+    id="pairwise-p0",
+    source="Around eq 23",
+    statement=Statement(
+        Implies(n >= 3, Eq(paper.P0.symbol, 1 - _ROOT)),
+        Implies(Eq(n, 2), Eq(paper.P0.symbol, Rational(1, 2))),
+        paper.P0.symbol >= 1 - sqrt(Rational(1, 2)),
+        assuming=_PAIRWISE,
+    ),
+    check=on_cases(_p0_cases, "exact values where the root is rational"),
+    proof=Solver(),
+)
 
 
 def _eq_24_cases(_: bool) -> Iterator[Case]:
@@ -85,103 +183,20 @@ def _eq_24_cases(_: bool) -> Iterator[Case]:
 _PAIRS = (r"$m = 2$", r"$\beta = (1, 0)$")
 _QUOTED = r"n^{-\alpha^2/4+2}"
 
-CLAIMS = (
-    Claim(
-        id="eq-20",
-        source="Section III-B, item 1",
-        equations=(20,),
-        statement=Statement(
-            Eq(paper.THRESHOLD.symbol, alpha * sqrt(log(n) / (r * p * (n - 1)))), assuming=_PAIRWISE[:1]
-        ),
-        check=on_cases(_eq_20_cases, "counting the pairs that hold an item"),
-        proof=Solver(),
-    ),
-    Claim(
-        id="pairwise-class-inclusion",
-        source="After eq 21",
-        statement=_INCLUSION,
-        check=_on_grid(_INCLUSION),
-        proof=Solver(),
-        note=r"So $\mathcal{F}_k^{(1)}(\alpha)$, Shah and Wainwright's class, lies inside $\mathcal{F}_k(\alpha)$.",
-    ),
-    Claim(
-        id="eq-21",
-        source="Section III-B, item 1",
-        equations=(21,),
-        statement=Statement(
-            subjects.borda_error <= _SHAH,
-            Le(_SHAH, n**-PAPER_GAMMA),
-            assuming=(*_PAIRWISE, alpha >= 8, subjects.model_gap >= paper.PAIRWISE_THRESHOLD.symbol),
-            about=subjects.BORDA,
-        ),
-        rests_on=("theorem-1", "pairwise-class-inclusion"),
-        check=on_cases(_eq_21_cases, "exact error by convolution at n = 2"),
-        proof=Solver(),
-        note="The paper quotes this from Shah and Wainwright. The inequality is checked here, not the attribution.",
-    ),
-    Claim(
-        id="eq-22",
-        source="Section III-B, item 1",
-        equations=(22,),
-        statement=_EQ_22,
-        check=_on_grid(_EQ_22),
-        proof=Solver(),
-    ),
-    Claim(
-        id="pairwise-p0",
-        source="Around eq 23",
-        statement=Statement(
-            Implies(n >= 3, Eq(paper.P0.symbol, 1 - _ROOT)),
-            Implies(Eq(n, 2), Eq(paper.P0.symbol, Rational(1, 2))),
-            paper.P0.symbol >= 1 - sqrt(Rational(1, 2)),
-            assuming=_PAIRWISE,
-        ),
-        check=on_cases(_p0_cases, "exact values where the root is rational"),
-        proof=Solver(),
-    ),
-    Claim(
-        id="eq-23",
-        source="Section III-B, item 1, the first step of eq 23",
-        equations=(23,),
-        statement=_EQ_23,
-        rests_on=("pairwise-p0",),
-        check=_on_grid(_EQ_23),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=_EQ_23_CORRECTED,
-            check=_on_grid(_EQ_23_CORRECTED),
-            proof=Solver(),
-            downstream="None. Only the outer inequality is used.",
-            severity=Severity.TYPO,
-        ),
-        note=r"The $=$ should be $\le$, since equality needs $p = p_0$.",
-    ),
-    Claim(
-        id="pairwise-gap-reduced",
-        source="Section III-B, item 3, and the remarks on Figs 1 to 3",
-        statement=Statement(
-            subjects.borda_error < n**-PAPER_GAMMA,
-            _ENOUGH_ALPHA < 8,
-            assuming=(*_PAIRWISE, alpha >= _ENOUGH_ALPHA, subjects.IN_CLASS),
-            about=subjects.BORDA,
-        ),
-        rests_on=("theorem-1",),
-        check=_on_grid(Statement(_ENOUGH_ALPHA < 8)),
-        proof=Solver(),
-        note=r"Shah and Wainwright need $\alpha \ge 8$ for the same error.",
-    ),
-    Claim(
-        id="eq-24",
-        source="Section III-B, item 4",
-        equations=(24,),
-        statement=rf"The bound ${_QUOTED}$ of eq 21 makes the error tend to 0 exactly when $\alpha > 2\sqrt{{2}}$.",
-        hypotheses=_PAIRS,
-        rests_on=("eq-21",),
-        check=on_cases(_eq_24_cases, "certified values at two n"),
-        note=r"This uses the bound below $\alpha = 8$, where eq 21 does not state it."
-        r" Theorem 1 gives it for every $\alpha$.",
-    ),
+
+EQ_24 = Claim(
+    id="eq-24",
+    source="Section III-B, item 4",
+    equations=(24,),
+    statement=rf"The bound ${_QUOTED}$ of eq 21 makes the error tend to 0 exactly when $\alpha > 2\sqrt{{2}}$.",
+    hypotheses=_PAIRS,
+    rests_on=("eq-21",),
+    check=on_cases(_eq_24_cases, "certified values at two n"),
+    note=r"This uses the bound below $\alpha = 8$, where eq 21 does not state it."
+    r" Theorem 1 gives it for every $\alpha$.",
 )
+
+CLAIMS = (EQ_20, PAIRWISE_CLASS_INCLUSION, EQ_21, EQ_22, PAIRWISE_P0, EQ_23, PAIRWISE_GAP_REDUCED, EQ_24)
 
 APPROXIMATE_COMPARISON = Claim(
     id="pairwise-approximate",

@@ -66,22 +66,6 @@ def _additivity_cases(printed: bool, deep: bool) -> Iterator[Case]:
             )
 
 
-def _divergences(deep: bool) -> Iterator[tuple[HardPair, LogSum]]:
-    yield from ((pair, _one_round(pair)) for pair in enumerable_pairs(deep))
-    for items, places, top in symmetric_sizes(deep):
-        pair = HardPair(items, places, top, Fraction(2, 7), HALF, top, items)
-        yield pair, hard_divergence(*pair.models(), pair.p)
-
-
-def _total_cases(deep: bool) -> Iterator[Case]:
-    by_kind, merged, rounds = evaluator(EQ_93_BY_KIND), evaluator(EQ_93_MERGED), 3
-    for pair, one_round in _divergences(deep):
-        point, inputs = Point(**pair.parameters, r=rounds), {**pair.inputs, "r": rounds}
-        yield case(one_round * rounds, "<=", by_kind(point), **inputs)
-        yield case(by_kind(point), "==", merged(point), **inputs, part="the last two lines")
-        yield case(merged(point), "==", point.value(paper.KL_BOUND), **inputs, part="the last line and eq 61")
-
-
 ADDITIVITY = Claim(
     id="eq-84",
     source="proof of Proposition 3, eq 84",
@@ -101,6 +85,23 @@ ADDITIVITY = Claim(
     note=r"The factor $p$ stands here and again in $\mu$ and $\nu$. No reading makes both right, "
     "though either is right alone. We count the slip here, where it is one symbol.",
 )
+
+
+def _divergences(deep: bool) -> Iterator[tuple[HardPair, LogSum]]:
+    yield from ((pair, _one_round(pair)) for pair in enumerable_pairs(deep))
+    for items, places, top in symmetric_sizes(deep):
+        pair = HardPair(items, places, top, Fraction(2, 7), HALF, top, items)
+        yield pair, hard_divergence(*pair.models(), pair.p)
+
+
+def _total_cases(deep: bool) -> Iterator[Case]:
+    by_kind, merged, rounds = evaluator(EQ_93_BY_KIND), evaluator(EQ_93_MERGED), 3
+    for pair, one_round in _divergences(deep):
+        point, inputs = Point(**pair.parameters, r=rounds), {**pair.inputs, "r": rounds}
+        yield case(one_round * rounds, "<=", by_kind(point), **inputs)
+        yield case(by_kind(point), "==", merged(point), **inputs, part="the last two lines")
+        yield case(merged(point), "==", point.value(paper.KL_BOUND), **inputs, part="the last line and eq 61")
+
 
 TOTAL = Claim(
     id="eq-93",

@@ -49,6 +49,18 @@ def _bayes_cases(deep: bool) -> Iterator[Case]:
             yield case(hard_family_bayes_error(setting, shift), ">=", bound, **inputs)
 
 
+EQ_62 = Claim(
+    id="eq-62",
+    source="Section VII, eq 62",
+    equations=(62,),
+    statement=r"If $a^*$ is uniform on $\{k, \dots, n\}$, every estimator errs with probability at least "
+    r"$1 - \frac{r p h(n,m) \frac{4\delta^2}{1-\delta^2} + \log 2}{\log(n-k+1)}$.",
+    hypotheses=(r"$0 \le \delta < 1$",),
+    rests_on=("eq-59", "proposition-3"),
+    check=on_cases(_bayes_cases, "the exact Bayes error"),
+)
+
+
 def _largest_threshold() -> sympy.Expr:
     return paper.THRESHOLD.printed.subs(alpha, paper.ALPHA_BAR.printed)
 
@@ -71,6 +83,26 @@ def _chosen_delta_cases(deep: bool) -> Iterator[Case]:
             yield case(chosen(point), "<=", largest(point), **inputs, part="square of delta")
 
 
+EQ_63 = Claim(
+    id="eq-63",
+    source="Section VII, eq 63",
+    equations=(63,),
+    statement=Statement(
+        delta <= CHOSEN_DELTA,
+        CHOSEN_DELTA <= LARGEST_DELTA,
+        assuming=(
+            alpha <= paper.ALPHA_BAR.symbol,
+            paper.ENOUGH_ROUNDS,
+            Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
+        ),
+    ),
+    printed_proof=("lemma-6",),
+    check=on_cases(_chosen_delta_cases, BOTH_ENGINES),
+    proof=Solver(),
+    note=r"The last hypothesis makes $\delta$ the least that puts the hard instance in the class, by Lemma 6.",
+)
+
+
 def _one_seventh_cases(deep: bool) -> Iterator[Case]:
     at_chosen = paper.KL_BOUND.printed.subs(delta, CHOSEN_DELTA)
     fano = evaluator(paper.FANO.printed.subs(paper.KL_BOUND.symbol, at_chosen))
@@ -85,47 +117,20 @@ def _one_seventh_cases(deep: bool) -> Iterator[Case]:
                 yield case(last_line(point), ">=", point.value(paper.THEOREM_2), **inputs)
 
 
-CLAIMS = (
-    Claim(
-        id="eq-62",
-        source="Section VII, eq 62",
-        equations=(62,),
-        statement=r"If $a^*$ is uniform on $\{k, \dots, n\}$, every estimator errs with probability at least "
-        r"$1 - \frac{r p h(n,m) \frac{4\delta^2}{1-\delta^2} + \log 2}{\log(n-k+1)}$.",
-        hypotheses=(r"$0 \le \delta < 1$",),
-        rests_on=("eq-59", "proposition-3"),
-        check=on_cases(_bayes_cases, "the exact Bayes error"),
+EQ_64 = Claim(
+    id="eq-64",
+    source="Section VII, eq 64, from the bound of eq 62",
+    equations=(64,),
+    statement=Statement(
+        paper.FANO.symbol >= _LAST_LINE,
+        Ge(_LAST_LINE, paper.THEOREM_2.printed),
+        assuming=(paper.TOP_HALF, paper.SEVEN_ITEMS, delta <= CHOSEN_DELTA, delta <= LARGEST_DELTA),
     ),
-    Claim(
-        id="eq-63",
-        source="Section VII, eq 63",
-        equations=(63,),
-        statement=Statement(
-            delta <= CHOSEN_DELTA,
-            CHOSEN_DELTA <= LARGEST_DELTA,
-            assuming=(
-                alpha <= paper.ALPHA_BAR.symbol,
-                paper.ENOUGH_ROUNDS,
-                Eq(paper.HARD_GAP.printed, paper.THRESHOLD.symbol),
-            ),
-        ),
-        printed_proof=("lemma-6",),
-        check=on_cases(_chosen_delta_cases, BOTH_ENGINES),
-        proof=Solver(),
-        note=r"The last hypothesis makes $\delta$ the least that puts the hard instance in the class, by Lemma 6.",
-    ),
-    Claim(
-        id="eq-64",
-        source="Section VII, eq 64, from the bound of eq 62",
-        equations=(64,),
-        statement=Statement(
-            paper.FANO.symbol >= _LAST_LINE,
-            Ge(_LAST_LINE, paper.THEOREM_2.printed),
-            assuming=(paper.TOP_HALF, paper.SEVEN_ITEMS, delta <= CHOSEN_DELTA, delta <= LARGEST_DELTA),
-        ),
-        printed_proof=("eq-62", "eq-63"),
-        check=on_cases(_one_seventh_cases, "certified evaluation"),
-        proof=Solver(logarithms=((n / 2, n - k + 1), (7, n), (2**101, 7**36))),
-        note=r"The last step is $n^{190} \ge 2^{533}$, so 7 is the least $n$ for which it holds.",
-    ),
+    printed_proof=("eq-62", "eq-63"),
+    check=on_cases(_one_seventh_cases, "certified evaluation"),
+    proof=Solver(logarithms=((n / 2, n - k + 1), (7, n), (2**101, 7**36))),
+    note=r"The last step is $n^{190} \ge 2^{533}$, so 7 is the least $n$ for which it holds.",
 )
+
+
+CLAIMS = (EQ_62, EQ_63, EQ_64)

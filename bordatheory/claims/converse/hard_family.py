@@ -29,6 +29,17 @@ def _distribution_cases(deep: bool) -> Iterator[Case]:
         yield case(perturbed, "!=", 0, **inputs, part="perturbed subsets")
 
 
+EQ_59 = Claim(
+    id="eq-59",
+    source="Section VII, eq 59",
+    equations=(59,),
+    statement=r"$M^a_{\vec{v}}$ is a distribution: $(1 + \delta)/m!$ if the items of $\mathcal{S}^*[a]$ "
+    r"take exactly the first $q$ places, $(1 - \delta)/m!$ if exactly the last $q$, and $1/m!$ otherwise.",
+    hypotheses=(r"$0 \le \delta \le 1$",),
+    check=on_cases(_distribution_cases, ENUMERATION),
+)
+
+
 def _top_set_cases(deep: bool) -> Iterator[Case]:
     for n, m, k in sizes(7 if deep else 5):
         for a in range(k, n + 1):
@@ -40,23 +51,15 @@ def _top_set_cases(deep: bool) -> Iterator[Case]:
                 yield case(intruders, "==", 0, n=n, m=m, k=k, delta=HALF, a=a, beta=beta)
 
 
-CLAIMS = (
-    Claim(
-        id="eq-59",
-        source="Section VII, eq 59",
-        equations=(59,),
-        statement=r"$M^a_{\vec{v}}$ is a distribution: $(1 + \delta)/m!$ if the items of $\mathcal{S}^*[a]$ "
-        r"take exactly the first $q$ places, $(1 - \delta)/m!$ if exactly the last $q$, and $1/m!$ otherwise.",
-        hypotheses=(r"$0 \le \delta \le 1$",),
-        check=on_cases(_distribution_cases, ENUMERATION),
-    ),
-    Claim(
-        id="eq-59-top-set",
-        source="Section VII",
-        statement=r"The top $k$ items of $M^a$ are $\mathcal{S}^*[a] = \{1, \dots, k-1\} \cup \{a\}$.",
-        hypotheses=(r"$\delta > 0$", r"$\beta_m < 1$"),
-        rests_on=("eq-59",),
-        check=on_cases(_top_set_cases, ENUMERATION),
-        note="The paper leaves both hypotheses implicit. Without either, all scores are equal.",
-    ),
+EQ_59_TOP_SET = Claim(
+    id="eq-59-top-set",
+    source="Section VII",
+    statement=r"The top $k$ items of $M^a$ are $\mathcal{S}^*[a] = \{1, \dots, k-1\} \cup \{a\}$.",
+    hypotheses=(r"$\delta > 0$", r"$\beta_m < 1$"),
+    rests_on=("eq-59",),
+    check=on_cases(_top_set_cases, ENUMERATION),
+    note="The paper leaves both hypotheses implicit. Without either, all scores are equal.",
 )
+
+
+CLAIMS = (EQ_59, EQ_59_TOP_SET)

@@ -37,14 +37,6 @@ def _score_cases(kind: str, corrected: bool, deep: bool) -> Iterator[Case]:
         yield case(getattr(scores, kind), "==", printed(Point(**scores.inputs)), **scores.inputs)
 
 
-def _difference_cases(deep: bool) -> Iterator[Case]:
-    difference = evaluator(SHIFTS["top"] - SHIFTS["rest"])
-    for scores in scored_instances(deep):
-        point, gap = Point(**scores.inputs), scores.top - scores.rest
-        yield case(gap, "==", difference(point), **scores.inputs, part="eq 81 minus eq 82")
-        yield case(gap, "==", point.value(paper.HARD_GAP), **scores.inputs, part="eq 60")
-
-
 def _score_claim(equation: int, kind: str, score: str, shift: str) -> Claim:
     shift = rf"\frac{{\delta}}{{\binom{{n-1}}{{m-1}} m!}} {shift}"
     return Claim(
@@ -67,20 +59,33 @@ def _score_claim(equation: int, kind: str, score: str, shift: str) -> Claim:
     )
 
 
-CLAIMS = (
-    _score_claim(
-        81, "top", r"\tau_{(k)}", r"\sum_{t=1}^q (\beta_t - \beta_{m-q+t}) A_{k-1}^{q-1} A_{n-k}^{m-q}"
-    ),
-    _score_claim(
-        82, "rest", r"\tau_{(k+1)}", r"\sum_{t=q+1}^m (\beta_t - \beta_{t-q}) A_k^q A_{n-k-1}^{m-1-q}"
-    ),
-    Claim(
-        id="eq-83",
-        source="proof of Lemma 6, eq 83",
-        equations=(83,),
-        statement=r"In $\Delta_k = \tau_{(k)} - \tau_{(k+1)}$ the first terms of eqs 81 and 82 cancel, and "
-        r"the rest is $\frac{g(n,m,\beta)}{\rho_{n,m}} \delta$.",
-        rests_on=("eq-81", "eq-82"),
-        check=on_cases(_difference_cases, BOTH_ENGINES),
-    ),
+EQ_81 = _score_claim(
+    81, "top", r"\tau_{(k)}", r"\sum_{t=1}^q (\beta_t - \beta_{m-q+t}) A_{k-1}^{q-1} A_{n-k}^{m-q}"
 )
+
+
+EQ_82 = _score_claim(
+    82, "rest", r"\tau_{(k+1)}", r"\sum_{t=q+1}^m (\beta_t - \beta_{t-q}) A_k^q A_{n-k-1}^{m-1-q}"
+)
+
+
+def _difference_cases(deep: bool) -> Iterator[Case]:
+    difference = evaluator(SHIFTS["top"] - SHIFTS["rest"])
+    for scores in scored_instances(deep):
+        point, gap = Point(**scores.inputs), scores.top - scores.rest
+        yield case(gap, "==", difference(point), **scores.inputs, part="eq 81 minus eq 82")
+        yield case(gap, "==", point.value(paper.HARD_GAP), **scores.inputs, part="eq 60")
+
+
+EQ_83 = Claim(
+    id="eq-83",
+    source="proof of Lemma 6, eq 83",
+    equations=(83,),
+    statement=r"In $\Delta_k = \tau_{(k)} - \tau_{(k+1)}$ the first terms of eqs 81 and 82 cancel, and "
+    r"the rest is $\frac{g(n,m,\beta)}{\rho_{n,m}} \delta$.",
+    rests_on=("eq-81", "eq-82"),
+    check=on_cases(_difference_cases, BOTH_ENGINES),
+)
+
+
+CLAIMS = (EQ_81, EQ_82, EQ_83)

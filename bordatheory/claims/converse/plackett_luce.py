@@ -49,6 +49,19 @@ def _product_cases(deep: bool) -> Iterator[Case]:
                 yield case(model.probability(ranking), "==", chance, weights=weights, ranking=ranking)
 
 
+DEFINITION_1 = Claim(
+    id="definition-1",
+    source="Definition 1, eqs 65 and 66",
+    equations=(65, 66),
+    statement=r"In the Plackett-Luce model a ranking has the probability $M_{\vec{v}} = \prod_{k=1}^m "
+    r"f_k(\vec{v})$, where $f_k(\vec{v}) = w_{v_k} / \sum_{i=k}^m w_{v_i}$.",
+    hypotheses=("$w_i > 0$",),
+    check=on_cases(_product_cases, ENUMERATION),
+    note="The sum is printed as ending at $n$, but a ranking has only $m$ places. The text allows any real "
+    "weights, but Definition 2 and Lemma 7 need positive ones.",
+)
+
+
 def _printed_mean(weight: Fraction) -> Fraction:
     return weight
 
@@ -62,6 +75,25 @@ def _race_cases(mean: Mean, deep: bool) -> Iterator[Case]:
         race = race_probability([mean(Fraction(weights[item - 1])) for item in ranking])
         model = PlackettLuce(weights, len(weights))
         yield case(model.probability(ranking), "==", race, weights=weights, ranking=ranking)
+
+
+DEFINITION_2 = Claim(
+    id="definition-2",
+    source="Definition 2",
+    statement=r"Sorting independent exponential variables $Z_i$ with means $e^{-\theta_i}$, least first, "
+    r"gives the Plackett-Luce model, where $\theta_i = -\log w_i$.",
+    hypotheses=("$w_i > 0$",),
+    rests_on=("definition-1",),
+    check=on_cases(partial(_race_cases, _printed_mean), _RACE),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"$\theta_i = \log w_i$, so that $Z_i$ has the mean $1/w_i$.",
+        check=on_cases(partial(_race_cases, _correct_mean), _RACE),
+        downstream="The last step of Lemma 7's proof needs the same change of sign. The lemma stands.",
+        severity=Severity.SLIP,
+    ),
+    note=r"As printed, the construction gives the model with the weights $1/w_i$.",
+)
 
 
 def _score_at(value: Fraction, others: Sequence[Fraction], beta: Sequence[Fraction]) -> Fraction:
@@ -97,53 +129,24 @@ def _rising_score_cases(deep: bool) -> Iterator[Case]:
             )
 
 
-CLAIMS = (
-    Claim(
-        id="definition-1",
-        source="Definition 1, eqs 65 and 66",
-        equations=(65, 66),
-        statement=r"In the Plackett-Luce model a ranking has the probability $M_{\vec{v}} = \prod_{k=1}^m "
-        r"f_k(\vec{v})$, where $f_k(\vec{v}) = w_{v_k} / \sum_{i=k}^m w_{v_i}$.",
-        hypotheses=("$w_i > 0$",),
-        check=on_cases(_product_cases, ENUMERATION),
-        note="The sum is printed as ending at $n$, but a ranking has only $m$ places. The text allows any real "
-        "weights, but Definition 2 and Lemma 7 need positive ones.",
+LEMMA_7_LAST_STEP = Claim(
+    id="lemma-7-last-step",
+    source="proof of Lemma 7, last paragraph",
+    statement=r"With $Z_a = w_a y$ and the other variables fixed, the score $\phi_a$ of item $a$ is "
+    r"non-decreasing in $w_a$, and hence so is its mean.",
+    rests_on=("definition-2",),
+    check=on_cases(partial(_pointwise_cases, _printed_mean), "the score at given values of the variables"),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"With $Z_a = y / w_a$, as the corrected Definition 2 gives, the score and its mean are "
+        r"non-decreasing in $w_a$.",
+        check=on_cases(_rising_score_cases, _SCORES),
+        downstream="None. The step's conclusion is right, so Lemmas 1 and 7 stand.",
+        severity=Severity.SLIP,
+        same_slip_as="definition-2",
     ),
-    Claim(
-        id="definition-2",
-        source="Definition 2",
-        statement=r"Sorting independent exponential variables $Z_i$ with means $e^{-\theta_i}$, least first, "
-        r"gives the Plackett-Luce model, where $\theta_i = -\log w_i$.",
-        hypotheses=("$w_i > 0$",),
-        rests_on=("definition-1",),
-        check=on_cases(partial(_race_cases, _printed_mean), _RACE),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"$\theta_i = \log w_i$, so that $Z_i$ has the mean $1/w_i$.",
-            check=on_cases(partial(_race_cases, _correct_mean), _RACE),
-            downstream="The last step of Lemma 7's proof needs the same change of sign. The lemma stands.",
-            severity=Severity.SLIP,
-        ),
-        note=r"As printed, the construction gives the model with the weights $1/w_i$.",
-    ),
-    Claim(
-        id="lemma-7-last-step",
-        source="proof of Lemma 7, last paragraph",
-        statement=r"With $Z_a = w_a y$ and the other variables fixed, the score $\phi_a$ of item $a$ is "
-        r"non-decreasing in $w_a$, and hence so is its mean.",
-        rests_on=("definition-2",),
-        check=on_cases(
-            partial(_pointwise_cases, _printed_mean), "the score at given values of the variables"
-        ),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"With $Z_a = y / w_a$, as the corrected Definition 2 gives, the score and its mean are "
-            r"non-decreasing in $w_a$.",
-            check=on_cases(_rising_score_cases, _SCORES),
-            downstream="None. The step's conclusion is right, so Lemmas 1 and 7 stand.",
-            severity=Severity.SLIP,
-            same_slip_as="definition-2",
-        ),
-        note="A larger $Z_a$ means a later place. This reversal and Definition 2's sign cancel each other.",
-    ),
+    note="A larger $Z_a$ means a later place. This reversal and Definition 2's sign cancel each other.",
 )
+
+
+CLAIMS = (DEFINITION_1, DEFINITION_2, LEMMA_7_LAST_STEP)

@@ -43,8 +43,26 @@ def _h_cases(deep: bool, form: sympy.Expr, applies: Callable[[int, int, int], bo
         yield case(point.value(paper.H), "==", printed(point), **inputs)
 
 
+H_TWO_FORMS = Claim(
+    id="h-two-forms",
+    source="after Theorem 2",
+    statement=Statement(Eq(h, paper.H_PRODUCT.printed)),
+    check=on_cases(lambda deep: _h_cases(deep, paper.H_PRODUCT.printed, lambda *_: True), _COUNTING),
+    proof=Solver(),
+)
+
+
 def _has_one_top_item(n: int, m: int, k: int) -> bool:
     return m - n + k <= 1
+
+
+H_AT_Q_1 = Claim(
+    id="h-at-q-1",
+    source="after Theorem 2",
+    statement=Statement(Eq(h, SINGLE_H), assuming=_ONE_TOP_ITEM),
+    check=on_cases(lambda deep: _h_cases(deep, SINGLE_H, _has_one_top_item), _COUNTING),
+    proof=Solver(),
+)
 
 
 def _single_g_cases(deep: bool) -> Iterator[Case]:
@@ -52,6 +70,15 @@ def _single_g_cases(deep: bool) -> Iterator[Case]:
     for scores in scored_instances(deep):
         if _has_one_top_item(scores.n, scores.m, scores.k):
             yield case(scores.g, "==", printed(Point(**scores.inputs)), **scores.inputs)
+
+
+G_AT_Q_1 = Claim(
+    id="g-at-q-1",
+    source="after Theorem 2",
+    statement=Statement(Eq(q, 1), Eq(g, SINGLE_G), assuming=_ONE_TOP_ITEM),
+    check=on_cases(_single_g_cases, BOTH_ENGINES),
+    proof=Solver(),
+)
 
 
 def _pairwise_instances(deep: bool) -> Iterator[HardScores]:
@@ -64,6 +91,15 @@ def _pairwise_g_h_cases(deep: bool) -> Iterator[Case]:
         value = printed(Point(**scores.inputs))
         yield case(scores.g, "==", value, **scores.inputs, part="g")
         yield case(counted_h(scores.n, 2, scores.k), "==", value, **scores.inputs, part="h")
+
+
+G_H_AT_M_2 = Claim(
+    id="g-h-at-m-2",
+    source="used in Section III-B, item 2",
+    statement=Statement(Eq(g, PAIRWISE_G_AND_H), Eq(h, PAIRWISE_G_AND_H), assuming=_PAIRS),
+    check=on_cases(_pairwise_g_h_cases, BOTH_ENGINES),
+    proof=Solver(),
+)
 
 
 def _pairwise_rate() -> sympy.Basic:
@@ -80,6 +116,20 @@ def _pairwise_alpha_cases(deep: bool) -> Iterator[Case]:
         yield case(rate(defined), "==", reduced_rate(defined), **scores.inputs, r=3, part="least p")
 
 
+ALPHA_BAR_AT_M_2 = Claim(
+    id="alpha-bar-at-m-2",
+    source="Section III-B, item 2",
+    statement=Statement(
+        Eq(paper.ALPHA_BAR.symbol, paper.PAIRWISE_ALPHA_LOWER.printed),
+        Eq(paper.ENOUGH_ROUNDS.condition.rhs, _pairwise_rate().rhs),
+        assuming=_PAIRS,
+    ),
+    check=on_cases(_pairwise_alpha_cases, BOTH_ENGINES),
+    proof=Solver(),
+    note=r"These are the limits that Theorem 2 sets on $\alpha$ and on $p$.",
+)
+
+
 def _ratio_cases(deep: bool) -> Iterator[Case]:
     for scores in scored_instances(deep):
         weight = Point(**scores.inputs).rational(paper.H)
@@ -87,14 +137,18 @@ def _ratio_cases(deep: bool) -> Iterator[Case]:
         yield case(scores.g, ">=", weight * (1 - scores.beta[-1]) / Fraction(scores.m - 1), **scores.inputs)
 
 
+G_OVER_H = Claim(
+    id="g-over-h",
+    origin=Origin.OURS,
+    source="our precise form of the remark after Theorem 2",
+    statement=r"$\frac{1 - \beta_m}{m - 1} \le \frac{g(n,m,\beta)}{h(n,m)} \le 1$, whatever $n$ and $k$.",
+    rests_on=("h-two-forms",),
+    check=on_cases(_ratio_cases, BOTH_ENGINES),
+)
+
+
 CLAIMS = (
-    Claim(
-        id="h-two-forms",
-        source="after Theorem 2",
-        statement=Statement(Eq(h, paper.H_PRODUCT.printed)),
-        check=on_cases(lambda deep: _h_cases(deep, paper.H_PRODUCT.printed, lambda *_: True), _COUNTING),
-        proof=Solver(),
-    ),
+    H_TWO_FORMS,
     Claim(
         id="g-h-same-order",
         source="after Theorem 2",
@@ -106,45 +160,9 @@ CLAIMS = (
         ),
         expected=Verdict.NOT_CHECKABLE,
     ),
-    Claim(
-        id="g-over-h",
-        origin=Origin.OURS,
-        source="our precise form of the remark after Theorem 2",
-        statement=r"$\frac{1 - \beta_m}{m - 1} \le \frac{g(n,m,\beta)}{h(n,m)} \le 1$, whatever $n$ and $k$.",
-        rests_on=("h-two-forms",),
-        check=on_cases(_ratio_cases, BOTH_ENGINES),
-    ),
-    Claim(
-        id="g-at-q-1",
-        source="after Theorem 2",
-        statement=Statement(Eq(q, 1), Eq(g, SINGLE_G), assuming=_ONE_TOP_ITEM),
-        check=on_cases(_single_g_cases, BOTH_ENGINES),
-        proof=Solver(),
-    ),
-    Claim(
-        id="h-at-q-1",
-        source="after Theorem 2",
-        statement=Statement(Eq(h, SINGLE_H), assuming=_ONE_TOP_ITEM),
-        check=on_cases(lambda deep: _h_cases(deep, SINGLE_H, _has_one_top_item), _COUNTING),
-        proof=Solver(),
-    ),
-    Claim(
-        id="g-h-at-m-2",
-        source="used in Section III-B, item 2",
-        statement=Statement(Eq(g, PAIRWISE_G_AND_H), Eq(h, PAIRWISE_G_AND_H), assuming=_PAIRS),
-        check=on_cases(_pairwise_g_h_cases, BOTH_ENGINES),
-        proof=Solver(),
-    ),
-    Claim(
-        id="alpha-bar-at-m-2",
-        source="Section III-B, item 2",
-        statement=Statement(
-            Eq(paper.ALPHA_BAR.symbol, paper.PAIRWISE_ALPHA_LOWER.printed),
-            Eq(paper.ENOUGH_ROUNDS.condition.rhs, _pairwise_rate().rhs),
-            assuming=_PAIRS,
-        ),
-        check=on_cases(_pairwise_alpha_cases, BOTH_ENGINES),
-        proof=Solver(),
-        note=r"These are the limits that Theorem 2 sets on $\alpha$ and on $p$.",
-    ),
+    G_OVER_H,
+    G_AT_Q_1,
+    H_AT_Q_1,
+    G_H_AT_M_2,
+    ALPHA_BAR_AT_M_2,
 )

@@ -96,6 +96,15 @@ def _total_probability_cases(deep: bool) -> Iterator[Case]:
             yield case(sum(model.distribution(subset).values()), "==", 1, **inputs, subset=subset)
 
 
+EQ_2 = Claim(
+    id="eq-2",
+    source="Section II-A, eq 2",
+    equations=(2,),
+    statement=r"$\sum_{\vec{v} \doteq \mathcal{A}} M_{\vec{v}} = 1$ on each of the $\binom{n}{m}$ subsets.",
+    check=on_cases(_total_probability_cases, "enumeration, in Plackett-Luce and random models"),
+)
+
+
 def _example_1_cases(_: bool) -> Iterator[Case]:
     yield case(len(set(combinations(range(1, 5), 3)) ^ set(EXAMPLE_SUBSETS)), "==", 0, part="subsets")
     yield case(len(set(permutations((1, 3, 4))) ^ set(EXAMPLE_PERCENTAGES)), "==", 0, part="rankings")
@@ -106,12 +115,32 @@ def _example_1_cases(_: bool) -> Iterator[Case]:
         yield case(chance, "<", likeliest, ranking=ranking)
 
 
+EXAMPLE_1 = Claim(
+    id="example-1",
+    source="Example 1, eqs 3 and 4",
+    equations=(3, 4),
+    statement=r"For $n = 4$ and $m = 3$ there are four subsets. The probabilities 0.35, 0.1, 0.1, 0.1, "
+    r"0.15 and 0.2 are a distribution on the orders of $\{1, 3, 4\}$, and $(1, 3, 4)$ is the likeliest.",
+    check=on_cases(_example_1_cases, "direct computation"),
+)
+
+
 def _example_2_cases(_: bool) -> Iterator[Case]:
     totals = observations.cumulative_scores(EXAMPLE_RANKINGS, 4, scoring_vector("1,1/2,0", 3))
     for item, (total, printed) in enumerate(zip(totals, EXAMPLE_SCORES, strict=True), start=1):
         yield case(total, "==", printed, item=item)
     for place, item in enumerate(EXAMPLE_ORDER, start=1):
         yield case(sum(total >= totals[item - 1] for total in totals), "==", place, place_of=item)
+
+
+EXAMPLE_2 = Claim(
+    id="example-2",
+    source="Example 2, eqs 5 and 6",
+    equations=(5, 6),
+    statement=r"With $\beta = (1, 0.5, 0)$, the rankings $(2,1,3)$, $(2,3,1)$, $(3,2,4)$, $(3,4,1)$ and "
+    r"$(1,2,4)$ give the scores $(1.5, 3, 2.5, 0.5)$ and the order $(2, 3, 1, 4)$.",
+    check=on_cases(_example_2_cases, "direct computation"),
+)
 
 
 def _expected_score_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
@@ -122,9 +151,41 @@ def _expected_score_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
             yield case(scored.expected_total(r), "==", printed, **scored.inputs, r=r)
 
 
+_R = r"R_{a,\mathcal{A}^-}(t)"
+
+
+EQ_9 = Claim(
+    id="eq-9",
+    source="Section II-C, eq 9",
+    equations=(9,),
+    statement=rf"The expected cumulative score is $S_a = p \sum_{{\mathcal{{A}}^-}} \sum_t \beta_t {_R}$.",
+    rests_on=("eq-14",),
+    check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=False), _LAWS),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement="$S_a$ is the expected score of one round. The cumulative score has the mean $r S_a$.",
+        check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=True), _LAWS),
+        downstream="None. Eq 10 uses $S_a$ for one round.",
+        severity=Severity.TYPO,
+        same_slip_as="eq-15",
+    ),
+)
+
+
 def _round_bound_cases(deep: bool) -> Iterator[Case]:
     for scored in _scored_items(deep):
         yield case(scored.expected_total(1), "<=", scored.p * scored.rho(), **scored.inputs)
+
+
+EQ_10 = Claim(
+    id="eq-10",
+    source="Section II-C, eq 10",
+    equations=(10,),
+    statement=r"The expected score of one round has $S_a \le p \binom{n-1}{m-1}$.",
+    hypotheses=(r"$\beta_t \le 1$",),
+    rests_on=("eq-2", "eq-9", "eq-12"),
+    check=on_cases(_round_bound_cases, _LAWS),
+)
 
 
 def _subset_count_cases(deep: bool) -> Iterator[Case]:
@@ -132,6 +193,15 @@ def _subset_count_cases(deep: bool) -> Iterator[Case]:
         for m in range(2, n + 1):
             count = sum(n in subset for subset in combinations(range(1, n + 1), m))
             yield case(count, "==", Point(n=n, m=m).value(paper.RHO), n=n, m=m)
+
+
+EQ_12 = Claim(
+    id="eq-12",
+    source="Section II-C, eq 12",
+    equations=(12,),
+    statement=r"$\rho_{n,m} = \binom{n-1}{m-1}$, the number of subsets in eq 11's sum.",
+    check=on_cases(_subset_count_cases, "counting the subsets"),
+)
 
 
 def _merged_law_cases(deep: bool) -> Iterator[Case]:
@@ -143,11 +213,35 @@ def _merged_law_cases(deep: bool) -> Iterator[Case]:
                 yield case(chance, "==", merged, **scored.inputs, subset=subset, value=value)
 
 
+_X = r"X^{(\ell)}_{a,\mathcal{A}^-}"
+
+
+EQ_13 = Claim(
+    id="eq-13",
+    source="Section II-C, eq 13",
+    equations=(13,),
+    statement=rf"$\Pr({_X} = \beta)$ is $p {_R}$ at $\beta = \beta_t$, and $1 - p$ at $\beta = 0$.",
+    hypotheses=("masses at equal values add up",),
+    check=on_cases(_merged_law_cases, _LAWS),
+    note=r"The adding is left unsaid. It matters where two $\beta_t$ are equal, or $\beta_m = 0$.",
+)
+
+
 def _mean_cases(deep: bool) -> Iterator[Case]:
     for scored in _scored_items(deep):
         for subset in scored.subsets():
             actual = observations.mean(scored.law(subset))
             yield case(actual, "==", scored.printed_mean(subset), **scored.inputs, subset=subset)
+
+
+EQ_14 = Claim(
+    id="eq-14",
+    source="Section II-C, eq 14",
+    equations=(14,),
+    statement=rf"$\mathbb{{E}} {_X} = p \sum_t \beta_t {_R}$.",
+    rests_on=("eq-13",),
+    check=on_cases(_mean_cases, _LAWS),
+)
 
 
 def _total_mean_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
@@ -158,96 +252,21 @@ def _total_mean_cases(deep: bool, counts_rounds: bool) -> Iterator[Case]:
             yield case(scored.expected_total(r), "==", printed, **scored.inputs, r=r)
 
 
-_R = r"R_{a,\mathcal{A}^-}(t)"
-_X = r"X^{(\ell)}_{a,\mathcal{A}^-}"
-
-CLAIMS = (
-    Claim(
-        id="eq-2",
-        source="Section II-A, eq 2",
-        equations=(2,),
-        statement=r"$\sum_{\vec{v} \doteq \mathcal{A}} M_{\vec{v}} = 1$ on each of the $\binom{n}{m}$ subsets.",
-        check=on_cases(_total_probability_cases, "enumeration, in Plackett-Luce and random models"),
+EQ_15 = Claim(
+    id="eq-15",
+    source="Section II-C, eq 15",
+    equations=(15,),
+    statement=r"$\mathbb{E} W_a = p \rho_{n,m} \tau_a$.",
+    rests_on=("eq-12", "eq-14"),
+    check=on_cases(lambda deep: _total_mean_cases(deep, counts_rounds=False), _LAWS),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"$\mathbb{E} W_a = r p \rho_{n,m} \tau_a$.",
+        check=on_cases(lambda deep: _total_mean_cases(deep, counts_rounds=True), _LAWS),
+        downstream="None. Eqs 48 and 49, where this mean is used, have the factor $r$.",
+        severity=Severity.TYPO,
     ),
-    Claim(
-        id="example-1",
-        source="Example 1, eqs 3 and 4",
-        equations=(3, 4),
-        statement=r"For $n = 4$ and $m = 3$ there are four subsets. The probabilities 0.35, 0.1, 0.1, 0.1, "
-        r"0.15 and 0.2 are a distribution on the orders of $\{1, 3, 4\}$, and $(1, 3, 4)$ is the likeliest.",
-        check=on_cases(_example_1_cases, "direct computation"),
-    ),
-    Claim(
-        id="example-2",
-        source="Example 2, eqs 5 and 6",
-        equations=(5, 6),
-        statement=r"With $\beta = (1, 0.5, 0)$, the rankings $(2,1,3)$, $(2,3,1)$, $(3,2,4)$, $(3,4,1)$ and "
-        r"$(1,2,4)$ give the scores $(1.5, 3, 2.5, 0.5)$ and the order $(2, 3, 1, 4)$.",
-        check=on_cases(_example_2_cases, "direct computation"),
-    ),
-    Claim(
-        id="eq-9",
-        source="Section II-C, eq 9",
-        equations=(9,),
-        statement=rf"The expected cumulative score is $S_a = p \sum_{{\mathcal{{A}}^-}} \sum_t \beta_t {_R}$.",
-        rests_on=("eq-14",),
-        check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=False), _LAWS),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement="$S_a$ is the expected score of one round. The cumulative score has the mean $r S_a$.",
-            check=on_cases(lambda deep: _expected_score_cases(deep, counts_rounds=True), _LAWS),
-            downstream="None. Eq 10 uses $S_a$ for one round.",
-            severity=Severity.TYPO,
-            same_slip_as="eq-15",
-        ),
-    ),
-    Claim(
-        id="eq-10",
-        source="Section II-C, eq 10",
-        equations=(10,),
-        statement=r"The expected score of one round has $S_a \le p \binom{n-1}{m-1}$.",
-        hypotheses=(r"$\beta_t \le 1$",),
-        rests_on=("eq-2", "eq-9", "eq-12"),
-        check=on_cases(_round_bound_cases, _LAWS),
-    ),
-    Claim(
-        id="eq-12",
-        source="Section II-C, eq 12",
-        equations=(12,),
-        statement=r"$\rho_{n,m} = \binom{n-1}{m-1}$, the number of subsets in eq 11's sum.",
-        check=on_cases(_subset_count_cases, "counting the subsets"),
-    ),
-    Claim(
-        id="eq-13",
-        source="Section II-C, eq 13",
-        equations=(13,),
-        statement=rf"$\Pr({_X} = \beta)$ is $p {_R}$ at $\beta = \beta_t$, and $1 - p$ at $\beta = 0$.",
-        hypotheses=("masses at equal values add up",),
-        check=on_cases(_merged_law_cases, _LAWS),
-        note=r"The adding is left unsaid. It matters where two $\beta_t$ are equal, or $\beta_m = 0$.",
-    ),
-    Claim(
-        id="eq-14",
-        source="Section II-C, eq 14",
-        equations=(14,),
-        statement=rf"$\mathbb{{E}} {_X} = p \sum_t \beta_t {_R}$.",
-        rests_on=("eq-13",),
-        check=on_cases(_mean_cases, _LAWS),
-    ),
-    Claim(
-        id="eq-15",
-        source="Section II-C, eq 15",
-        equations=(15,),
-        statement=r"$\mathbb{E} W_a = p \rho_{n,m} \tau_a$.",
-        rests_on=("eq-12", "eq-14"),
-        check=on_cases(lambda deep: _total_mean_cases(deep, counts_rounds=False), _LAWS),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"$\mathbb{E} W_a = r p \rho_{n,m} \tau_a$.",
-            check=on_cases(lambda deep: _total_mean_cases(deep, counts_rounds=True), _LAWS),
-            downstream="None. Eqs 48 and 49, where this mean is used, have the factor $r$.",
-            severity=Severity.TYPO,
-        ),
-        note=r"Exact as printed when $r = 1$.",
-    ),
+    note=r"Exact as printed when $r = 1$.",
 )
+
+CLAIMS = (EQ_2, EXAMPLE_1, EXAMPLE_2, EQ_9, EQ_10, EQ_12, EQ_13, EQ_14, EQ_15)

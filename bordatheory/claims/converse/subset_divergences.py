@@ -103,6 +103,27 @@ def _corrected_equality_cases(deep: bool) -> Iterator[Case]:
     yield from _cases(lambda kind: _in_eq_90(kind) and kind.q == kind.m - 1, ("==", EQ_90_AT_LAST_K))(deep)
 
 
+EQ_90_EQUALITY = Claim(
+    id="eq-90-equality",
+    source="proof of Proposition 3, eq 90",
+    equations=(90,),
+    statement=rf"${_D} = {_SHARE} [\mu(\delta) + \nu(\delta)]$.",
+    hypotheses=(_BOTH, "$q > 1$", *_MEANING),
+    rests_on=("eq-59",),
+    check=on_cases(_cases(_in_eq_90, ("==", EQ_90[0])), ENUMERATION),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"The equality holds for $1 < q < m - 1$. For $q = m - 1 > 1$, which means $k = n - 1$, "
+        r"the right side needs the factor $\frac{m}{m-1}$.",
+        check=on_cases(_corrected_equality_cases, ENUMERATION),
+        downstream="None. The last bound of eq 90 holds with the factor too, so Proposition 3 stands.",
+        severity=Severity.SLIP,
+    ),
+    note=r"At $q = m - 1$, as at $q = 1$, one order can meet C1 under $M^a$ and C2 under $M^b$. "
+    r"Theorem 2 has $2k \le n$, and never meets this case.",
+)
+
+
 def _middle_bound_cases(_: bool) -> Iterator[Case]:
     deltas = dict.fromkeys(Fraction(top, bottom) for bottom in range(2, 26) for top in range(1, bottom))
     pairs = (
@@ -112,6 +133,26 @@ def _middle_bound_cases(_: bool) -> Iterator[Case]:
         for value in deltas
     )
     return subset_cases(pairs, _has_no_opposites, ("<=", EQ_90[1]))
+
+
+EQ_90_BOUND = Claim(
+    id="eq-90-bound",
+    source="proof of Proposition 3, eq 90",
+    equations=(90,),
+    statement=rf"${_D} \le 4 \omega_{{m,q}} p \delta^2 \le 4 {_UNIT}$.",
+    hypotheses=(_BOTH, "$q > 1$", *_MEANING),
+    rests_on=("eq-90-equality",),
+    check=on_cases(_middle_bound_cases, ENUMERATION),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=rf"Without the middle term: ${_D} \le 4 {_UNIT}$.",
+        check=on_cases(_cases(_in_eq_90, ("<=", EQ_90[2])), ENUMERATION),
+        downstream="None. Eqs 92 and 93 use only the last bound.",
+        severity=Severity.SLIP,
+    ),
+    note=r"The search keeps to $q < m - 1$, where the equality is right. There the middle bound "
+    r"fails only for $\delta > 0.9575$, and Theorem 2 uses $\delta \le 2\sqrt{2}/7$.",
+)
 
 
 _BY_MU = rf"\mu(\delta) \le 2 \omega_{{m,q}} p \delta^2 \le 2 {_UNIT}"
@@ -140,43 +181,8 @@ CLAIMS = (
     ),
     _one_item_claim(88, False, True, EQ_85, _BY_MU),
     _one_item_claim(89, False, False, EQ_89, rf"\nu(\delta) \le 2 {_UNIT}"),
-    Claim(
-        id="eq-90-equality",
-        source="proof of Proposition 3, eq 90",
-        equations=(90,),
-        statement=rf"${_D} = {_SHARE} [\mu(\delta) + \nu(\delta)]$.",
-        hypotheses=(_BOTH, "$q > 1$", *_MEANING),
-        rests_on=("eq-59",),
-        check=on_cases(_cases(_in_eq_90, ("==", EQ_90[0])), ENUMERATION),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"The equality holds for $1 < q < m - 1$. For $q = m - 1 > 1$, which means $k = n - 1$, "
-            r"the right side needs the factor $\frac{m}{m-1}$.",
-            check=on_cases(_corrected_equality_cases, ENUMERATION),
-            downstream="None. The last bound of eq 90 holds with the factor too, so Proposition 3 stands.",
-            severity=Severity.SLIP,
-        ),
-        note=r"At $q = m - 1$, as at $q = 1$, one order can meet C1 under $M^a$ and C2 under $M^b$. "
-        r"Theorem 2 has $2k \le n$, and never meets this case.",
-    ),
-    Claim(
-        id="eq-90-bound",
-        source="proof of Proposition 3, eq 90",
-        equations=(90,),
-        statement=rf"${_D} \le 4 \omega_{{m,q}} p \delta^2 \le 4 {_UNIT}$.",
-        hypotheses=(_BOTH, "$q > 1$", *_MEANING),
-        rests_on=("eq-90-equality",),
-        check=on_cases(_middle_bound_cases, ENUMERATION),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=rf"Without the middle term: ${_D} \le 4 {_UNIT}$.",
-            check=on_cases(_cases(_in_eq_90, ("<=", EQ_90[2])), ENUMERATION),
-            downstream="None. Eqs 92 and 93 use only the last bound.",
-            severity=Severity.SLIP,
-        ),
-        note=r"The search keeps to $q < m - 1$, where the equality is right. There the middle bound "
-        r"fails only for $\delta > 0.9575$, and Theorem 2 uses $\delta \le 2\sqrt{2}/7$.",
-    ),
+    EQ_90_EQUALITY,
+    EQ_90_BOUND,
     Claim(
         id="eq-91",
         source="proof of Proposition 3, eq 91",

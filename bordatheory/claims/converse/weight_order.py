@@ -45,6 +45,23 @@ def _order_cases(deep: bool) -> Iterator[Case]:
                     yield case(scores[a - 1], relation, scores[b - 1], **inputs, beta=beta, a=a, b=b)
 
 
+HEAVIER_SCORES_MORE = Statement(
+    subjects.tau_a >= subjects.tau_b, assuming=(subjects.w_a >= subjects.w_b,), about=subjects.PLACKETT_LUCE
+)
+
+
+LEMMA_7 = Claim(
+    id="lemma-7",
+    source="Lemma 7, which restates Lemma 1",
+    statement=HEAVIER_SCORES_MORE,
+    printed_proof=("eq-67", "eq-68", "lemma-7-swap", "lemma-7-last-step"),
+    check=on_cases(_order_cases, f"{ENUMERATION}, for the m vectors of which all others are mixtures"),
+    proof=Coq("lemma_1"),
+    note=r"In every case tried, $\tau_a > \tau_b$ exactly when $w_a > w_b$ and $\beta_m < 1$. The printed proof "
+    "needs the correction of its last step.",
+)
+
+
 def _lead(model: PlackettLuce, subset: Ranking, a: int, b: int, beta: Beta) -> Fraction:
     """The expected score of a in one subset, less that of b."""
     orders = model.distribution(subset).items()
@@ -59,6 +76,16 @@ def _split_cases(deep: bool) -> Iterator[Case]:
             split = sum(_lead(model, subset, a, b, beta) for group in groups for subset in group)
             printed = Fraction(split) / math.comb(model.n - 1, model.m - 1)
             yield case(scores[a - 1] - scores[b - 1], "==", printed, **inputs, beta=beta, a=a, b=b)
+
+
+EQ_67 = Claim(
+    id="eq-67",
+    source="proof of Lemma 7, eq 67",
+    equations=(67,),
+    statement=r"$\rho_{n,m} (\tau_a - \tau_b)$ is the expected score of $a$ less that of $b$, summed over "
+    r"the subsets that hold both, only $a$, or only $b$.",
+    check=on_cases(_split_cases, ENUMERATION),
+)
 
 
 def _swapped(ranking: Ranking, a: int, b: int) -> Ranking:
@@ -79,6 +106,24 @@ def _pairing_cases(printed: bool, deep: bool) -> Iterator[Case]:
             )
             top, bottom = (associated_scores(model, beta)[item - 1] for item in (a, b))
             yield case(top - bottom, "==", paired, weights=weights, m=m, beta=beta, a=a, b=b)
+
+
+EQ_68 = Claim(
+    id="eq-68",
+    source="proof of Lemma 7, the second line of eq 68",
+    equations=(68,),
+    statement=r"In a subset that holds both, the expected score of $a$ less that of $b$ is $\sum_{i<j} "
+    r"\sum_{\vec{v}: v_i = a, v_j = b} (\beta_i - \beta_j) M_{\vec{v}}$.",
+    check=on_cases(partial(_pairing_cases, True), ENUMERATION),
+    expected=Verdict.REFUTED,
+    correction=Correction(
+        statement=r"Sum over $i \ne j$, which gives the last line: $\sum_{i<j} \sum_{(\vec{v}_1, \vec{v}_2) \in "
+        r"\mathcal{C}_{i,j}} (\beta_i - \beta_j)(M_{\vec{v}_1} - M_{\vec{v}_2})$.",
+        check=on_cases(partial(_pairing_cases, False), ENUMERATION),
+        downstream="None. The next line has both orders.",
+        severity=Severity.TYPO,
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -128,6 +173,23 @@ def _difference_cases(deep: bool) -> Iterator[Case]:
         yield case(first - second, "==", _eq_69(*swap.parts()), **swap.inputs)
 
 
+_SWAP = r"$\vec{v}_1$ has $a$ at place $i$ and $b$ at $j > i$, and $\vec{v}_2$ swaps them"
+
+
+EQ_69 = Claim(
+    id="eq-69",
+    source="proof of Lemma 7, eq 69",
+    equations=(69,),
+    statement=r"$M_{\vec{v}_1} - M_{\vec{v}_2} = \prod_{k \ne i,j} f_k(\vec{v}_2) \cdot \{f_i(\vec{v}_1) "
+    r"f_j(\vec{v}_1) - f_i(\vec{v}_2) f_j(\vec{v}_2)\} + \prod_{k \le i, k \ge j} f_k(\vec{v}_1) \cdot "
+    r"\{\prod_{i<k<j} f_k(\vec{v}_1) - \prod_{i<k<j} f_k(\vec{v}_2)\}$.",
+    hypotheses=(_SWAP,),
+    rests_on=("definition-1",),
+    check=on_cases(_difference_cases, ENUMERATION),
+    note=r"The second product runs over the $k$ with $k \le i$ or $k \ge j$.",
+)
+
+
 def _eq_70_term(early: Any, late: Any, between: Any, after: Any) -> Any:
     return early / (early + between + late + after) * late / (late + after)
 
@@ -143,6 +205,23 @@ def _ends_cases(deep: bool) -> Iterator[Case]:
         yield case(ends_1, ">=", ends_2, **swap.inputs)
 
 
+_HEAVIER = r"$w_a \ge w_b > 0$"
+
+
+EQ_70 = Claim(
+    id="eq-70",
+    source="proof of Lemma 7, eq 70",
+    equations=(70,),
+    statement=r"$f_i(\vec{v}_1) f_j(\vec{v}_1) - f_i(\vec{v}_2) f_j(\vec{v}_2) = \frac{w_a}{w_a + \sum_{t>i} "
+    r"w_{v_t}} \frac{w_b}{w_b + \sum_{t>j} w_{v_t}} - \frac{w_b}{w_b + \sum_{t>i} w_{v_t}} "
+    r"\frac{w_a}{w_a + \sum_{t>j} w_{v_t}} \ge 0$.",
+    hypotheses=(_SWAP, _HEAVIER),
+    rests_on=("definition-1",),
+    check=on_cases(_ends_cases, ENUMERATION),
+    note=r"$v_t$ stands for $\vec{v}_1$ in the first term, and for $\vec{v}_2$ in the second.",
+)
+
+
 def _likelier_cases(deep: bool) -> Iterator[Case]:
     for swap in _swaps(deep):
         first, second = (factors(swap.weights, ranking) for ranking in swap.rankings)
@@ -152,78 +231,13 @@ def _likelier_cases(deep: bool) -> Iterator[Case]:
         yield case(likelier, ">=", other, **swap.inputs)
 
 
-_SWAP = r"$\vec{v}_1$ has $a$ at place $i$ and $b$ at $j > i$, and $\vec{v}_2$ swaps them"
-_HEAVIER = r"$w_a \ge w_b > 0$"
-
-HEAVIER_SCORES_MORE = Statement(
-    subjects.tau_a >= subjects.tau_b, assuming=(subjects.w_a >= subjects.w_b,), about=subjects.PLACKETT_LUCE
+LEMMA_7_SWAP = Claim(
+    id="lemma-7-swap",
+    source="proof of Lemma 7, after eq 70",
+    statement=r"$f_k(\vec{v}_1) \ge f_k(\vec{v}_2)$ for $i < k < j$, and so $M_{\vec{v}_1} \ge M_{\vec{v}_2}$.",
+    hypotheses=(_SWAP, _HEAVIER),
+    rests_on=("eq-69", "eq-70"),
+    check=on_cases(_likelier_cases, ENUMERATION),
 )
 
-CLAIMS = (
-    Claim(
-        id="eq-67",
-        source="proof of Lemma 7, eq 67",
-        equations=(67,),
-        statement=r"$\rho_{n,m} (\tau_a - \tau_b)$ is the expected score of $a$ less that of $b$, summed over "
-        r"the subsets that hold both, only $a$, or only $b$.",
-        check=on_cases(_split_cases, ENUMERATION),
-    ),
-    Claim(
-        id="eq-68",
-        source="proof of Lemma 7, the second line of eq 68",
-        equations=(68,),
-        statement=r"In a subset that holds both, the expected score of $a$ less that of $b$ is $\sum_{i<j} "
-        r"\sum_{\vec{v}: v_i = a, v_j = b} (\beta_i - \beta_j) M_{\vec{v}}$.",
-        check=on_cases(partial(_pairing_cases, True), ENUMERATION),
-        expected=Verdict.REFUTED,
-        correction=Correction(
-            statement=r"Sum over $i \ne j$, which gives the last line: $\sum_{i<j} \sum_{(\vec{v}_1, \vec{v}_2) \in "
-            r"\mathcal{C}_{i,j}} (\beta_i - \beta_j)(M_{\vec{v}_1} - M_{\vec{v}_2})$.",
-            check=on_cases(partial(_pairing_cases, False), ENUMERATION),
-            downstream="None. The next line has both orders.",
-            severity=Severity.TYPO,
-        ),
-    ),
-    Claim(
-        id="eq-69",
-        source="proof of Lemma 7, eq 69",
-        equations=(69,),
-        statement=r"$M_{\vec{v}_1} - M_{\vec{v}_2} = \prod_{k \ne i,j} f_k(\vec{v}_2) \cdot \{f_i(\vec{v}_1) "
-        r"f_j(\vec{v}_1) - f_i(\vec{v}_2) f_j(\vec{v}_2)\} + \prod_{k \le i, k \ge j} f_k(\vec{v}_1) \cdot "
-        r"\{\prod_{i<k<j} f_k(\vec{v}_1) - \prod_{i<k<j} f_k(\vec{v}_2)\}$.",
-        hypotheses=(_SWAP,),
-        rests_on=("definition-1",),
-        check=on_cases(_difference_cases, ENUMERATION),
-        note=r"The second product runs over the $k$ with $k \le i$ or $k \ge j$.",
-    ),
-    Claim(
-        id="eq-70",
-        source="proof of Lemma 7, eq 70",
-        equations=(70,),
-        statement=r"$f_i(\vec{v}_1) f_j(\vec{v}_1) - f_i(\vec{v}_2) f_j(\vec{v}_2) = \frac{w_a}{w_a + \sum_{t>i} "
-        r"w_{v_t}} \frac{w_b}{w_b + \sum_{t>j} w_{v_t}} - \frac{w_b}{w_b + \sum_{t>i} w_{v_t}} "
-        r"\frac{w_a}{w_a + \sum_{t>j} w_{v_t}} \ge 0$.",
-        hypotheses=(_SWAP, _HEAVIER),
-        rests_on=("definition-1",),
-        check=on_cases(_ends_cases, ENUMERATION),
-        note=r"$v_t$ stands for $\vec{v}_1$ in the first term, and for $\vec{v}_2$ in the second.",
-    ),
-    Claim(
-        id="lemma-7-swap",
-        source="proof of Lemma 7, after eq 70",
-        statement=r"$f_k(\vec{v}_1) \ge f_k(\vec{v}_2)$ for $i < k < j$, and so $M_{\vec{v}_1} \ge M_{\vec{v}_2}$.",
-        hypotheses=(_SWAP, _HEAVIER),
-        rests_on=("eq-69", "eq-70"),
-        check=on_cases(_likelier_cases, ENUMERATION),
-    ),
-    Claim(
-        id="lemma-7",
-        source="Lemma 7, which restates Lemma 1",
-        statement=HEAVIER_SCORES_MORE,
-        printed_proof=("eq-67", "eq-68", "lemma-7-swap", "lemma-7-last-step"),
-        check=on_cases(_order_cases, f"{ENUMERATION}, for the m vectors of which all others are mixtures"),
-        proof=Coq("lemma_1"),
-        note=r"In every case tried, $\tau_a > \tau_b$ exactly when $w_a > w_b$ and $\beta_m < 1$. The printed proof "
-        "needs the correction of its last step.",
-    ),
-)
+CLAIMS = (EQ_67, EQ_68, EQ_69, EQ_70, LEMMA_7_SWAP, LEMMA_7)

@@ -251,13 +251,24 @@ def chernoff_pairs_cases(deep: bool) -> Iterator[Case]:
             yield trial.case(_pairs_bound, {symbol.name: value for symbol, value in given.items()})
 
 
+_METHOD = "exact error by convolution, ties counted as errors"
+
+
+CHERNOFF_PAIRS_THEOREM = Claim(
+    id="chernoff-pairs-theorem",
+    origin=Origin.OURS,
+    source=_PAGE,
+    statement=_CHERNOFF_PAIRS,
+    check=on_cases(chernoff_pairs_cases, _METHOD),
+    proof=Coq("chernoff_pairs"),
+    note="It holds for any centre and any multipliers.",
+)
+
+
 def budgeted_chernoff_cases(deep: bool) -> Iterator[Case]:
     for trial, parts, cross in product(_trials(deep), (2, 4), (0, 1)):
         given = {lam.name: trial.gap / trial.unit / parts, kappa.name: Fraction(cross)}
         yield trial.case(_budgeted_bound, given)
-
-
-_METHOD = "exact error by convolution, ties counted as errors"
 
 
 def _all_budgeted_cases(deep: bool) -> Iterator[Case]:
@@ -266,23 +277,15 @@ def _all_budgeted_cases(deep: bool) -> Iterator[Case]:
     yield from error_cases(BUDGETED_CHERNOFF, deep)
 
 
-CLAIMS = (
-    Claim(
-        id="chernoff-pairs-theorem",
-        origin=Origin.OURS,
-        source=_PAGE,
-        statement=_CHERNOFF_PAIRS,
-        check=on_cases(chernoff_pairs_cases, _METHOD),
-        proof=Coq("chernoff_pairs"),
-        note="It holds for any centre and any multipliers.",
-    ),
-    Claim(
-        id="budgeted-chernoff",
-        origin=Origin.OURS,
-        source=f"{_PAGE}, Theorem 8",
-        statement=_BUDGETED_CHERNOFF,
-        check=on_cases(_all_budgeted_cases, _METHOD),
-        proof=Coq("budgeted_chernoff"),
-        note="Coq proves it also for any numbers that are at least the place budgets.",
-    ),
+BUDGETED_CHERNOFF_CLAIM = Claim(
+    id="budgeted-chernoff",
+    origin=Origin.OURS,
+    source=f"{_PAGE}, Theorem 8",
+    statement=_BUDGETED_CHERNOFF,
+    check=on_cases(_all_budgeted_cases, _METHOD),
+    proof=Coq("budgeted_chernoff"),
+    note="Coq proves it also for any numbers that are at least the place budgets.",
 )
+
+
+CLAIMS = (CHERNOFF_PAIRS_THEOREM, BUDGETED_CHERNOFF_CLAIM)

@@ -67,6 +67,18 @@ def gap_cases(deep: bool, family_type: type[PairedFamily] = PairedFamily) -> Ite
             yield case(Fraction(enclose(miss).upper), "<=", Fraction(1, COIN_PARTS), **inputs)
 
 
+_ours = partial(written_claim, PAGE)
+
+
+PAIRED_GAP = _ours(
+    "paired-gap",
+    "Lemma 1",
+    "Every member of the paired family has the gap that the lemma gives.",
+    gap_cases,
+    f"literal enumeration, to within {1 / COIN_PARTS:g}",
+)
+
+
 def _certified(
     method: type[BayesBound], family: PairedFamily, goal: Goal
 ) -> tuple[Strengths, dict[str, object]] | None:
@@ -93,6 +105,44 @@ def paired_cases(method: type[BayesBound], deep: bool) -> Iterator[Case]:
             yield case(exact, ">=", error, **inputs)
 
 
+_ON_PAIRED = "On the paired family, every estimator errs at least"
+
+
+PAIRED_GAUSSIAN = _ours(
+    "paired-gaussian",
+    "Theorem 2",
+    f"{_ON_PAIRED} as often as one that picks the largest of independent normal variables, less the chance "
+    "that the coins carry more information than those.",
+    partial(paired_cases, Gaussian),
+    _BAYES,
+    "Girsanov's theorem",
+    "Tropp's master tail bound",
+    rests_on=("paired-gap",),
+)
+
+
+PAIRED_FANO = _ours(
+    "paired-fano",
+    "Theorem 4",
+    rf"{_ON_PAIRED} with probability $\varepsilon$ if the sample's divergence is below "
+    r"$d(1 - \varepsilon \| \gamma)$, where a blind guess succeeds with probability $\gamma$.",
+    partial(paired_cases, Fano),
+    _BAYES,
+    rests_on=("paired-gap",),
+)
+
+
+PAIRED_TWO_POINT = _ours(
+    "paired-two-point",
+    "Theorem 5",
+    r"With two candidates, every estimator errs with probability at least $\frac{1}{2} H e^{-\sqrt{V}/2}$, where "
+    "$H$ is the Bhattacharyya affinity and $V$ a second moment of the log-likelihood ratio.",
+    partial(paired_cases, TwoPoint),
+    _BAYES,
+    rests_on=("paired-gap",),
+)
+
+
 def hidden_cases(deep: bool, method: type[BayesBound] = Hidden) -> Iterator[Case]:
     """Of four items, one leads and one more hides among the other three; and the mirror image."""
     for rounds, leaders, error in product(range(1, 3 + deep), (1, 3), (Fraction(1, 10), Fraction(1, 1000))):
@@ -110,6 +160,17 @@ def hidden_cases(deep: bool, method: type[BayesBound] = Hidden) -> Iterator[Case
             yield case(bayes_error(models, tops, 1, rounds, 1), ">=", error, **inputs)
 
 
+PAIRED_HIDDEN = _ours(
+    "paired-hidden",
+    "Theorem 3",
+    r"With a tolerance $h$, hiding $h$ items in a crowd of $v$ leaves at least the share "
+    r"$\binom{v-h-1}{h} / \binom{v}{h}$ of the chance that a list with $h$ spare places misses a leading item.",
+    hidden_cases,
+    _BAYES,
+    rests_on=("paired-gaussian",),
+)
+
+
 def unseen_cases(deep: bool, converse: type[Unseen] = Unseen) -> Iterator[Case]:
     for (study, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
         setting = study.with_changes(r=min(study.r, 2))
@@ -124,67 +185,26 @@ def unseen_cases(deep: bool, converse: type[Unseen] = Unseen) -> Iterator[Case]:
             yield case(bayes_error(models, tops, setting.p, setting.r, tolerance), ">=", error, **inputs)
 
 
-_ours = partial(written_claim, PAGE)
-_ON_PAIRED = "On the paired family, every estimator errs at least"
+SORTED_UNSEEN = _ours(
+    "sorted-unseen",
+    "Theorem 6",
+    "On the sorted family, every estimator errs at least as often as a blind guess does when no sorted ranking "
+    "shows a candidate.",
+    unseen_cases,
+    _BAYES,
+)
 _ON_COINS = (
     "On the coin family, every estimator errs at least as often as one that picks the largest of independent "
     "binomial counts,"
 )
 
 CLAIMS = (
-    _ours(
-        "paired-gap",
-        "Lemma 1",
-        "Every member of the paired family has the gap that the lemma gives.",
-        gap_cases,
-        f"literal enumeration, to within {1 / COIN_PARTS:g}",
-    ),
-    _ours(
-        "paired-gaussian",
-        "Theorem 2",
-        f"{_ON_PAIRED} as often as one that picks the largest of independent normal variables, less the chance "
-        "that the coins carry more information than those.",
-        partial(paired_cases, Gaussian),
-        _BAYES,
-        "Girsanov's theorem",
-        "Tropp's master tail bound",
-        rests_on=("paired-gap",),
-    ),
-    _ours(
-        "paired-hidden",
-        "Theorem 3",
-        r"With a tolerance $h$, hiding $h$ items in a crowd of $v$ leaves at least the share "
-        r"$\binom{v-h-1}{h} / \binom{v}{h}$ of the chance that a list with $h$ spare places misses a leading item.",
-        hidden_cases,
-        _BAYES,
-        rests_on=("paired-gaussian",),
-    ),
-    _ours(
-        "paired-fano",
-        "Theorem 4",
-        rf"{_ON_PAIRED} with probability $\varepsilon$ if the sample's divergence is below "
-        r"$d(1 - \varepsilon \| \gamma)$, where a blind guess succeeds with probability $\gamma$.",
-        partial(paired_cases, Fano),
-        _BAYES,
-        rests_on=("paired-gap",),
-    ),
-    _ours(
-        "paired-two-point",
-        "Theorem 5",
-        r"With two candidates, every estimator errs with probability at least $\frac{1}{2} H e^{-\sqrt{V}/2}$, where "
-        "$H$ is the Bhattacharyya affinity and $V$ a second moment of the log-likelihood ratio.",
-        partial(paired_cases, TwoPoint),
-        _BAYES,
-        rests_on=("paired-gap",),
-    ),
-    _ours(
-        "sorted-unseen",
-        "Theorem 6",
-        "On the sorted family, every estimator errs at least as often as a blind guess does when no sorted ranking "
-        "shows a candidate.",
-        unseen_cases,
-        _BAYES,
-    ),
+    PAIRED_GAP,
+    PAIRED_GAUSSIAN,
+    PAIRED_HIDDEN,
+    PAIRED_FANO,
+    PAIRED_TWO_POINT,
+    SORTED_UNSEEN,
     _ours(
         "coin-gap",
         "Lemma 7",

@@ -33,6 +33,23 @@ def limit_cases(deep: bool, limit: Formula = ALPHA_LIMIT) -> Iterator[Case]:
                 yield case(distance, "<=", _NEAR, log10_n=_DIGITS, m=m, beta=beta, kappa=kappa, bound=side)
 
 
+SHARP_THRESHOLD = written_claim(
+    PAGE,
+    "sharp-threshold",
+    "Theorem",
+    r"The least worst-case error tends to 0 for $\alpha > \alpha^* = (1-\beta_m)(1+\sqrt{\kappa})/\sqrt{2}$, "
+    r"which the centred count achieves, and to 1 for $\alpha < \alpha^*$.",
+    limit_cases,
+    f"both certified bounds within {float(_NEAR):.0%} at n = 1e{_DIGITS}",
+    rests_on=("budgeted-split", "paired-gaussian"),
+    hypotheses=(
+        r"$n \to \infty$ and $rp\rho/\log n \to \infty$",
+        r"$k = n^{\kappa + o(1)}$ with $0 \le \kappa < 1$, and $m = n^{o(1)}$",
+        r"the mean of $\beta$ is at most $(1+\beta_m)/2$, and $\beta_m$ has a limit below 1",
+    ),
+)
+
+
 def _ratio(setting: Setting) -> Enclosure:
     upper, lower = alpha_upper(setting, REFERENCE_ERROR).value, alpha_lower(setting, REFERENCE_ERROR).value
     assert upper is not None  # Both bounds apply in every reference cell.
@@ -45,22 +62,18 @@ def ratio_cases(most: Fraction) -> Iterator[Case]:
         yield case(_ratio(setting), "<=", most, **{key: setting.inputs[key] for key in "nmkpr"})
 
 
+SHARP_RATIO = Claim(
+    id="sharp-ratio",
+    origin=Origin.OURS,
+    source="docs/theorems.md",
+    statement=r"On each of the 12 reference cells, our upper bound on $\alpha$ is at most twice our lower bound.",
+    rests_on=("chernoff-pairs", "budgeted-pairs", "paired-gaussian"),
+    check=on_cases(lambda _: ratio_cases(Fraction(2)), "certified bounds"),
+)
+
+
 CLAIMS = (
-    written_claim(
-        PAGE,
-        "sharp-threshold",
-        "Theorem",
-        r"The least worst-case error tends to 0 for $\alpha > \alpha^* = (1-\beta_m)(1+\sqrt{\kappa})/\sqrt{2}$, "
-        r"which the centred count achieves, and to 1 for $\alpha < \alpha^*$.",
-        limit_cases,
-        f"both certified bounds within {float(_NEAR):.0%} at n = 1e{_DIGITS}",
-        rests_on=("budgeted-split", "paired-gaussian"),
-        hypotheses=(
-            r"$n \to \infty$ and $rp\rho/\log n \to \infty$",
-            r"$k = n^{\kappa + o(1)}$ with $0 \le \kappa < 1$, and $m = n^{o(1)}$",
-            r"the mean of $\beta$ is at most $(1+\beta_m)/2$, and $\beta_m$ has a limit below 1",
-        ),
-    ),
+    SHARP_THRESHOLD,
     Claim(
         id="threshold-conjecture",
         origin=Origin.OURS,
@@ -70,12 +83,5 @@ CLAIMS = (
         expected=Verdict.NOT_CHECKABLE,
         check=not_checkable("It is open, and no finite case can decide a limit."),
     ),
-    Claim(
-        id="sharp-ratio",
-        origin=Origin.OURS,
-        source="docs/theorems.md",
-        statement=r"On each of the 12 reference cells, our upper bound on $\alpha$ is at most twice our lower bound.",
-        rests_on=("chernoff-pairs", "budgeted-pairs", "paired-gaussian"),
-        check=on_cases(lambda _: ratio_cases(Fraction(2)), "certified bounds"),
-    ),
+    SHARP_RATIO,
 )

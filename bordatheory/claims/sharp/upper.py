@@ -80,10 +80,33 @@ def _third_moment_cases(deep: bool) -> Iterator[Case]:
             yield case(third, "<=", square, low=low, high=high, chance=chance)
 
 
+_ours = partial(written_claim, PAGE)
+
+
+THIRD_MOMENT = _ours(
+    "third-moment",
+    "Theorem 1",
+    r"If $|Y| \le 1$, then $\mathbb{E}|Y - \mathbb{E}Y|^3 \le \mathbb{E}Y^2$.",
+    _third_moment_cases,
+    "exact two-point laws",
+    rests_on=("third-moment-pointwise",),
+)
+
+
 def _pointwise_grid(deep: bool) -> Iterator[dict[str, Fraction]]:
     steps = 24 if deep else 6
     grid = [Fraction(step, steps) for step in range(-steps, steps + 1)]
     return ({"y": y, "mu": mean} for y, mean in product(grid, repeat=2))
+
+
+THIRD_MOMENT_POINTWISE = Claim(
+    id="third-moment-pointwise",
+    origin=Origin.OURS,
+    source=f"{PAGE}, Theorem 1",
+    statement=_POINTWISE,
+    check=on_grid(_POINTWISE, _pointwise_grid),
+    proof=Solver(),
+)
 
 
 def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Case]:
@@ -102,6 +125,18 @@ def tail_cases(deep: bool, bound: Callable[..., arb] = log_tail) -> Iterator[Cas
 
             exact = Fraction(ways, up.denominator**size)
             yield case(exact, "<=", certify(value), terms=size, chance=up, least=least)
+
+
+TAIL_BOUND = _ours(
+    "tail-bound",
+    "Theorem 1",
+    r"Where Chernoff's bound on a sum of small independent terms is $e^{-z^2/2}$, the tail is at most the "
+    r"normal tail $Q(z)$, up to two explicit corrections.",
+    tail_cases,
+    "exact binomial tails",
+    "the Berry-Esseen inequality with Shevtsova's constant 0.56",
+    rests_on=("third-moment",),
+)
 
 
 def _centres(setting: Setting, tolerance: int) -> list[Fraction]:
@@ -124,6 +159,16 @@ def budget_cases(deep: bool, share: Fraction = Fraction(1)) -> Iterator[Case]:
                 yield case(spent, "<=", allowed, **instance.inputs, centre=centre, items=items)
 
 
+VARIANCE_BUDGET = _ours(
+    "variance-budget",
+    "Lemma 5",
+    r"The mean squared scores of any $j$ items add up to at most $f_1 + \dots + f_j$, since a ranking hands out "
+    "each place once.",
+    budget_cases,
+    "literal enumeration",
+)
+
+
 def _largest_gap_cases(deep: bool) -> Iterator[Case]:
     for instance in small_instances(deep):
         setting = instance.setting
@@ -136,6 +181,16 @@ def _largest_gap_cases(deep: bool) -> Iterator[Case]:
             )
             yield case(leader, ">=", low, **instance.inputs, tolerance=tolerance)
             yield case(trailer, "<=", high, **instance.inputs, tolerance=tolerance)
+
+
+LARGEST_GAP = _ours(
+    "largest-gap",
+    "Lemma 9",
+    "Any $j$ items have the highest mean score when they always come first, and the lowest when they always come "
+    "last. That limits the gap, and the scores at the boundary.",
+    _largest_gap_cases,
+    "literal enumeration",
+)
 
 
 def _cap_cases(deep: bool) -> Iterator[Case]:
@@ -152,6 +207,17 @@ def _cap_cases(deep: bool) -> Iterator[Case]:
                 square = sum(s * s * chance for s, chance in zip(problem.scores, row, strict=True))
                 allowed = problem.variance_cap * distance / instance.gap(0)
                 yield case(square, "<=", allowed, **instance.inputs, centre=centre, item=item)
+
+
+VARIANCE_CAP = _ours(
+    "variance-cap",
+    "Lemma 10",
+    r"A leader's or trailer's mean squared score is at most $\bar v$ times its distance from the other "
+    "side, counted in gaps.",
+    _cap_cases,
+    "literal enumeration",
+    rests_on=("largest-gap",),
+)
 
 
 @cache
@@ -190,9 +256,6 @@ def error_cases(method: ErrorBound, deep: bool) -> Iterator[Case]:
             yield case(error, "<=", bound, **instance.inputs, **study)
 
 
-_ours = partial(written_claim, PAGE)
-
-
 def _bound(method: ErrorBound, number: int, how: str, *given: str, rests_on: tuple[str, ...] = ()) -> Claim:
     return _ours(
         method.name,
@@ -205,75 +268,44 @@ def _bound(method: ErrorBound, number: int, how: str, *given: str, rests_on: tup
     )
 
 
+BERNSTEIN_PAIRS_CLAIM = _bound(
+    BERNSTEIN_PAIRS, 3, "Bernstein's exponent for each pair of items", rests_on=("variance-cap",)
+)
+
+
+CHERNOFF_PAIRS_CLAIM = _bound(
+    CHERNOFF_PAIRS,
+    4,
+    "the worst-case Chernoff exponent for each pair of items",
+    rests_on=("largest-gap", "variance-cap"),
+)
+
+
+BUDGETED_SPLIT_CLAIM = _bound(
+    BUDGETED_SPLIT,
+    6,
+    "a threshold between the two sides and the variance budget",
+    rests_on=("variance-budget", "variance-cap"),
+)
+
+
+BUDGETED_PAIRS_CLAIM = _bound(
+    BUDGETED_PAIRS,
+    7,
+    "pairs of items and the variance budget",
+    rests_on=("variance-budget", "variance-cap"),
+)
+
+
 CLAIMS = (
-    Claim(
-        id="third-moment-pointwise",
-        origin=Origin.OURS,
-        source=f"{PAGE}, Theorem 1",
-        statement=_POINTWISE,
-        check=on_grid(_POINTWISE, _pointwise_grid),
-        proof=Solver(),
-    ),
-    _ours(
-        "third-moment",
-        "Theorem 1",
-        r"If $|Y| \le 1$, then $\mathbb{E}|Y - \mathbb{E}Y|^3 \le \mathbb{E}Y^2$.",
-        _third_moment_cases,
-        "exact two-point laws",
-        rests_on=("third-moment-pointwise",),
-    ),
-    _ours(
-        "tail-bound",
-        "Theorem 1",
-        r"Where Chernoff's bound on a sum of small independent terms is $e^{-z^2/2}$, the tail is at most the "
-        r"normal tail $Q(z)$, up to two explicit corrections.",
-        tail_cases,
-        "exact binomial tails",
-        "the Berry-Esseen inequality with Shevtsova's constant 0.56",
-        rests_on=("third-moment",),
-    ),
-    _bound(BERNSTEIN_PAIRS, 3, "Bernstein's exponent for each pair of items", rests_on=("variance-cap",)),
-    _bound(
-        CHERNOFF_PAIRS,
-        4,
-        "the worst-case Chernoff exponent for each pair of items",
-        rests_on=("largest-gap", "variance-cap"),
-    ),
-    _ours(
-        "variance-budget",
-        "Lemma 5",
-        r"The mean squared scores of any $j$ items add up to at most $f_1 + \dots + f_j$, since a ranking hands out "
-        "each place once.",
-        budget_cases,
-        "literal enumeration",
-    ),
-    _bound(
-        BUDGETED_SPLIT,
-        6,
-        "a threshold between the two sides and the variance budget",
-        rests_on=("variance-budget", "variance-cap"),
-    ),
-    _bound(
-        BUDGETED_PAIRS,
-        7,
-        "pairs of items and the variance budget",
-        rests_on=("variance-budget", "variance-cap"),
-    ),
-    _ours(
-        "largest-gap",
-        "Lemma 9",
-        "Any $j$ items have the highest mean score when they always come first, and the lowest when they always come "
-        "last. That limits the gap, and the scores at the boundary.",
-        _largest_gap_cases,
-        "literal enumeration",
-    ),
-    _ours(
-        "variance-cap",
-        "Lemma 10",
-        r"A leader's or trailer's mean squared score is at most $\bar v$ times its distance from the other "
-        "side, counted in gaps.",
-        _cap_cases,
-        "literal enumeration",
-        rests_on=("largest-gap",),
-    ),
+    THIRD_MOMENT_POINTWISE,
+    THIRD_MOMENT,
+    TAIL_BOUND,
+    BERNSTEIN_PAIRS_CLAIM,
+    CHERNOFF_PAIRS_CLAIM,
+    VARIANCE_BUDGET,
+    BUDGETED_SPLIT_CLAIM,
+    BUDGETED_PAIRS_CLAIM,
+    LARGEST_GAP,
+    VARIANCE_CAP,
 )
