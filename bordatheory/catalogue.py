@@ -34,6 +34,12 @@ def formula(name: str) -> Formula:
     Args:
         name: As `formulas` lists it; `theorem-1` and `theorem_1` are the same.
 
+    Returns:
+        The Formula.
+
+    Raises:
+        InputError: There is no formula of that name.
+
     >>> import bordatheory as bt
     >>> bt.formula("rho")(n=10, m=4)
     Fraction(84, 1)
@@ -80,6 +86,12 @@ def formulas(
         at, order: The point of either, and the order of a series' rest.
         solve, equals: The parameter to find, and what the formula is to equal. Each root is a row.
         values: Parameters to set, each to a number or an expression; `beta` to a rule.
+
+    Returns:
+        A row for each formula.
+
+    Raises:
+        InputError: A name or a value is wrong, or no closed form could be confirmed.
 
     >>> import bordatheory as bt
     >>> bt.formulas("alpha_bar", m=3, beta="linear", limit="n")[0].expression

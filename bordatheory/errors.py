@@ -15,6 +15,7 @@ class DraftedError(InputError):
     """A refusal that offers options, which the command line adds to the refused command."""
 
     def with_command(self, command: list[str]) -> str:
+        """The message, with the draft added to the command that was refused."""
         raise NotImplementedError
 
 

@@ -20,7 +20,7 @@ from bordatheory.errors import InputError, UndefinedError
 from bordatheory.exact import literal, symmetric
 from bordatheory.exact.error_probability import read_top
 from bordatheory.exact.plackett_luce import plackett_luce_scores
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import (
     HardInstance,
     PlackettLuce,
@@ -48,6 +48,8 @@ _INSTANT_RANKINGS = 1000
 
 
 class Engine(StrEnum):
+    """How a hard instance is computed: by visiting every ranking, or by counting those that look alike."""
+
     LITERAL = "literal"
     SYMMETRIC = "symmetric"
 
@@ -59,6 +61,8 @@ def _choose_engine(engine: str, n: int, m: int) -> Engine:
 
 
 class HardRow(SettingRow):
+    """The scores, the divergence and Fano's bound of one hard instance."""
+
     delta: Fraction
     engine: Engine
     score_top: Fraction
@@ -172,6 +176,12 @@ def hard_instance(
         beta: A scoring rule by name, or the points of each place.
         engine: `literal` visits every ranking, `symmetric` counts them by kind, and `auto` chooses.
 
+    Returns:
+        A row for each combination of the values.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
+
     >>> import bordatheory as bt
     >>> bt.hard_instance(n=6, m=3, k=2, delta="1/3")[0].gap
     Fraction(1, 10)
@@ -193,13 +203,15 @@ def hard_instance(
         notes.append("A Fano bound at or below 0 is vacuous.")
     layout = Layout(
         columns=["score_top", "score_rest", "gap", "kl", "kl_bound", "fano", "fano_exact", "unmet"],
-        inputs=[*SETTING_KEYS, *["delta"] * (delta is not None)],
+        inputs=[*SETTING_KEYS, *(["delta"] if delta is not None else [])],
         footnotes=["unmet"],
     )
     return Table(rows, "The hard instance of eq 59", layout, notes=notes)
 
 
 class FamilyRow(Row):
+    """The scores, the divergence and Fano's bound of a user's family."""
+
     scores: list[Fraction]
     """Each item's, under the first model."""
     gap: Fraction
@@ -236,6 +248,12 @@ def family_instance(
         p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
         beta: A scoring rule by name, or the points of each place.
 
+    Returns:
+        A table of one row.
+
+    Raises:
+        InputError: The models and top sets do not fit together, or are too large to enumerate.
+
     >>> import bordatheory as bt
     >>> family = [bt.TiltedInstance(3, 2, {a}, bt.symbols.theta) for a in (1, 2, 3)]
     >>> bt.family_instance(family, [{1}, {2}, {3}])[0].gap
@@ -269,6 +287,8 @@ def family_instance(
 
 
 class TiltedRow(SettingRow):
+    """The scores, the divergence and Fano's bound of one tilted instance."""
+
     theta: Fraction
     score_top: Fraction
     score_rest: Fraction
@@ -305,6 +325,12 @@ def tilted_instance(
         p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
         beta: A scoring rule by name, or the points of each place.
 
+    Returns:
+        A row for each combination of the values.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
+
     >>> import bordatheory as bt
     >>> bt.tilted_instance(n=3, m=2, k=1)[0].gap
     3*theta/8
@@ -318,7 +344,7 @@ def tilted_instance(
     )
     layout = Layout(
         ["score_top", "score_rest", "gap", "kl", "fano_exact"],
-        [*SETTING_KEYS, *["theta"] * (theta is not None)],
+        [*SETTING_KEYS, *(["theta"] if theta is not None else [])],
     )
     return Table(rows, "Our tilted instance", layout, notes=notes)
 
@@ -340,6 +366,8 @@ def _read_weights(weights: Numbers) -> Numbers:
 
 
 class ScoreRow(Row):
+    """One item's weight and associated score."""
+
     item: int
     weight: Fraction
     score: Fraction | Enclosure
@@ -355,6 +383,12 @@ def plackett_luce_instance(
         m: The items in one ranking.
         beta: A scoring rule by name, or the points of each place.
         engine: `literal` visits every ranking, `symmetric` counts them by kind, and `auto` chooses.
+
+    Returns:
+        A row for each item.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
 
     >>> import bordatheory as bt
     >>> bt.plackett_luce_instance([3, 2, 1], m=2)[0].score

@@ -18,6 +18,8 @@ def _amount(value: int) -> str:
 
 
 class Limit(Enum):
+    """Where a limit applies, what it counts, and the most that is allowed."""
+
     CHARACTERS = "A number", "the characters of a number", 1000
     EXPONENT = "A number", "the size of a number's exponent", 1000
     DIGITS = "A number", "the digits that are shown", 5000
@@ -96,6 +98,7 @@ class Limit(Enum):
 
     @property
     def text(self) -> str:
+        """The most that is allowed, for a message."""
         return _amount(self.most)
 
     def check(self, amount: float | Fraction, advice: str = "") -> None:
@@ -103,5 +106,5 @@ class Limit(Enum):
         if amount > self.most:
             raise LimitError(
                 f"the limit on {self.what} is {self.text}, and this reaches {_amount(math.ceil(amount))}"
-                + f"; {advice}" * bool(advice)
+                + (f"; {advice}" if advice else "")
             )

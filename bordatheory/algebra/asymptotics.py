@@ -48,6 +48,7 @@ class Asymptote(NamedTuple):
     scale: sympy.Expr = S.One
 
     def written(self, approach: Approach) -> sympy.Expr:
+        """As one sympy expression, with its rest as an O term."""
         if self.rest == 0:
             return self.terms if self.scale == 1 else sympy.powsimp(self.scale * self.terms)
         # Built unevaluated, since sympy orders powers with symbolic exponents by guessing.
@@ -57,6 +58,7 @@ class Asymptote(NamedTuple):
 
     @classmethod
     def read(cls, written: sympy.Expr) -> "Asymptote":
+        """The asymptote that `written` gave this expression for."""
         if not written.has(sympy.Order):
             return cls(written)
         (total,), scale = sympy.sift(Mul.make_args(written), lambda f: f.has(sympy.Order), binary=True)
@@ -99,6 +101,7 @@ class Asymptotics:
         return (all if isinstance(whole, sympy.And) else any)(map(self.holds, whole.args or [whole]))
 
     def limit(self, expression: sympy.Expr) -> sympy.Expr:
+        """The expression's limit. Raises WobbleError if it keeps oscillating."""
         settled = self._settled(expression)
         try:
             end, _ = self._expander.limit(self._expanded(settled))
@@ -111,6 +114,7 @@ class Asymptotics:
         return end
 
     def series(self, expression: sympy.Expr, order: int) -> Asymptote:
+        """The expression's series up to a rest of this order."""
         settled = self._settled(expression)
         try:
             return self._truncated(self._expanded(settled), order)

@@ -15,6 +15,8 @@ _CHOICES = (sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Piecewise)
 
 
 class Branch(NamedTuple):
+    """A value, and the condition under which it applies."""
+
     value: sympy.Basic
     when: sympy.Basic
 
@@ -109,12 +111,14 @@ def _agrees(general: sympy.Expr, special: sympy.Expr, facts: Facts) -> bool:
 
 
 def joined(found: Sequence[Branch]) -> sympy.Expr:
+    """The one value, or a Piecewise of several."""
     if len(found) == 1:
         return found[0].value
     return sympy.Piecewise(*map(tuple, found), evaluate=False)
 
 
 def closed_form(expression: sympy.Expr, facts: Facts) -> sympy.Expr:
+    """The expression with each choice settled by the facts, or else split into branches."""
     return joined(branches(expression, facts))
 
 

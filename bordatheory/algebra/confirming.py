@@ -64,6 +64,7 @@ def have_one_value(
 
 
 def disagreement(what: str, sample: Sample, form: sympy.Basic) -> UnconfirmedError:
+    """The error for a closed form that its values contradict at this sample."""
     names = sorted({symbol.name for symbol in form.atoms(sympy.Symbol)} & sample.keys() - {"beta"})
     values = ", ".join(f"{name} = {_short(sample[name])}" for name in names)
     where = f" at {values}" if values else ""

@@ -22,6 +22,8 @@ _MOST_LARGE_TERMS = 6
 
 
 class Summand(NamedTuple):
+    """One term of an expansion."""
+
     coefficient: sympy.Expr
     """It may be 0."""
     monomial: "Monomial"
@@ -50,6 +52,7 @@ class Expansion:
             yield self._found[index]
 
     def times(self, coefficient: sympy.Expr, monomial: "Monomial | None" = None) -> "Expansion":
+        """The expansion multiplied by one term."""
         return Expansion(Summand(coefficient * c, own * monomial if monomial else own) for c, own in self)
 
 
@@ -86,10 +89,12 @@ class Monomial:
 
     @property
     def has_exponentials(self) -> bool:
+        """Whether it holds more than powers of X and of its logarithms."""
         return not all(isinstance(base, int) for base, _ in self.powers)
 
     @property
     def has_parameters(self) -> bool:
+        """Whether its size depends on a parameter."""
         return any(
             isinstance(base, Exponent)
             or not exponent.is_number
@@ -120,6 +125,7 @@ X = Monomial(((0, S.One),))
 
 
 def single(coefficient: sympy.Expr, monomial: Monomial = ONE) -> Expansion:
+    """The expansion with just this term."""
     return Expansion([Summand(coefficient, monomial)] if coefficient != 0 else [])
 
 
@@ -163,6 +169,7 @@ class Expander:
         return self.sum([log(base).times(exponent) for base, exponent in monomial.powers])
 
     def sum(self, parts: Sequence[Expansion]) -> Expansion:
+        """The sum of the expansions."""
         return parts[0] if len(parts) == 1 else Expansion(self._merged(parts, ()))
 
     def _merged(self, parts: Iterable[Expansion], later: Iterable[Expansion]) -> Iterator[Summand]:
@@ -213,6 +220,7 @@ class Expander:
         return largest
 
     def product(self, a: Expansion, b: Expansion) -> Expansion:
+        """The product of two expansions."""
         return Expansion(self._merged((), (b.times(*term) for term in a)))
 
     def composed(self, coefficients: Iterable[sympy.Expr], small: Expansion) -> Expansion:
@@ -268,6 +276,7 @@ class Expander:
         return ratio.times(coefficient**exponent, ONE * monomial**exponent)
 
     def log(self, value: Expansion) -> Expansion:
+        """The logarithm's expansion. Raises UndefinedError unless the value is positive in the end."""
         found = self.leading(value)
         if found is None or self.decisions.sign(found[0].coefficient) < 0:
             raise UndefinedError(

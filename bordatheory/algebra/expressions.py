@@ -74,6 +74,7 @@ def _check_size(function: str, arguments: list[sympy.Expr]) -> None:
 
 @one_thread_at_a_time
 def to_sympy(term: Term, names: Names) -> sympy.Expr:
+    """The term as a sympy expression. Raises UndefinedError if it has no real value."""
     if isinstance(term, Fraction):
         return sympy.Rational(term)
     if isinstance(term, str):
@@ -105,6 +106,7 @@ def as_typed(term: Term) -> sympy.Expr:
 
 @one_thread_at_a_time
 def condition_to_sympy(condition: Condition, names: Names) -> sympy.Basic:
+    """The condition as sympy's relations and connectives."""
     if isinstance(condition, Comparison):
         return sympy.Rel(
             to_sympy(condition.left, names), to_sympy(condition.right, names), condition.relation

@@ -98,6 +98,7 @@ class Facts:
     conditions: tuple[sympy.Basic, ...] = ()
 
     def plus(self, conditions: Iterable[sympy.Basic]) -> "Facts":
+        """These facts together with further conditions."""
         parts = (part for condition in conditions for part in operands(condition))
         return Facts(tuple(dict.fromkeys([*self.conditions, *(c for c in parts if c is not sympy.true)])))
 
@@ -114,6 +115,7 @@ class Facts:
         return Facts(tuple(c for c in self.conditions if _symbols_in(c) & linked or not _symbols_in(c)))
 
     def implies(self, condition: sympy.Basic) -> bool:
+        """Whether the condition can be shown to follow. False says only that no proof was found."""
         return condition is sympy.true or condition in self.conditions or not self.allows(Not(condition))
 
     def sign(self, value: sympy.Expr) -> int:
@@ -146,6 +148,7 @@ class Facts:
 
 
 def sign_facts(values: dict[sympy.Basic, sympy.Expr]) -> Iterator[sympy.Basic]:
+    """What each symbol's own sign says of the value put in its place."""
     for name, value in values.items():
         if name.is_positive:
             yield value >= 1 if name.is_integer else value > 0

@@ -92,10 +92,12 @@ class _ConditionPrinter(_TextPrinter):
 
 
 def sympy_text(expression: sympy.Basic) -> str:
+    """The expression as text that can be typed back in."""
     return str(_TextPrinter().doprint(expression))
 
 
 def condition_text(condition: sympy.Basic) -> str:
+    """The condition as text for a reader."""
     return str(_ConditionPrinter().doprint(condition))
 
 
@@ -136,8 +138,8 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
         if not roots and not last:
             return str(super()._print_Mul(product))
         rest = sympy.Mul(*(factor for factor in product.args if factor not in roots + last))
-        parts = [self.parenthesize(rest, PRECEDENCE["Mul"], strict=True)] * (rest != 1)
-        parts += [rf"\sqrt{{{self._print(radicand)}}}"] * bool(roots)
+        parts = [self.parenthesize(rest, PRECEDENCE["Mul"], strict=True)] if rest != 1 else []
+        parts += [rf"\sqrt{{{self._print(radicand)}}}"] if roots else []
         return " ".join([*parts, *map(self._print, last)])
 
     def _print_binomial(self, expression: sympy.binomial, exp: str | None = None) -> str:

@@ -17,8 +17,14 @@ from bordatheory.algebra.domain import domain
 _Z3_STEPS = 20_000_000
 _FEW_STEPS = 100_000
 
+# In SMT-LIB, by their names in sympy. z3 reads that text much faster than Python can build its terms.
+_RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_SIGN_ASSUMPTIONS = {"is_positive": ">", "is_nonnegative": ">=", "is_negative": "<", "is_nonpositive": "<="}
+
 
 class Effort(NamedTuple):
+    """The most steps that z3 may take, and the highest degree that it is given."""
+
     steps: int
     """A step takes longer as the numbers grow, so work on a user's text needs a limit on its time as well."""
     degree: int = 4
@@ -33,8 +39,6 @@ def _extreme(relation: str) -> Callable[..., str]:
     return lambda *terms: reduce(lambda a, b: f"(let ((a {a}) (b {b})) (ite ({relation} a b) a b))", terms)
 
 
-# In SMT-LIB, by their names in sympy. z3 reads that text much faster than Python can build its terms.
-_RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _COMBINATIONS: dict[str, Callable[..., str]] = {
     "Abs": lambda x: f"(let ((a {x})) (ite (>= a 0.0) a (- a)))",
     "Add": _applied("+"),
@@ -51,7 +55,6 @@ _COMBINATIONS: dict[str, Callable[..., str]] = {
 COUNTS = (sympy.binomial, sympy.ff, sympy.factorial)
 # `domain` knows where each of these has a real value. Any other function ends the attempt.
 _UNKNOWNS = (sympy.Symbol, sympy.Indexed, sympy.Pow, sympy.log, sympy.exp, *COUNTS)
-_SIGN_ASSUMPTIONS = {"is_positive": ">", "is_nonnegative": ">=", "is_negative": "<", "is_nonpositive": "<="}
 _NOT_EXACT_REALS = (sympy.Float, sympy.I, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo)
 
 

@@ -139,6 +139,7 @@ def _scan(function: Callable[[Any], Any], symbol: sympy.Symbol) -> Iterator[tupl
 
 
 def has_values(function: Callable[[Any], Any], symbol: sympy.Symbol) -> bool:
+    """Whether the function has a value anywhere on the symbol's grid."""
     return any(_scan(function, symbol))
 
 

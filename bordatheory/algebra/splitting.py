@@ -55,6 +55,7 @@ class Decisions:
         return options.index(allowed[0])
 
     def holds(self, condition: sympy.Basic) -> bool:
+        """Whether the condition holds in this case. An open one splits the case."""
         if not condition.is_Relational:
             return not self._choice([condition, Not(condition)])
         if isinstance(condition, Eq | Ne):
@@ -69,6 +70,7 @@ class Decisions:
         return has_equation and self.facts.implies(Eq(value, 0))
 
     def is_zero(self, value: sympy.Expr) -> bool:
+        """Whether the value is 0 in this case. An open one splits the case."""
         if value.is_zero is not None:
             return bool(value.is_zero)
         if value in self.signs or value.has(Wobble):

@@ -46,6 +46,8 @@ Term = Fraction | str | Call
 
 @dataclass(frozen=True)
 class Comparison:
+    """Two terms and the relation between them."""
+
     left: Term
     relation: str
     right: Term
@@ -53,6 +55,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Logic:
+    """Conditions joined by a connective."""
+
     connective: str
     """`and`, `or` or `not`."""
     parts: tuple["Condition", ...]
@@ -62,6 +66,7 @@ Condition = Comparison | Logic
 
 
 def comparisons(condition: Condition) -> Iterator[Comparison]:
+    """Every comparison in the condition."""
     if isinstance(condition, Comparison):
         yield condition
     else:
@@ -70,6 +75,7 @@ def comparisons(condition: Condition) -> Iterator[Comparison]:
 
 
 def names_in(term: Term) -> set[str]:
+    """The names that the term uses."""
     if isinstance(term, Call):
         return {term.function} & {"beta"} | {name for part in term.arguments for name in names_in(part)}
     return {term} if isinstance(term, str) else set()
@@ -88,11 +94,13 @@ def _read(text: str, names: Collection[str]) -> tuple["_Reader", ast.expr]:
 
 
 def parse_term(text: str, names: Collection[str]) -> Term:
+    """The tree of a term. Raises InputError for unknown names or syntax."""
     reader, tree = _read(text, names)
     return reader.term(tree)
 
 
 def parse_condition(text: str, names: Collection[str]) -> Condition:
+    """The tree of a condition. Raises InputError for unknown names or syntax."""
     reader, tree = _read(text, names)
     return reader.condition(tree)
 

@@ -22,6 +22,7 @@ Powers = defaultdict[sympy.Expr, sympy.Expr]
 
 
 def length(expression: sympy.Basic) -> int:
+    """How long the expression is to read, in symbols."""
     return sum(
         1 + part.is_Function
         for part in sympy.preorder_traversal(expression)

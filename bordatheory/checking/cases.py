@@ -31,6 +31,12 @@ def case(actual: Quantity | Number, relation: str, printed: Quantity | Number, /
         printed: The right side.
         inputs: The values at which it is tried, to be shown with a counterexample.
 
+    Returns:
+        The case, for a claim to yield.
+
+    Raises:
+        InputError: The relation is unknown, or a side is no number.
+
     >>> import bordatheory as bt
     >>> bt.case(0, "<=", 0.5, n=3).as_text()
     'actual 0, stated as ≤ 0.5, at n = 3'
@@ -125,4 +131,5 @@ def on_cases(cases: Cases, method: str) -> Check:
 
 
 def not_checkable(reason: str) -> Check:
+    """The check of a claim that asserts nothing testable, with the reason."""
     return lambda _: Finding(verdict=Verdict.NOT_CHECKABLE, method="none", note=reason)

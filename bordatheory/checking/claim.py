@@ -33,6 +33,7 @@ class Verdict(StrEnum):
 
     @property
     def passed(self) -> bool:
+        """Whether the claim was proved, or held in every case."""
         return self in (Verdict.PROVED, Verdict.HOLDS)
 
     def __bool__(self) -> NoReturn:
@@ -40,6 +41,8 @@ class Verdict(StrEnum):
 
 
 class ProofKind(StrEnum):
+    """Who or what has checked a proof."""
+
     COQ = "coq"
     SOLVER = "solver"
     WRITTEN = "written"
@@ -54,6 +57,8 @@ class Severity(StrEnum):
 
 
 class Origin(StrEnum):
+    """Whose claim it is."""
+
     PAPER = "paper"
     SECOND_PAPER = "second paper"
     OURS = "ours"
@@ -72,6 +77,7 @@ class Case(Row):
     """What the statement gives, or its right side."""
 
     def as_text(self) -> str:
+        """Both sides and the inputs, for a message."""
         sides = f"actual {to_text(self.actual)}, stated as {_SIGNS[self.relation]} {to_text(self.printed)}"
         return f"{sides}, at {to_text(self.inputs)}" if self.inputs else sides
 
@@ -85,6 +91,8 @@ class SignedCase(Case):
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """What one run of a check found."""
+
     verdict: Verdict
     method: str
     cases: int = 0
@@ -103,10 +111,12 @@ class Proof(Protocol):
     """An argument for all parameters. It has no goal of its own: it must prove the claim's statement."""
 
     @property
-    def kind(self) -> ProofKind: ...
+    def kind(self) -> ProofKind:
+        """Who or what checks it."""
 
     @property
-    def method(self) -> str: ...
+    def method(self) -> str:
+        """How the ledger describes it."""
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -118,6 +128,8 @@ class Proof(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Correction:
+    """The mended form of a false statement, with a check of its own."""
+
     statement: str | Statement
     check: Check
     downstream: str

@@ -9,7 +9,8 @@ import sympy
 from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Check, Quantity
 from bordatheory.checking.statement import Statement, formulas_used
-from bordatheory.model.formula import Formula, Hypothesis, Point
+from bordatheory.model.formula import Formula, Hypothesis
+from bordatheory.model.point import Point
 from bordatheory.numerics.logsum import LogSum
 
 Evaluator = Callable[[Point], Quantity]

@@ -25,6 +25,8 @@ STANDINGS = (
 
 
 class ClaimRow(Row):
+    """A claim and what its check found. In an `if`, it is true only if the claim passed."""
+
     id: str
     origin: Origin
     source: str
@@ -60,11 +62,13 @@ class ClaimRow(Row):
 
     @property
     def as_recorded(self) -> bool:
+        """Whether the verdict is the expected one, and any correction passed."""
         corrected = self.correction_verdict is None or self.correction_verdict.passed
         return self.verdict == self.recorded and corrected
 
     @property
     def standing(self) -> str:
+        """The verdict in words, with the kind of proof."""
         return standing(self.verdict, self.proof)
 
 
@@ -88,7 +92,7 @@ def _attempt(claim: Claim, deep: bool, ledger: Mapping[str, Claim]) -> tuple[Fin
 def _as_sentence(statement: str | Statement) -> str:
     if isinstance(statement, str):
         return statement
-    return f"For {' and '.join(statement.hypotheses)}: " * bool(statement.hypotheses) + statement.text
+    return (f"For {' and '.join(statement.hypotheses)}: " if statement.hypotheses else "") + statement.text
 
 
 def run_claim(claim: Claim, deep: bool = False, ledger: Mapping[str, Claim] | None = None) -> ClaimRow:

@@ -19,6 +19,8 @@ from bordatheory.symbols import k, m, n
 
 @dataclass(frozen=True)
 class Solver:
+    """A proof by sympy and z3. `logarithms` are pairs of numbers whose logarithms it may compare."""
+
     logarithms: Sequence[tuple[Any, Any]] = ()
     """Pairs whose logarithms z3 may compare. It must still prove that the first is at most the second."""
 
@@ -27,6 +29,7 @@ class Solver:
     given: ClassVar[tuple[str, ...]] = ()
 
     def failure_reason(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
+        """Why the solver does not prove the claim, or None if it does."""
         statement = claim.statement
         if not isinstance(statement, Statement):
             return "A solver cannot prove a statement in words."

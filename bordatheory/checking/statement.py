@@ -72,6 +72,7 @@ class Statement:
 
     @property
     def formulas(self) -> list[Formula]:
+        """The named formulas that it uses."""
         implicit = [formula.symbol for formula in self.about.uses] if self.about else []
         return formulas_used([*self.goals, *self.assuming, *implicit])
 
@@ -119,6 +120,7 @@ class Statement:
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
+        """Each hypothesis as LaTeX."""
         return tuple(f"${self._printer().doprint(condition)}$" for condition in self.assuming)
 
     @property

@@ -27,6 +27,7 @@ class Verdicts(Table[Checked]):
 
 
 def tally(rows: Iterable[ClaimRow]) -> str:
+    """How many claims have each standing, in words."""
     counts = Counter(row.standing for row in rows)
     return ", ".join(f"{counts[standing]} {standing}" for standing in STANDINGS if counts[standing])
 

@@ -14,9 +14,8 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.written import Written
 from bordatheory.claims.simulated import SEED, rate_case, simulated, trials_for
-from bordatheory.confidence.bands import find_bands
 from bordatheory.confidence.betting import BETS, STEPS, WEIGHTS, wealth
-from bordatheory.confidence.duels import Duels
+from bordatheory.confidence.duels import Duels, find_bands
 from bordatheory.confidence.observations import observe
 from bordatheory.confidence.rows import RankRow
 from bordatheory.confidence.tally import tally
@@ -132,6 +131,7 @@ def _hard_studies() -> Iterator[tuple[str, Callable[[np.random.Generator], Study
 
 
 def coverage_cases(deep: bool, judge: Judge = _judge) -> Iterator[Case]:
+    """How often `rank` is wrong, against its stated error: exactly for two items, and then by simulation."""
     for tosses in (3, 10, 30, 100, 1000):
         yield case(_coin_error(tosses, judge), "<=", ERROR, n=2, rankings=tosses)
     horizon = 1000 if deep else 100
@@ -179,6 +179,7 @@ def _true_wealth(*series: Sequence[Fraction]) -> Fraction:
 
 
 def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
+    """The wealth that `rank` computes, against the exact product."""
     rng, threshold = random_stream(SEED), 2
     for rule, has_units in product(("linear", "dowdall", "plurality") * (4 if deep else 1), (False, True)):
         study = [ranking for m in (2, 3, 4) for ranking in _draw((9, 3, 2, 1), m, 8, rng)]

@@ -25,6 +25,7 @@ def _theorem_2_up_to(alpha_bar: Formula) -> Formula:
 
 
 def kl_exact_cases(deep: bool) -> Iterator[Case]:
+    """Our exact form of the divergence, against the definition."""
     return divergence_cases(deep, "==", log_evaluator(refinements.KL_EXACT.printed))
 
 

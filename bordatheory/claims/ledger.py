@@ -88,6 +88,12 @@ def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[Cla
         deep: Whether to try more and larger cases.
         jobs: The worker processes; -1 uses every core.
 
+    Returns:
+        A row for each claim. In an `if`, the table is true only where all have passed.
+
+    Raises:
+        InputError: An id is unknown.
+
     >>> import bordatheory as bt
     >>> bt.verify("eq-15")[0].verdict.value
     'refuted'
@@ -124,6 +130,9 @@ def claim(statement: str) -> Callable[[Callable[[], Iterable[Case]]], Claim]:
 
     Args:
         statement: The claim in words.
+
+    Returns:
+        A decorator. The Claim that it makes has the function's name as its id.
 
     >>> import bordatheory as bt
     >>> @bt.claim("No square passes the power of two.")

@@ -16,7 +16,7 @@ from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
 from bordatheory.claims.converse.weight_order import HEAVIER_SCORES_MORE
 from bordatheory.exact import literal, symmetric
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
 from bordatheory.model.scoring import Beta
 from bordatheory.model.setting import Setting
@@ -52,6 +52,8 @@ def lemma_1_cases(deep: bool) -> Iterator[Case]:
 
 
 def enumerating(cases: Cases, by_symmetry: bool) -> Check:
+    """The check that runs these cases, and says up to which n they enumerate."""
+
     def check(deep: bool) -> Finding:
         method = f"literal enumeration, n ≤ {DEEP_LITERAL_ITEMS if deep else LITERAL_ITEMS}"
         if deep and by_symmetry:
@@ -127,6 +129,7 @@ def divergence_cases(deep: bool, relation: str, printed: Evaluator) -> Iterator[
 
 
 def proposition_3_cases(deep: bool) -> Iterator[Case]:
+    """Proposition 3's bound, against the divergence from the definition."""
     return divergence_cases(deep, "<=", lambda point: point.rational(paper.KL_BOUND))
 
 

@@ -20,10 +20,12 @@ GISTS = {
 
 
 def main_results(ledger: Sequence[ClaimRow]) -> list[ClaimRow]:
+    """The rows of the paper's nine results, in the order of GISTS."""
     return [row for name in GISTS for row in ledger if row.id == name]
 
 
 def title(row: ClaimRow) -> str:
+    """The result's name, such as `Theorem 1`."""
     return row.id.replace("-", " ").capitalize()
 
 

@@ -27,6 +27,8 @@ from bordatheory.work.parallel import worker_count
 
 
 class ProofRow(Row):
+    """A statement that Coq has proved, and the claims that it establishes."""
+
     statement: str
     """Its name in Statements.v."""
     claims: list[str]
@@ -51,6 +53,12 @@ def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
         check: Whether to write nothing, and fail if either is stale.
         jobs: The worker processes; -1 uses every core.
 
+    Returns:
+        A row for each statement that Coq has proved.
+
+    Raises:
+        ProofError: A proof fails, or rests on more than it may.
+
     >>> import bordatheory as bt
     >>> "theorem_1" in [row.statement for row in bt.prove(check=True, jobs=-1)]  # doctest: +SKIP
     True
@@ -67,7 +75,7 @@ def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
         if check and not is_recorded(sources.COQ, printed):
             raise ProofError(f"{PRINTED} or {RECORD} is stale; run `bordatheory prove` to renew them")
         files = read_sources(sources.COQ) | {PRINTED: printed}
-        needed = ("Statements.v", "Results.v", *("Tie.v", "Instances.v") * bool(goals))
+        needed = ("Statements.v", "Results.v", *(("Tie.v", "Instances.v") if goals else ()))
         if missing := [name for name in needed if name not in files]:
             raise ProofError(f"{sources.COQ} lacks {', '.join(missing)}")
         examples = cross_check()

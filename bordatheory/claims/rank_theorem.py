@@ -85,6 +85,7 @@ def _coin_error(tosses: int, level: Fraction) -> Fraction:
 
 
 def rank_theorem_cases(deep: bool) -> Iterator[Case]:
+    """That our bets, shares and thresholds meet the theorem's premises; and exact errors for two items."""
     yield from _bet_cases()
     for items in range(2, 13 if deep else 9):
         yield from _share_cases(items)

@@ -15,8 +15,7 @@ from bordatheory.numerics.balls import ball
 from bordatheory.numerics.enclosure import certify, round_to_digits
 from bordatheory.numerics.randomness import binomials, random_stream
 from bordatheory.sequential import formulas
-from bordatheory.sequential.boundary import boundary
-from bordatheory.sequential.crossing import crossings
+from bordatheory.sequential.boundary import boundary, crossings
 from bordatheory.sequential.matrices import named, uniform
 from bordatheory.sequential.methods import DEFAULT_METHOD
 from bordatheory.sequential.pairs import Asking, Order, Sorter
@@ -234,6 +233,7 @@ CHAIN_ERROR = Claim(
 
 
 def reference_cases(logs: dict[Fraction, Fraction]) -> Iterator[Case]:
+    """Table 1's column of reference values against the formula, with these values of log(1/δ)."""
     for delta, instances in TABLE_1.items():
         for name in instances:
             reference = named(name).reference(delta)
@@ -257,6 +257,7 @@ TABLE_1_REFERENCE = Claim(
 
 
 def cheaper_cases(method: str, deep: bool) -> Iterator[Case]:
+    """The method's simulated comparisons, against the figure printed for the paper's own."""
     trials = trials_for(20, deep)
     cells = [Cell(named(name), delta, method, trials) for delta in TABLE_1 for name in TABLE_1[delta]]
     for row in measure(cells, SEED):

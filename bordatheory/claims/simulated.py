@@ -14,6 +14,7 @@ _DEEPER = 4
 
 
 def trials_for(count: int, deep: bool) -> int:
+    """So many trials, or more for a deep check."""
     return count * _DEEPER if deep else count
 
 
@@ -24,9 +25,11 @@ def outward(interval: tuple[float, float]) -> Enclosure:
 
 
 def rate_case(events: int, trials: int, relation: str, bound: Quantity, **inputs: Any) -> Case:
+    """The case that compares the whole interval of a simulated rate with a bound."""
     rate = outward(binomial_interval(events, trials, CONFIDENCE))
     return case(rate, relation, bound, **inputs, events=events, trials=trials, seed=SEED)
 
 
 def simulated(cases: Cases, intervals: str = "exact") -> Check:
+    """The check that runs cases from a simulation, and names its seed and confidence."""
     return on_cases(cases, f"simulation with {intervals} {float(CONFIDENCE):.1%} intervals (seed {SEED})")

@@ -11,7 +11,8 @@ from typing import Any
 from bordatheory.exact.literal import associated_scores, score_gap
 from bordatheory.exact.observations import points
 from bordatheory.exact.pair_terms import Term, one_round
-from bordatheory.model.formula import Formula, Point
+from bordatheory.model.formula import Formula
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import ProbabilityTable, Ranking
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import to_fmpq
@@ -26,10 +27,12 @@ _RATES = (Fraction(1), Fraction(1, 2), Fraction(1, 5))
 
 
 def subsets(n: int, m: int) -> list[Ranking]:
+    """Every m-subset of the items 1 to n."""
     return list(combinations(range(1, n + 1), m))
 
 
 def chances_of(weighted: list[tuple[Ranking, Fraction]]) -> Chances:
+    """The chance of each ranking, where one may be listed more than once."""
     totals: dict[Ranking, Fraction] = {}
     for ranking, chance in weighted:
         totals[ranking] = totals.get(ranking, 0) + chance
@@ -42,10 +45,12 @@ def noisy_order(n: int, m: int, chance: Fraction) -> Chances:
 
 
 def shuffled(subset: Ranking, generator: random.Random) -> Ranking:
+    """The subset in a random order."""
     return tuple(generator.sample(subset, len(subset)))
 
 
 def small_models(n: int, m: int, deep: bool) -> list[Chances]:
+    """A sorted model, a noisy one, and seeded random ones."""
     generator = random.Random(f"{n} {m}")
     models = [noisy_order(n, m, Fraction(1)), noisy_order(n, m, Fraction(3, 4))]
     for draws in (1, 2, 3, 5, 8) if deep else (3,):
@@ -55,6 +60,7 @@ def small_models(n: int, m: int, deep: bool) -> list[Chances]:
 
 
 def sizes(largest: int) -> list[tuple[int, int]]:
+    """Every (n, m) up to this n."""
     return [(n, m) for n in range(2, largest + 1) for m in range(2, n + 1)]
 
 
@@ -67,15 +73,19 @@ def largest_alpha(setting: Setting, gap: Fraction, threshold: Formula | None = N
 
 @dataclass(frozen=True)
 class Instance:
+    """A setting, and a model given by the chance of each ranking."""
+
     setting: Setting
     chances: Chances
 
     @cached_property
     def model(self) -> ProbabilityTable:
+        """The chances as a ranking model."""
         return ProbabilityTable(dict(self.chances), self.setting.n)
 
     @cached_property
     def scores(self) -> dict[int, Fraction]:
+        """The associated score of each item."""
         return dict(enumerate(associated_scores(self.model, self.setting.beta), start=1))
 
     @cached_property
@@ -85,9 +95,11 @@ class Instance:
 
     @property
     def inputs(self) -> dict[str, Any]:
+        """What a case shows of it."""
         return {**self.setting.inputs, "beta": self.setting.beta, "model": self.chances}
 
     def gap(self, tolerance: int = 0) -> Fraction:
+        """The model's gap at this tolerance."""
         return score_gap(self.scores.values(), self.setting.k, tolerance)
 
 
@@ -101,6 +113,7 @@ class Pair:
 
     @cached_property
     def inputs(self) -> dict[str, Any]:
+        """What a case shows of it."""
         return {**self.instance.inputs, "a": self.a, "b": self.b}
 
     def holding(self, *items: int) -> list[Ranking]:
@@ -125,6 +138,7 @@ class Pair:
 
 
 def small_instances(deep: bool) -> Iterator[Instance]:
+    """Each small model under two rules and several rates, smallest first."""
     for n, m in sizes(5 if deep else 4):
         for beta, p, k in product(("linear", "dowdall"), _RATES, range(1, n)):
             yield from (Instance(Setting(n, m, k, p, 1, beta), model) for model in small_models(n, m, deep))

@@ -117,9 +117,11 @@ TWO_TOP_SETS = Subject(
 
 
 def upper_bound(bound: Formula, about: Subject = BORDA) -> Statement:
+    """The statement that Borda's error is at most this formula, under its hypotheses."""
     return Statement(borda_error <= bound.printed, assuming=(*bound.hypotheses, IN_CLASS), about=about)
 
 
 def lower_bound(bound: Formula, about: Subject, *further: Basic | Hypothesis) -> Statement:
+    """The statement that every estimator's worst error is at least this formula, under its hypotheses."""
     assuming = (paper.POSITIVE_ALPHA, *bound.hypotheses, *further)
     return Statement(worst_error >= bound.printed, assuming=assuming, about=about)

@@ -39,6 +39,7 @@ def _describe(
 
 
 def build_app() -> typer.Typer:
+    """The program, with a command for each module of `commands`."""
     app = typer.Typer(
         callback=_describe,
         no_args_is_help=True,
@@ -57,6 +58,7 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Runs one command. An error that the user caused becomes a message and exit status 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -70,6 +72,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def program() -> None:
+    """Runs as a process of its own, which cleans up when it is told to stop."""
     # An ordinary exit stops the workers and removes any draft.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bordatheory.output.files import check_writable, reserve
-from bordatheory.output.streams import STANDARD_OUTPUT
+from bordatheory.output.files import STANDARD_OUTPUT, check_writable, reserve
 
 
 def _reserving(is_input: bool) -> Callable[..., Any]:
@@ -51,6 +50,7 @@ def output_file(name: str, meaning: str) -> Any:
 
 
 def output_folder(meaning: str) -> Any:
+    """The option --out, for a folder that a command fills."""
     return typer.Option("--out", metavar="DIR", help=meaning, parser=_read_folder_name)
 
 

@@ -14,8 +14,7 @@ import typer
 from bordatheory.cli.options import ReadingFlags, number, output_file, values
 from bordatheory.errors import InputError
 from bordatheory.numerics.reading import read_digits
-from bordatheory.output.files import is_reserved_for_output, write_text
-from bordatheory.output.streams import STANDARD_ERROR, STANDARD_OUTPUT
+from bordatheory.output.files import STANDARD_ERROR, STANDARD_OUTPUT, is_reserved_for_output, write_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,6 +29,8 @@ def tell(note: str) -> None:
 
 
 class Format(StrEnum):
+    """The formats in which a table can be written."""
+
     TABLE = "table"
     MARKDOWN = "markdown"
     LATEX = "latex"
@@ -39,6 +40,8 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Emit:
+    """The options for a table's output. Call it with the table."""
+
     format: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")
     ] = Format.TABLE
@@ -71,6 +74,8 @@ class Emit:
 
 @dataclass(frozen=True)
 class Plot:
+    """The options for a figure. It is true if one was asked for."""
+
     plot: Annotated[Path | None, output_file("plot", "Draw a figure: .pdf, .png or .svg.")] = None
     size: Annotated[
         str | None, typer.Option("--size", metavar="WxH", help="The figure's size in inches: 3.3x2.5.")

@@ -44,6 +44,7 @@ class SideEffect(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
+        """Whether chance can hardly explain it."""
         return bool(2 * special.ndtr(-abs(self.gain) / max(self.error, _TINY)) < 10 * TEST_LEVEL)
 
 
@@ -289,10 +290,12 @@ class Showings:
 
     @cached_property
     def has_tilted_opponents(self) -> bool:
+        """Whether some item's opponents differ from a random draw by more than chance allows."""
         return self._is_tilted(slice(self._covariates[1], None))
 
     @cached_property
     def has_tilted_sides(self) -> bool:
+        """Whether some item's sides differ from a random draw by more than chance allows."""
         return self._rankings.sides is not None and self._is_tilted(slice(self._covariates[1]))
 
     def _less_side_biases(self, found: Adjusted, by_opponent: bool) -> Adjusted:

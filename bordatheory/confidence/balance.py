@@ -27,6 +27,8 @@ _CHI_SQUARE_NEEDS = 5
 
 @dataclass(frozen=True)
 class Balance:
+    """What is uneven about a design, and what stands in the way of any verdict."""
+
     obstacles: Sequence[str] = ()
     """Reasons why no conclusion can be drawn."""
     uneven_opponents: bool = False
@@ -74,6 +76,7 @@ def _range(counts: Integers | Reals) -> str:
 
 
 def is_complete(rankings: Rankings) -> bool:
+    """Whether every ranking holds every item."""
     return bool(rankings.lengths.min() == len(rankings.names))
 
 

@@ -1,17 +1,19 @@
-"""How strong the case is that one item beats another, and what follows from it."""
+"""How strong the case is that one item beats another, and how many more rankings should settle it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from bordatheory.confidence.bands import find_bands
 from bordatheory.confidence.betting import FLOAT_BETS, MARGIN, STEPS, wealth
-from bordatheory.confidence.duels import Duels
+from bordatheory.confidence.duels import Duels, find_bands
 from bordatheory.confidence.observations import Observations
 from bordatheory.confidence.thresholds import ErrorBudget, shares_for, thresholds
 from bordatheory.limits import Limit
+from bordatheory.numerics.enclosure import Side, round_to_digits
+from bordatheory.numerics.searches import least_integer
 from bordatheory.reading.rankings import Flags, Integers, Reals
 from bordatheory.work.progress import track
 
@@ -20,6 +22,11 @@ _CLOSEST_RIVALS = 4
 # For the closest pairs across the cut: their strength once there are so many times more data, if the truth and
 # the new data together are so many standard errors better than the present data.
 Growth = Callable[[float, float], Reals]
+
+# In standard errors.
+_LUCK = 1.5
+# An upper end that is so many times the estimate says only that the gap may be 0.
+_WIDEST = 30
 
 
 def needed_for(n: int, error: Fraction) -> ErrorBudget:
@@ -35,6 +42,8 @@ def settles_cut(strengths: Reals, needed: ErrorBudget) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    """The items' order and means, an interval for each mean, and the wealth of each pair's bets."""
+
     order: Sequence[int]
     """The items, best first."""
     means: Sequence[Fraction | None]
@@ -45,6 +54,7 @@ class Evidence:
     growth: Growth
 
     def across(self, k: int) -> tuple[Integers, ...]:
+        """An index of the pairs with one item in the top k and one outside it."""
         return np.ix_(self.order[:k], self.order[k:])
 
     def beats(self, k: int, needed: ErrorBudget) -> Flags:
@@ -91,3 +101,26 @@ def weigh(
         return wealth(now + gain * FLOAT_BETS - times * spread * FLOAT_BETS**2 / 2)
 
     return Evidence(order, means, bands.low / STEPS, bands.high / STEPS, strengths, growth), meetings
+
+
+class Forecast(NamedTuple):
+    """Each to two digits. None where no number is enough."""
+
+    least: int | None = None
+    estimate: int | None = None
+    most: int | None = None
+
+
+def forecast(growth: Growth, rankings: int, needed: ErrorBudget) -> Forecast:
+    """The further rankings at which the evidence should settle the cut: with good, no and bad luck."""
+
+    def more(luck: float) -> int | None:
+        found = least_integer(
+            lambda x: settles_cut(growth(x / rankings, luck), needed), 1, Limit.RANKINGS.most
+        )
+        return found and int(round_to_digits(Fraction(found), 2, Side.UP))
+
+    estimate, most = more(0), more(-_LUCK)
+    return Forecast(
+        more(_LUCK), estimate, most if most and most <= _WIDEST * (rankings + (estimate or 0)) else None
+    )

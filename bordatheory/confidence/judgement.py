@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from bordatheory.confidence.adjustment import Adjusted, Showings, SideEffect
 from bordatheory.confidence.balance import Balance, assess, is_complete
-from bordatheory.confidence.evidence import Evidence, needed_for, settles_cut, weigh
-from bordatheory.confidence.forecast import Forecast, forecast
+from bordatheory.confidence.evidence import Evidence, Forecast, forecast, needed_for, settles_cut, weigh
 from bordatheory.confidence.observations import observe
 from bordatheory.confidence.opponents import by_opponent
 from bordatheory.confidence.tally import Tally, best_first, tally
@@ -26,6 +25,8 @@ _UNEVEN_TURNS = "the items were not shown in a random order"
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
+    """All that is concluded from a set of rankings, before it is put into words."""
+
     tally: Tally
     balance: Balance
     evidence: Evidence
@@ -54,7 +55,7 @@ def _by_showing(
     rankings: Rankings, k: int, error: Fraction, scores: Tally, missing: Unranked, only_cut: bool = False
 ) -> tuple[Evidence, Reals, ErrorBudget]:
     needed = needed_for(
-        len(rankings.names), error * (1 - _BY_OPPONENT_SHARE * _has_two_rules(rankings, missing))
+        len(rankings.names), error * (1 - _BY_OPPONENT_SHARE if _has_two_rules(rankings, missing) else 1)
     )
     order = best_first(scores.means, scores.totals)
     return *weigh(observe(rankings, scores, missing), scores.means, order, k, needed, only_cut), needed
@@ -94,6 +95,7 @@ def _surviving(adjusted: Adjusted, evidence: Evidence, k: int, error: Fraction) 
 
 
 def judge(rankings: Rankings, k: int, error: Fraction, beta: Scoring, missing: Unranked) -> Judgement:
+    """Which items certainly beat which, and whether the top k is certain, with this chance of any error."""
     scores = tally(rankings, beta, missing)
     evidence, meetings, needed = _by_showing(rankings, k, error, scores, missing)
     showings = Showings(rankings, scores, beta) if _needs_adjustment(rankings, missing) else None

@@ -15,6 +15,8 @@ _FULL_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class ModelEvidence:
+    """The fitted strengths, their uncertainty, and which items beat which under the model."""
+
     strengths: Reals
     """The logarithms of the weights, with a mean of 0."""
     widths: Reals

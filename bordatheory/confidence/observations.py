@@ -27,10 +27,13 @@ class Cells(NamedTuple):
     counts: Integers
 
     def centred(self, cells: Integers | slice, centres: Integers) -> Integers:
+        """The scores of these cells, less the centre for each showing."""
         return np.asarray(self.scores[cells] - (centres * self.shares[cells] >> STEP_BITS))
 
 
 class Observations(NamedTuple):
+    """What each independent observation gave each item."""
+
     n: int
     cells: Cells
     """For comparing two items. Where missing items rank last, a score is the lead over those, with a share of 0."""
@@ -94,9 +97,12 @@ def _with_missing(n: int, leads: Cells, cells_of_rows: sparse.csr_array, baselin
 
 
 def observe(rankings: Rankings, tally: Tally, missing: Unranked) -> Observations:
+    """The observations in these rankings: one for each unit, or else for each ranking."""
     n, is_last, cells_of_rows = len(rankings.names), missing is Unranked.LAST, tally.cells_of_rows
     levels = zip(tally.scores, tally.baselines, strict=True)
-    scores = _in_steps(score - baseline * is_last for score, baseline in levels)[tally.cell_levels]
+    scores = _in_steps(score - baseline if is_last else score for score, baseline in levels)[
+        tally.cell_levels
+    ]
     cells = Cells(tally.cell_items, scores, np.full(len(scores), 0 if is_last else STEPS), tally.cell_counts)
     if rankings.units is not None:
         cells, cells_of_rows = _by_unit(rankings, cells, cells_of_rows)
@@ -112,6 +118,7 @@ def observe(rankings: Rankings, tally: Tally, missing: Unranked) -> Observations
 
 
 def check_work(rankings: Rankings) -> None:
+    """Raises LimitError if the rankings hold too many pairs to compare."""
     work = int(np.square(rankings.lengths, dtype=np.int64).sum())
     if rankings.units is not None:
         listed = np.minimum(np.bincount(rankings.units, rankings.lengths), len(rankings.names))

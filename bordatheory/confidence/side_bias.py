@@ -26,6 +26,7 @@ class Bias(NamedTuple):
 def side_biases(
     rankings: Rankings, sides: Integers, scores: Reals, means: Reals, by_opponent: bool
 ) -> list[Bias]:
+    """How far the sides on which items were shown may have moved their means."""
     n, weights, early = len(rankings.names), row_weights(rankings), np.empty(len(scores))
     for _, entries in blocks(rankings):
         early[entries] = 0.5 - turns_of(sides[entries]) / (len(entries) - 1)

@@ -112,6 +112,7 @@ def _weighted_counts(rankings: Rankings, cells_of_rows: sparse.csr_array) -> tup
 
 
 def tally(rankings: Rankings, beta: Scoring, unranked: Unranked) -> Tally:
+    """Each item's exact total, showings and mean under this rule."""
     n = len(rankings.names)
     rule = _Scores(beta, unranked, n)
     levels, level_of_entries = _levels(rankings)
@@ -165,6 +166,7 @@ def entry_scores(rankings: Rankings, beta: Scoring) -> Reals:
 
 
 def best_first(means: Sequence[Fraction | None], totals: Sequence[Fraction]) -> list[int]:
+    """The items by mean and then by total. One that was never shown comes last."""
     return sorted(
         range(len(means)), key=lambda item: (means[item] is None, -(means[item] or 0), -totals[item])
     )

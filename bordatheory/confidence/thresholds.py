@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 
 class ErrorBudget(NamedTuple):
-    """A number for each kind of statement."""
+    """How the error is split between the intervals and the pairwise tests; or the threshold of each part."""
 
     band: Any
     """One end of an item's interval for its mean."""
@@ -23,6 +23,7 @@ _SHARES_OF_TWO = ErrorBudget(Fraction(1, 16), Fraction(1, 512), Fraction(239, 25
 
 
 def shares_for(n: int) -> ErrorBudget:
+    """The share of the error that each part gets, among n items."""
     return _SHARES if n > 2 else _SHARES_OF_TWO
 
 

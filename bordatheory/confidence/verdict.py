@@ -8,8 +8,8 @@ import numpy as np
 
 from bordatheory.confidence import wording
 from bordatheory.confidence.balance import is_complete, with_meaning
+from bordatheory.confidence.evidence import Forecast
 from bordatheory.confidence.fitting import with_missing_last
-from bordatheory.confidence.forecast import Forecast
 from bordatheory.confidence.judgement import Judgement, judge
 from bordatheory.confidence.modelled import ModelEvidence, weigh_model
 from bordatheory.confidence.observations import check_work
@@ -54,6 +54,12 @@ def rank(
             are approximate. It suits any connected design.
         by: A column, such as a trait or a segment. Each of its values gets a result, and they share the error.
         options: The keywords of `read_rankings`.
+
+    Returns:
+        A row for each item, best first. The fact `certain` is the verdict.
+
+    Raises:
+        InputError: The source cannot be read, or leaves a question open; then `options` has the best draft.
 
     >>> import bordatheory as bt
     >>> bt.rank([["tea", "milk"]] * 12, k=1).certain

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bordatheory.confidence.adjustment import SideEffect
-from bordatheory.confidence.forecast import Forecast
+from bordatheory.confidence.evidence import Forecast
 from bordatheory.confidence.judgement import Judgement
 from bordatheory.confidence.modelled import ModelEvidence
 from bordatheory.confidence.rows import RankRow, Status
@@ -25,6 +25,7 @@ _READINGS = {
 
 
 def percent(confidence: Fraction) -> str:
+    """The confidence as a percentage, rounded down."""
     return decimal_text(round_to_digits(100 * confidence, 12, Side.DOWN), 12) + "%"
 
 
@@ -55,6 +56,7 @@ def assumption(judged: Judgement, has_units: bool, has_subsets: bool) -> str:
 
 
 def verdict(rows: Sequence[RankRow], k: int, confidence: Fraction, judged: Judgement, assumed: str) -> str:
+    """The sentence that says whether the top k is certain, and what that assumes."""
     if judged.is_blocked or (judged.balance.groups and not judged.beats.any()):
         subject = "First place" if k == 1 else f"The top {k:,}"
         reasons = ", and ".join(judged.balance.obstacles)
@@ -90,6 +92,7 @@ def model_verdict(
 
 
 def by_opponent(judged: Judgement, n: int) -> list[str]:
+    """A sentence on means that are taken opponent by opponent, if they are."""
     if judged.unmet_pairs is None:
         return []
     unmet = (
@@ -99,8 +102,7 @@ def by_opponent(judged: Judgement, n: int) -> list[str]:
     return [
         "The pairs were not drawn evenly, so each mean weighs all opponents equally. The guarantee is then for one "
         "look at the data, with pairs chosen without regard to the results."
-        + unmet
-        * bool(judged.unmet_pairs)
+        + (unmet if judged.unmet_pairs else "")
     ]
 
 
@@ -113,10 +115,12 @@ def _side_matters(effect: SideEffect, quantity: str, against: str) -> str:
 
 
 def side_effect(effect: SideEffect | None) -> list[str]:
+    """A sentence on what a side does to the scores, if that is clear."""
     return [_side_matters(effect, "score", "elsewhere")] if effect and effect.is_clear else []
 
 
 def modelled_sides(effects: Sequence[SideEffect], names: Sequence[str]) -> list[str]:
+    """A sentence for each side that clearly changes the fitted strengths."""
     return [_side_matters(effect, "strength", f"as {names[0]!r}") for effect in effects if effect.is_clear]
 
 
@@ -139,7 +143,7 @@ def outlook(judged: Judgement, tied: Sequence[str], k: int, rankings: Rankings) 
     balance, place = judged.balance, "first place" if k == 1 else f"the last place in the top {k:,}"
     tie = [f"{listed(tied)} tie exactly for {place}."] if tied else []
     is_uneven = bool(balance.obstacles or balance.uneven_opponents)
-    model = [_TRY_A_MODEL] * (is_uneven and not balance.groups)
+    model = [_TRY_A_MODEL] if is_uneven and not balance.groups else []
     if judged.is_blocked:
         order = ", and shown in a random order" if balance.uneven_sides else ""
         needs = (
@@ -190,6 +194,7 @@ def totals_against_means(rows: Sequence[RankRow], k: int, has_units: bool) -> li
 
 
 def omissions(unranked: Unranked | None, lengths: tuple[int, int], set_aside: Mapping[str, int]) -> list[str]:
+    """Sentences on missing items, rankings of different lengths, and rows set aside."""
     sentences = [_READINGS[unranked]] if unranked else []
     if unranked is Unranked.UNSEEN and lengths[0] < lengths[1]:
         sentences.append(
@@ -202,6 +207,7 @@ def omissions(unranked: Unranked | None, lengths: tuple[int, int], set_aside: Ma
 
 
 def units(rankings: Rankings) -> list[str]:
+    """A sentence on what counts as one observation, if that is not one ranking."""
     if rankings.units is None or rankings.reading is None or not rankings.reading[Role.UNIT]:
         return []
     (title,) = rankings.reading.columns[Role.UNIT]
@@ -215,7 +221,7 @@ def units(rankings: Rankings) -> list[str]:
 def reading(rankings: Rankings) -> list[str]:
     """How the source was understood, so that the user can check it against the first row."""
     places = [place if isinstance(place, str) else " = ".join(sorted(place)) for place in rankings.first]
-    shown = " > ".join(places[:_PLACES_SHOWN]) + " > …" * (len(places) > _PLACES_SHOWN)
+    shown = " > ".join(places[:_PLACES_SHOWN]) + (" > …" if len(places) > _PLACES_SHOWN else "")
     sentences = [
         *([str(rankings.reading)] if rankings.reading else []),
         f"The first ranking, as read: {shown}.",

@@ -39,6 +39,12 @@ def bayes_error(
         p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
         tolerance: How many of the top k may be missed.
 
+    Returns:
+        The exact probability.
+
+    Raises:
+        InputError: The models and top sets do not fit together, or the work is past a limit.
+
     >>> import bordatheory as bt
     >>> family = [bt.PlackettLuce([3, 1], m=2), bt.PlackettLuce([1, 3], m=2)]
     >>> bt.bayes_error(family, top_sets=[{1}, {2}], r=3)

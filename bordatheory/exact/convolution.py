@@ -25,6 +25,7 @@ class Budget:
     spent: int = 0
 
     def spend(self, cost: int, still_to_come: int = 0) -> None:
+        """Counts this cost. Raises LimitError as soon as the whole work is known to be too much."""
         self.spent += cost
         Limit.EXACT_STEPS.check(self.spent + still_to_come, _ADVICE)
 

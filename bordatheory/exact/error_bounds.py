@@ -86,6 +86,12 @@ def error_lower_bound(model: HardInstance, setting: Setting) -> Fraction:
         model: A model of eq 59.
         setting: With the same n, m and k. It gives the scoring rule and the rounds.
 
+    Returns:
+        A rational at or below the error.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
+
     >>> import bordatheory as bt
     >>> model = bt.HardInstance.member(n=10**6, m=2, k=1, delta="0.003")
     >>> bt.error_lower_bound(model, bt.Setting(n=10**6, m=2, k=1)) > 0.6

@@ -27,6 +27,7 @@ class Ties(StrEnum):
 
 
 def check_small(n: int, m: int, copies: int = 1) -> None:
+    """Raises LimitError if the model has too many items or orders for an exact error."""
     Limit.EXACT_ITEMS.check(n)
     Limit.EXACT_ORDERS.check(copies * math.perm(n, m))
 
@@ -62,6 +63,12 @@ def error_probability(
         rankings: This many rankings of random subsets, in place of the rounds.
         top: The right answer; by default the k highest associated scores.
 
+    Returns:
+        The exact probability.
+
+    Raises:
+        InputError: The model has no single top k, or the work is past a limit.
+
     >>> import bordatheory as bt
     >>> bt.error_probability(bt.PlackettLuce([3, 1], m=2), bt.Setting(n=2, m=2, k=1, r=3))
     Fraction(5, 32)
@@ -90,6 +97,7 @@ def error_probability(
 
 
 def read_top(top: Iterable[int], n: int, k: int) -> frozenset[int]:
+    """The top set. Raises InputError unless it holds k different items."""
     chosen = frozenset(top)
     if len(chosen) != k or not chosen <= frozenset(range(1, n + 1)):
         raise InputError(f"a top set must hold k = {k} different items from 1 to {n}")

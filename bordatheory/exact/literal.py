@@ -38,6 +38,7 @@ def _subsets(model: RankingModel) -> Iterable[Ranking]:
 
 
 def place_probabilities(model: RankingModel) -> Places:
+    """For each item, its chance of each place in a random subset that holds it."""
     totals = [[fmpq(0)] * model.m for _ in model.items]
     symbolic = defaultdict[tuple[int, int], list[sympy.Expr]](list)
     for subset in _subsets(model):
@@ -68,6 +69,7 @@ def place_probabilities(model: RankingModel) -> Places:
 
 
 def scores_from_places(places: Places, beta: Beta) -> list[Fraction]:
+    """Each item's associated score, from its chance of each place."""
     return [plain(sum(map(mul, beta, row), Fraction(0))) for row in places]
 
 
@@ -87,6 +89,12 @@ def associated_scores(model: RankingModel, beta: Scoring = "linear") -> list[Fra
     Args:
         model: The ranking model.
         beta: A scoring rule by name, or the points of each place.
+
+    Returns:
+        One score for each item, from item 1 on.
+
+    Raises:
+        InputError: The model is no law, or is too large to enumerate.
 
     >>> import bordatheory as bt
     >>> bt.associated_scores(bt.PlackettLuce([3, 1], m=2))
@@ -145,6 +153,7 @@ def expected_observations(first: RankingModel, second: RankingModel, p: Number, 
 
 
 def scaled(factor: Fraction, kl: LogSum) -> LogSum:
+    """The divergence times a factor, which may be symbolic."""
     return factor * (sympy.S(kl) if is_symbolic(factor) else kl)
 
 
@@ -157,6 +166,12 @@ def kl_divergence(first: RankingModel, second: RankingModel, p: Number = 1, r: N
         first: The model that the sample comes from.
         second: Another, with the same n and m.
         p, r: Each subset is ranked in r rounds, and each ranking is observed with probability p.
+
+    Returns:
+        The divergence. `float` gives its value, and `==` is exact.
+
+    Raises:
+        InputError: The models do not fit together, or are too large to enumerate.
 
     >>> import bordatheory as bt
     >>> round(float(bt.kl_divergence(bt.PlackettLuce([3, 1], 2), bt.PlackettLuce([1, 3], 2))), 4)

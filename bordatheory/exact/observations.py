@@ -16,6 +16,7 @@ ScoreLaw = dict[Fraction, Fraction]
 
 
 def subsets_holding(model: RankingModel, item: int) -> list[Ranking]:
+    """The model's subsets that hold this item."""
     return [subset for subset in model.subsets() if item in subset]
 
 
@@ -28,6 +29,7 @@ def place_chances(model: RankingModel, item: int, subset: Ranking) -> list[Fract
 
 
 def points(ranking: Ranking, item: int, beta: Beta) -> Fraction:
+    """The item's score in this ranking, or 0 if it is not in it."""
     return beta[ranking.index(item)] if item in ranking else Fraction(0)
 
 
@@ -76,6 +78,7 @@ def total_law(model: RankingModel, item: int, beta: Beta, p: Fraction, r: int) -
 
 
 def mean(law: ScoreLaw) -> Fraction:
+    """The mean of a law on scores."""
     return sum((score * chance for score, chance in law.items()), Fraction(0))
 
 

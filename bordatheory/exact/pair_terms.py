@@ -19,10 +19,12 @@ class Term:
 
     @cached_property
     def mean(self) -> Fraction:
+        """The term's mean."""
         return sum((value * chance for value, chance in self.law.items()), Fraction(0))
 
     @cached_property
     def variance(self) -> Fraction:
+        """The term's variance."""
         return sum(((value - self.mean) ** 2 * chance for value, chance in self.law.items()), Fraction(0))
 
     def __neg__(self) -> "Term":

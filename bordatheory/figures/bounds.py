@@ -38,6 +38,12 @@ def bounds_figure(rows: Sequence[BoundRow]) -> Figure:
     Args:
         rows: The table from `bounds`.
 
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        InputError: No parameter has several values.
+
     >>> import bordatheory as bt
     >>> bt.bounds_figure(bt.bounds(n=100, m=2, k=3, alpha="1:4", with_="mine=upper/2")).axes[0].get_xlabel()
     'α'

@@ -70,6 +70,7 @@ def add_legend(panel: Axes) -> None:
 
 
 def scale_for(values: Sequence[int]) -> str:
+    """`log` for values that span a wide range, and otherwise `linear`."""
     return "log" if max(values) > 30 * min(values) else "linear"
 
 
@@ -80,6 +81,7 @@ def label_plainly(axis: Axis) -> None:
 
 
 def check_figure_path(path: FilePath) -> Path:
+    """The path. Raises InputError, before any work, if a figure cannot be written there."""
     target = check_writable(path)
     if target.suffix.lower() not in _UNDATED:
         raise InputError(
@@ -99,6 +101,7 @@ def is_drawn_like_ours(file: Path) -> bool:
 
 
 def read_size(size: str | Sequence[Number] | None) -> tuple[float, float] | None:
+    """A figure's width and height in inches, from text such as `6x4` or from a pair."""
     if size is None:
         return None
     sides = size.lower().replace("×", "x").replace(",", "x").split("x") if isinstance(size, str) else size
@@ -128,6 +131,12 @@ def save_figure(figure: Figure, path: FilePath, size: str | Sequence[Number] | N
         figure: A matplotlib figure.
         path: Ends in .pdf, .png or .svg.
         size: The width and height in inches, which the figure then keeps.
+
+    Returns:
+        The note, or None.
+
+    Raises:
+        InputError: The file cannot be written, or its name gives no known format.
 
     >>> import bordatheory as bt
     >>> bt.save_figure(bt.gap_figure(bt.gaps(n="7:12", m=2, k=3)), "gap.pdf")

@@ -107,6 +107,12 @@ def plot_experiment(rows: Rows, figure: int | None = None) -> Figure:
         rows: The table from `experiments`, or the rows of its JSON.
         figure: Which one, if the rows hold several.
 
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        InputError: The rows hold no such figure.
+
     >>> import bordatheory as bt
     >>> bt.plot_experiment(bt.experiments(4, trials=20)).axes[0].get_ylabel()
     'error rate'

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from bordatheory.errors import InputError
 from bordatheory.figures.canvas import add_legend, label_plainly, line_style, new_figure, scale_for
 from bordatheory.limits import Limit
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.output.cells import to_text
 from bordatheory.output.table import Row
 from bordatheory.paper import formulas as paper
@@ -65,6 +65,12 @@ def gap_figure(rows: Sequence[Row]) -> Figure:
     Args:
         rows: The table from `gaps`.
 
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        InputError: No row has both bounds, or there are too many panels or lines.
+
     >>> import bordatheory as bt
     >>> len(bt.gap_figure(bt.gaps(n="7:12", m="2,3", k=3)).axes)
     2
@@ -105,6 +111,12 @@ def ratio_figure(rows: Sequence[Row]) -> Figure:
 
     Args:
         rows: The table from `sharp_gaps`.
+
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        InputError: No row has both bounds, or there are too many panels or lines.
 
     >>> import bordatheory as bt
     >>> len(bt.ratio_figure(bt.sharp_gaps(n="8,16", m=2, k=2, r=50, error=0.1)).axes)

@@ -111,6 +111,7 @@ def dependency_figure(rows: Sequence[ClaimRow]) -> Figure:
 
 @one_thread_at_a_time
 def standing_figure(ledger: Sequence[ClaimRow]) -> Figure:
+    """Draws each main result beside the steps of its printed proof, coloured by verdict."""
     results = main_results(ledger)
     lines = [[result, *printed_steps(result, ledger)] for result in results]
     figure = Figure(figsize=(4.9, 3.7), layout="constrained")

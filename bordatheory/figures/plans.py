@@ -47,6 +47,12 @@ def plan_figure(table: Table[PlanRow]) -> Figure:
     Args:
         table: The table from `plan`.
 
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        LimitError: There are too many curves, or a value is too large to draw.
+
     >>> import bordatheory as bt
     >>> bt.plan_figure(bt.plan(n=8, m="2,3", k=2, gap=0.1, error=0.1)).axes[0].get_ylabel()
     'rankings'

@@ -31,6 +31,12 @@ def rank_figure(verdict: Table[RankRow]) -> Figure:
     Args:
         verdict: The table from `rank`.
 
+    Returns:
+        A matplotlib figure, for `save_figure`.
+
+    Raises:
+        InputError: The table has a result for each of several segments.
+
     >>> import bordatheory as bt
     >>> bt.rank_figure(bt.rank([["tea", "milk"]] * 12, k=1)).axes[0].get_xlabel()
     'rank'

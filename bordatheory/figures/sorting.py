@@ -29,6 +29,7 @@ _NAMES = {
 
 @one_thread_at_a_time
 def growth_figure(table: Table[GrowthRow]) -> Figure:
+    """Draws the comparisons against the number of items, and against log(1/δ)."""
     figure, (in_size, in_delta) = new_figure(columns=2)
     for name, marker in zip(dict.fromkeys(row.method for row in table), MARKERS, strict=False):
         for panel, varied in ((in_size, "K"), (in_delta, "delta")):

@@ -194,10 +194,12 @@ def _is_same(a: Asymptote, b: Asymptote, x: sympy.Symbol, decisions: Decisions) 
 
 
 def limit(formula: Formula, name: str, at: Any) -> Formula:
+    """The formula's limit as this parameter tends to `at`."""
     return _Approaching(formula, name, at, None).result()
 
 
 def series(formula: Formula, name: str, at: Any, order: Number | None) -> Formula:
+    """The formula's series in this parameter about `at`, up to a rest of this order."""
     usual = 2 if _read_point(at, parameter_named(name, formula)) is oo else 6
     return _Approaching(
         formula, name, at, read_integer(usual if order is None else order, "order", minimum=1)

@@ -13,6 +13,8 @@ from bordatheory.numerics.reading import Number, read_integer
 
 @dataclass(frozen=True)
 class Design(ABC):
+    """How a study chooses the subsets that are ranked, and how large it is."""
+
     n: int
     m: int
     size: int
@@ -21,7 +23,8 @@ class Design(ABC):
 
     @property
     @abstractmethod
-    def expected_rankings(self) -> Fraction: ...
+    def expected_rankings(self) -> Fraction:
+        """How many rankings are observed, on average."""
 
     @property
     @abstractmethod
@@ -34,6 +37,7 @@ class Design(ABC):
         return self.expected_rankings * self.m / self.n
 
     def resized(self, size: int) -> Self:
+        """The same design with another size."""
         return replace(self, size=size)
 
 

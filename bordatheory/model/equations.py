@@ -19,7 +19,8 @@ from bordatheory.algebra.sampling import RegionSampler, is_met, own_signs
 from bordatheory.algebra.solving import roots
 from bordatheory.algebra.tidying import tidy
 from bordatheory.errors import InputError, NoFormError, UndefinedError
-from bordatheory.model.formula import Formula, Hypothesis, Point, parameter_named
+from bordatheory.model.formula import Formula, Hypothesis, parameter_named
+from bordatheory.model.point import Point
 from bordatheory.model.specialising import (
     Specialising,
     as_hypotheses,
@@ -202,4 +203,5 @@ def _distinct(solutions: Sequence[list[Branch]]) -> list[list[Branch]]:
 
 
 def solve(formula: Formula, name: str, equals: Any) -> list[Formula]:
+    """A formula for each value of the parameter at which this one equals `equals`."""
     return _Equation(formula, name, equals).solutions()

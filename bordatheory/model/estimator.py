@@ -7,6 +7,8 @@ from bordatheory.model.scoring import Beta
 
 
 class Estimator(StrEnum):
+    """A way of finding the top k from rankings."""
+
     BORDA = "borda"
     NORMALISED = "normalised"
     CENTRED = "centred"

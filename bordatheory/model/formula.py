@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq
 
 from bordatheory import symbols
 from bordatheory.algebra.domain import domain, necessary_conditions
@@ -15,23 +14,27 @@ from bordatheory.algebra.expressions import condition_to_sympy, term_domain, to_
 from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
 from bordatheory.algebra.syntax import names_in, parse_condition, parse_term
 from bordatheory.errors import InputError, UndefinedError
-from bordatheory.model.scoring import Scoring, scoring_label, scoring_vector
-from bordatheory.model.setting import Setting, check_rate, check_sizes
-from bordatheory.numerics.balls import refine, sharpen, to_fmpq, to_fraction
+from bordatheory.model.point import Point
+from bordatheory.model.scoring import scoring_label
+from bordatheory.model.setting import Setting
 from bordatheory.numerics.compiler import Compiled, compile_expression
-from bordatheory.numerics.enclosure import Enclosure, Side, certify, enclose
-from bordatheory.numerics.operations import Value
-from bordatheory.numerics.reading import Number, read_choice, read_integer, read_number
+from bordatheory.numerics.enclosure import Enclosure, Side
+from bordatheory.numerics.reading import Number, read_choice, read_number
 from bordatheory.output.latex import escape_latex
+
+YOURS = "yours"
 
 
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
+    """A condition, with the text that stands for it."""
+
     text: str
     condition: sympy.Basic
 
     @cached_property
     def compiled(self) -> Compiled:
+        """The condition as a function of a point."""
         return compile_expression(self.condition)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -43,7 +46,6 @@ def _without_caches(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-YOURS = "yours"
 # The formulas that a user's text may name. Each module of formulas adds its own, and `catalogue` imports them all.
 _NAMED: dict[str, "Formula"] = {}
 _MODULES: list[str] = []
@@ -131,6 +133,7 @@ class Formula:
 
     @cached_property
     def symbol(self) -> sympy.Symbol:
+        """The symbol that stands for it in other formulas."""
         return sympy.Symbol(self.name, real=True)
 
     @cached_property
@@ -140,6 +143,7 @@ class Formula:
 
     @cached_property
     def expression(self) -> sympy.Expr:
+        """Its sympy expression in the parameters alone."""
         return self.written_out(self.printed)
 
     @cached_property
@@ -155,10 +159,12 @@ class Formula:
 
     @cached_property
     def compiled(self) -> Compiled:
+        """Its expression as a function of a point."""
         return compile_expression(self.printed)
 
     @property
     def latex(self) -> str:
+        """Its right side as LaTeX, with other formulas by their notation."""
         names = {part.symbol: part.notation for part in self.parts.values()}
         latex: str = PaperPrinter(names).doprint(self.printed)
         return latex
@@ -202,6 +208,7 @@ class Formula:
         return closed_forms.attempt(what, partial(equations.solve, self, str(parameter), equals))
 
     def diff(self, parameter: str) -> sympy.Expr:
+        """Its derivative in this parameter, as a sympy expression."""
         return self.expression.diff(parameter_named(parameter, self))
 
     def _point(self, setting: Setting | None, values: dict[str, Any]) -> "Point":
@@ -336,6 +343,7 @@ def read_hypotheses(
 
 
 def parameter_named(name: str, formula: Formula) -> sympy.Symbol:
+    """The symbol of this parameter. Raises InputError if there is none."""
     own = {symbol.name: symbol for symbol in formula.expression.atoms(sympy.Symbol)}
     known = {key: symbol for key, symbol in _names({}).items() if key not in _NAMED} | own
     if name not in known or name == "beta":
@@ -344,6 +352,7 @@ def parameter_named(name: str, formula: Formula) -> sympy.Symbol:
 
 
 def named_formulas() -> dict[str, Formula]:
+    """The formulas that a user's text may name so far."""
     return dict(_NAMED)
 
 
@@ -358,84 +367,3 @@ def formulas_in(namespace: Mapping[str, object]) -> dict[str, Formula]:
     _NAMED.update(found)
     _MODULES.append(str(namespace["__name__"]))
     return found
-
-
-@lru_cache(maxsize=64)
-def flint_scores(scoring: str, m: int) -> list[fmpq]:
-    return [to_fmpq(score) for score in scoring_vector(scoring, m)]
-
-
-class Point(dict[str, Any]):
-    """Values of the parameters. Formulas evaluated at one point share their rational parts.
-
-    Its methods ignore hypotheses unless they say otherwise, so that a claim can probe beyond them.
-    """
-
-    def __init__(self, setting: Setting | None = None, **values: Any) -> None:
-        given = {**(setting.inputs if setting else {}), **values}
-        self._scoring: Scoring = given.pop("beta", "linear")
-        super().__init__({name: _read_value(value, name) for name, value in given.items()})
-        self._formulas: dict[str, Formula] = {}
-        self._balls: dict[tuple[str, int], arb] = {}
-        if values.keys() & {"n", "m", "k"} and given.keys() >= {"n", "m"}:
-            check_sizes(*(read_integer(given.get(name, 1), name) for name in "nmk"))
-        if "p" in values:
-            check_rate(to_fraction(self["p"]))
-
-    def __missing__(self, name: str) -> Any:
-        if name == "beta":
-            self[name] = flint_scores(scoring_label(self._scoring), int(self["m"]))
-            return self[name]
-        if name in ("p", "r"):
-            return fmpq(1)
-        if name not in self._formulas:
-            raise InputError(f"a value for {name} is needed")
-        if (name, ctx.prec) not in self._balls:
-            value = self._formulas[name].compiled(self)
-            if not isinstance(value, arb):
-                self[name] = value
-                return value
-            self._balls[name, ctx.prec] = value
-        return self._balls[name, ctx.prec]
-
-    def raw(self, formula: Formula) -> Value:
-        """A flint rational, or a ball at the working precision: for use inside `certify`."""
-        self._learn(formula)
-        return self[formula.name]
-
-    def _learn(self, formula: Formula) -> None:
-        if formula.name not in self._formulas:
-            self._formulas.update(formula.parts)
-            self._formulas[formula.name] = formula
-
-    def value(self, formula: Formula) -> Fraction | Enclosure:
-        value = sharpen(compute := partial(self.raw, formula))
-        return to_fraction(value) if isinstance(value, fmpq) else enclose(value, formula.safe, compute)
-
-    def rational(self, formula: Formula) -> Fraction:
-        value = self.value(formula)
-        if not isinstance(value, Fraction):
-            raise TypeError(f"{formula.name} is not rational")
-        return value
-
-    def real(self, formula: Formula) -> Enclosure:
-        return certify(lambda: self.raw(formula), formula.safe)
-
-    def satisfies(self, hypothesis: Hypothesis, formula: Formula) -> bool:
-        """Decides a hypothesis that is written in the parts of `formula`."""
-        self._learn(formula)
-        return refine(lambda: bool(hypothesis.compiled(self)))
-
-    def unmet(self, formula: Formula) -> list[str]:
-        return [
-            hypothesis.text for hypothesis in formula.hypotheses if not self.satisfies(hypothesis, formula)
-        ]
-
-    def real_if_met(self, formula: Formula) -> Enclosure | None:
-        return None if self.unmet(formula) else self.real(formula)
-
-
-def _read_value(value: Any, name: str) -> fmpq:
-    if isinstance(value, Fraction) or type(value) is int:
-        return to_fmpq(value)
-    return to_fmpq(read_number(value, name))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import sympy
 
 from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
-from bordatheory.model.formula import Formula, Point, parameter_named
+from bordatheory.model.formula import Formula, parameter_named
+from bordatheory.model.point import Point
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number
 from bordatheory.output.cells import printable
@@ -16,6 +17,8 @@ from bordatheory.output.table import Row, Table
 
 
 class FormulaRow(Row):
+    """A formula in each of its written forms."""
+
     name: str
     source: str
     meaning: str
@@ -101,13 +104,14 @@ class _Equations(Table[FormulaRow]):
         if format != "latex" or show:
             return super().render(format, digits, show, label)
         labels = [
-            read_label(label) + f"-{number}" * bool(label and self.formulas[1:])
+            read_label(label) + (f"-{number}" if label and self.formulas[1:] else "")
             for number in range(1, len(self.formulas) + 1)
         ]
         return "".join(map(_equation, self.formulas, labels))
 
 
 def formula_table(formulas: Sequence[Formula], typeset: bool, in_full: bool) -> Table[FormulaRow]:
+    """A table of the formulas: a line for each or, with `in_full`, all that is known of them."""
     rows, columns = list(map(_row, formulas)), ["name", "source", "meaning"]
     if typeset:
         columns = [
@@ -120,8 +124,8 @@ def formula_table(formulas: Sequence[Formula], typeset: bool, in_full: bool) -> 
     elif in_full:
         repeated = [
             "typeset",
-            *["printed"] * (rows[0].printed == rows[0].expression),
-            *["expression"] * bool(rows[0].cases),
+            *(["printed"] if rows[0].printed == rows[0].expression else []),
+            *(["expression"] if rows[0].cases else []),
         ]
         columns = [key for key in rows[0] if key not in repeated and any(row[key] for row in rows)]
     layout = Layout(columns, typeset=["typeset"], verbatim=["cases"])

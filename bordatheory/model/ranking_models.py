@@ -66,6 +66,7 @@ def _read_law(given: Mapping[Ranking, Any]) -> dict[Ranking, Fraction]:
 
 
 def check_numbers(values: Iterable[object]) -> None:
+    """Raises InputError if a value is symbolic."""
     if symbolic := [value for value in values if not isinstance(value, int | Fraction)]:
         raise InputError(
             f"this computation needs a model in rational numbers, and this one holds {symbolic[0]}"
@@ -105,9 +106,11 @@ class RankingModel(ABC):
 
     @property
     def items(self) -> range:
+        """The items, numbered from 1."""
         return range(1, self.n + 1)
 
     def subsets(self) -> Iterator[Ranking]:
+        """Every m-subset of the items, in lexicographic order."""
         return combinations(self.items, self.m)
 
     def law(self, subset: Iterable[int]) -> dict[Ranking, Any]:
@@ -130,6 +133,7 @@ class RankingModel(ABC):
 
 
 def check_model(model: object) -> None:
+    """Raises InputError unless this is a RankingModel that was set up."""
     if not isinstance(model, RankingModel):
         raise InputError("the model must be an instance of RankingModel, such as PlackettLuce([3, 1], m=2)")
     if not hasattr(model, "m"):
@@ -137,6 +141,7 @@ def check_model(model: object) -> None:
 
 
 def is_tie(model: RankingModel, higher: Fraction, lower: Fraction) -> bool:
+    """Whether two scores are equal or, for a model in floats, differ only by rounding."""
     return higher - lower <= (_FLOAT_TIE if model.has_floats else 0)
 
 
@@ -180,9 +185,11 @@ class HardInstance(RankingModel):
 
     @cached_property
     def top(self) -> frozenset[int]:
+        """The top set."""
         return self._listed.union(range(1, self._first + 1))
 
     def shared_top_count(self, other: "HardInstance") -> int:
+        """How many items are in both top sets."""
         fewer, more = sorted((self, other), key=lambda model: model._first)
         return fewer._first + sum(item <= more._first or item in more._listed for item in fewer._listed)
 
@@ -191,6 +198,7 @@ class HardInstance(RankingModel):
 
 
 def read_delta(delta: Number) -> Fraction:
+    """Eq 59's δ, which may be symbolic. Raises InputError for a number outside [0, 1]."""
     value: Fraction = read_parameter(delta, "delta")
     if not is_symbolic(value) and not 0 <= value <= 1:
         raise InputError(f"delta must lie between 0 and 1, not {delta}")

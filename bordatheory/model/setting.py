@@ -20,6 +20,7 @@ def count_digits(n: int, m: int) -> float:
 
 
 def check_sizes(n: int, m: int, k: int = 1) -> None:
+    """Raises InputError unless 2 ≤ m ≤ n and 1 ≤ k < n, within the limits."""
     Limit.ITEMS.check(n)
     if not 2 <= m <= n:
         raise ImpossibleError(f"m must satisfy 2 ≤ m ≤ n, but m = {m} and n = {n}")
@@ -30,11 +31,13 @@ def check_sizes(n: int, m: int, k: int = 1) -> None:
 
 
 def check_rate(p: Fraction) -> None:
+    """Raises ImpossibleError unless 0 < p ≤ 1."""
     if not 0 < p <= 1:
         raise ImpossibleError(f"p must satisfy 0 < p ≤ 1, but p = {p}")
 
 
 def read_tolerance(n: int, k: int, tolerance: Number) -> int:
+    """The tolerance. Raises ImpossibleError if any k items would meet it."""
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     if allowed >= min(k, n - k):
         raise ImpossibleError(
@@ -82,6 +85,7 @@ class Setting:
         return {"n": self.n, "m": self.m, "k": self.k, "p": self.p, "r": self.r, "beta": self.beta_label}
 
     def with_changes(self, **changes: Any) -> "Setting":
+        """The setting with some parameters changed."""
         return Setting(**{**self.inputs, **changes})
 
 

@@ -25,14 +25,8 @@ from bordatheory.algebra.printing import condition_text, described
 from bordatheory.algebra.sampling import RegionSampler, Sample, evaluator, is_met
 from bordatheory.errors import ImpossibleError, InputError, UndefinedError
 from bordatheory.limits import Limit
-from bordatheory.model.formula import (
-    YOURS,
-    Formula,
-    Hypothesis,
-    flint_scores,
-    parameter_named,
-    read_hypotheses,
-)
+from bordatheory.model.formula import YOURS, Formula, Hypothesis, parameter_named, read_hypotheses
+from bordatheory.model.point import flint_scores
 from bordatheory.model.scoring import FAMILIES, places_scored, read_scoring, scoring_label, scoring_vector
 from bordatheory.model.symbolic_scores import with_scores
 from bordatheory.numerics.operations import whole
@@ -100,6 +94,7 @@ class Specialising:
 
     @property
     def is_series(self) -> bool:
+        """Whether the formula has an O term."""
         return bool(self.formula.expression.has(sympy.Order))
 
     def closed(self, facts: Facts, hypotheses: Iterable[Hypothesis] = ()) -> sympy.Expr:
@@ -173,6 +168,7 @@ class Specialising:
         return as_hypotheses(needed, facts.plus(domain(value, necessary_conditions)))
 
     def result(self) -> Formula:
+        """The closed form with the values put in, and the hypotheses that remain."""
         own = list(self._hypotheses())
         facts = with_hypotheses(self.facts, own)
         if not facts.allows():
@@ -252,6 +248,7 @@ def wholeness(value: sympy.Expr) -> sympy.Basic:
 
 
 def is_wholeness(condition: sympy.Basic) -> bool:
+    """Whether the condition says that something is a whole number."""
     return (found := described(condition)) is not None and found[1] == "whole"
 
 

@@ -39,6 +39,8 @@ def _total(rule: str | Beta, size: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
 
 
 def with_scores(expression: sympy.Basic, rule: str | Beta, size: sympy.Expr) -> sympy.Basic:
+    """The expression with this rule's scores in place of β, for rankings of `size` items."""
+
     def entry(indexed: sympy.Indexed) -> sympy.Expr:
         (place,) = indexed.indices
         if place.is_Integer and (place < 1 or (size.is_Integer and place > size)):

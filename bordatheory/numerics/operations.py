@@ -18,6 +18,8 @@ Functions: TypeAlias = Mapping[str, Callable[..., Any]]
 _HALF = fmpq(1, 2)
 _MAX_EXACT_POWER_BITS = 20_000
 
+ACCEPTED_SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+
 
 def whole(value: Value) -> int:
     """The value as an int. Raises UndefinedError unless it is a whole rational."""
@@ -110,9 +112,6 @@ def floor(value: Value) -> Value:
     if integer is None:
         raise UndecidedError("a floor is not decided at this precision")
     return fmpq(integer)
-
-
-ACCEPTED_SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
 class Arithmetic(NamedTuple):

@@ -25,6 +25,7 @@ def printable(text: str) -> str:
 
 
 def fraction_text(value: Fraction) -> str:
+    """A rational as `13/3`, with any number of digits."""
     numerator = integer_text(value.numerator)
     return numerator if value.denominator == 1 else f"{numerator}/{integer_text(value.denominator)}"
 
@@ -49,6 +50,7 @@ def to_data(value: object, digits: int = FULL_DIGITS) -> Any:
 
 
 def is_symbolic(value: object) -> bool:
+    """Whether it is a sympy object."""
     return hasattr(value, "free_symbols")
 
 
@@ -61,6 +63,7 @@ def once_each(convert: Callable[[Any], Result], values: Sequence[Any]) -> list[R
 
 
 def is_number(value: object) -> bool:
+    """Whether it is one of the kinds of number that a table holds."""
     return isinstance(value, int | float | Fraction | Enclosure | LogSum) and not isinstance(value, bool)
 
 

@@ -9,9 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from bordatheory.errors import InputError
-from bordatheory.output.files import check_folder, check_writable, reserve, write_bytes, write_text
+from bordatheory.output.files import check_folder, check_writable, is_stream, reserve, write_bytes, write_text
 from bordatheory.output.phrases import counted
-from bordatheory.output.streams import is_stream
 
 MANIFEST = ".bordatheory.json"
 """The digests of what we wrote in its folder."""
@@ -20,6 +19,8 @@ _MANIFEST_VERSION = 1
 
 
 class Authorship(Enum):
+    """Whether we wrote a file that is in the folder."""
+
     OURS = auto()
     LIKELY_OURS = auto()
     """It is replaced, but a copy is kept."""
@@ -38,6 +39,8 @@ def content_of(path: Path) -> bytes:
 
 @dataclass(frozen=True)
 class ResultFolder:
+    """A folder, and the names of the files that we put in it."""
+
     path: Path
     names: Sequence[str]
     """The files to write, relative to `path`."""

@@ -49,6 +49,7 @@ def as_json(columns: ValuesByKey, facts: Mapping[str, Any], digits: int) -> str:
 
 
 def as_csv(columns: ValuesByKey, digits: int = FULL_DIGITS) -> str:
+    """The columns as CSV, with a header."""
     writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
     writer.writerow(map(csv_cell, columns))
     writer.writerows(
@@ -60,6 +61,7 @@ def as_csv(columns: ValuesByKey, digits: int = FULL_DIGITS) -> str:
 
 
 def csv_cell(value: object, digits: int = FULL_DIGITS) -> object:
+    """One value for CSV. Text that a spreadsheet would run gets a leading apostrophe."""
     data = to_data(value, digits)
     if is_number(value) or data is None:
         return data
@@ -75,6 +77,7 @@ def unguarded(cell: str) -> str:
 
 
 def escape_markdown(text: str) -> str:
+    """The text with nothing left that Markdown would act on."""
     return _MARKDOWN_MARKUP.sub(r"\\\g<0>", printable(text))
 
 
@@ -83,10 +86,12 @@ def _escape_html(text: str) -> str:
 
 
 def typeset_markdown(text: str) -> str:
+    """Prose with LaTeX in it, as Markdown."""
     return typeset(text, escape_markdown, math_as_markdown)
 
 
 def typeset_html(text: str) -> str:
+    """Prose with LaTeX in it, as HTML."""
     return typeset(text, _escape_html, math_as_mathml)
 
 
@@ -105,6 +110,7 @@ def _grid(sheet: Sheet, style: str, escape: Callable[[str], str], with_math: Cal
 
 
 def as_markdown(sheet: Sheet) -> str:
+    """The sheet as Markdown."""
     lines = (
         sheet.caption(escape_markdown, typeset_markdown),
         *map(escape_markdown, sheet.summary.splitlines()),
@@ -115,6 +121,7 @@ def as_markdown(sheet: Sheet) -> str:
 
 
 def as_html(sheet: Sheet) -> str:
+    """The sheet as HTML."""
     lines = (sheet.caption(_escape_html, typeset_html), *map(_escape_html, sheet.summary.splitlines()))
     before = [f"<p>{line}</p>" for line in lines if line]
     after = [f"<p><small>{_escape_html(footnote)}</small></p>" for footnote in sheet.footnotes]
@@ -125,6 +132,7 @@ _FOR_READING = {"table": as_terminal, "markdown": as_markdown, "latex": as_latex
 
 
 def for_reading(format: str) -> Callable[[Sheet], str]:
+    """The function that writes a sheet in this format. Raises InputError for an unknown one."""
     if format not in _FOR_READING:
         raise InputError(f"unknown format {format!r}; choose from {', '.join(_FOR_READING)}, csv, json")
     return _FOR_READING[format]

@@ -55,18 +55,21 @@ def _encoder() -> Any:
 
 
 def escape_latex(text: str) -> str:
+    """The text with nothing left that LaTeX would act on."""
     escaped: str = _encoder().unicode_to_latex(re.sub(r"\s+", " ", printable(text)))
     # After `\\`, a leading bracket or star would be read as that command's argument.
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped
 
 
 def read_label(label: str) -> str:
+    """The label. Raises InputError if LaTeX could misread it."""
     if not re.fullmatch(r"[\w:./+-]*", label, re.ASCII):
         raise InputError(f"a label may hold only letters, digits and : . / + - _, not {label!r}")
     return label
 
 
 def label_command(label: str) -> str:
+    """The LaTeX that sets this label, if there is one."""
     return rf"\label{{{label}}}" if label else ""
 
 
@@ -119,8 +122,8 @@ def _points(columns: Sequence[Column]) -> float:
 
     def width(text: str, is_number: bool) -> float:
         thin = sum(map(text.count, ".,[]ilt"))
-        return 4.3 * (len(text) + 0.6 * sum(map(text.count, "mw-≈")) - 0.4 * thin) + 14 * (
-            is_number and "e" in text
+        return 4.3 * (len(text) + 0.6 * sum(map(text.count, "mw-≈")) - 0.4 * thin) + (
+            14 if is_number and "e" in text else 0
         )
 
     def widest(column: Column) -> float:
@@ -252,6 +255,7 @@ def _pages(blocks: Sequence[Sequence[Column]], height: int) -> list[list[int]]:
 
 
 def as_latex(sheet: Sheet) -> str:
+    """The sheet as one or more LaTeX tables."""
     shared = ", ".join(
         f"{_heading(column.key)} = {_cell(replace(column, numeric=False, has_formulas=False), column.cells[0])}"
         for column in sheet.shared

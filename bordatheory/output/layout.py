@@ -52,6 +52,7 @@ class Layout:
         return replace(self, columns=keys, inputs=shared, narrow=None if self.narrow is None else ())
 
     def for_format(self, format: str) -> "Layout":
+        """The layout as it applies to this format."""
         left_out = self.narrow or () if format == "latex" else ()
         return replace(
             self,
@@ -63,6 +64,8 @@ class Layout:
 
 @dataclass(frozen=True)
 class Column:
+    """A column's title and cells, as text."""
+
     key: str
     title: str
     cells: Sequence[str]
@@ -90,6 +93,7 @@ class Sheet:
     together: Sequence[str]
 
     def lines(self, show: Callable[[Column, str], str]) -> list[tuple[str, ...]]:
+        """The cells row by row, each as `show` writes it."""
         return list(
             zip(*([show(column, cell) for cell in column.cells] for column in self.columns), strict=True)
         )
@@ -109,9 +113,11 @@ class Sheet:
 
     @property
     def height(self) -> int:
+        """How many rows it has."""
         return len(self.columns[0].cells) if self.columns else 0
 
     def caption(self, escape: Callable[[str], str], with_math: Callable[[str], str]) -> str:
+        """The title, and the inputs that all rows share."""
         shared = (
             f"{escape(column.key)} = {(with_math if column.typeset else escape)(column.cells[0])}"
             for column in self.shared
@@ -155,6 +161,7 @@ def _typeset_cells(values: Sequence[Any], are_statements: bool, digits: int) -> 
 def lay_out(
     rows: Sequence[Mapping[str, Any]], layout: Layout, title: str, summary: str, digits: int, label: str
 ) -> Sheet:
+    """The rows as a sheet of text, with this layout."""
     reasons: dict[str, int] = {}
 
     def cell(key: str, value: Any) -> str:

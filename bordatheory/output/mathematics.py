@@ -9,6 +9,7 @@ _ATOM = re.compile(r"[\w.]+!?|\([^()]*\)")
 
 
 def typeset(text: str, prose: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
+    """The text with `mathematics` applied between dollar signs, and `prose` elsewhere."""
     parts = text.split("$")
     return "".join(
         mathematics(part.strip()) if index % 2 else prose(part) for index, part in enumerate(parts)
@@ -16,11 +17,13 @@ def typeset(text: str, prose: Callable[[str], str], mathematics: Callable[[str],
 
 
 def math_as_markdown(latex: str) -> str:
+    """LaTeX as inline mathematics that is safe in a Markdown table."""
     # The backticks keep Markdown's own escapes out of the formula, and a bare bar would end a table's cell.
     return "$`" + latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ") + "`$"
 
 
 def math_as_mathml(latex: str) -> str:
+    """LaTeX as MathML."""
     from latex2mathml.converter import convert
 
     # A browser sets no space around a function's name.
@@ -28,6 +31,7 @@ def math_as_mathml(latex: str) -> str:
 
 
 def math_as_text(latex: str) -> str:
+    """LaTeX as plain text."""
     text = " ".join(_text_converter()(re.sub(r"(\\[a-zA-Z]+) ", r"\1{} ", latex)).split())
     return re.sub(r"(?<=[({\[]) | (?=[)}\],])", "", text)
 

@@ -6,7 +6,8 @@ _NAMES_LISTED = 5
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    """Such as `1 row` or `2,000 rows`."""
+    return f"{count:,} {noun}" + ("s" if count != 1 else "")
 
 
 def listed(names: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ _MIN_PROSE_WIDTH = 24
 
 
 def as_terminal(sheet: Sheet) -> str:
+    """The sheet as text that fits the terminal's width."""
     width = shutil.get_terminal_size(_FALLBACK_SIZE).columns
     sheet = replace(sheet, columns=[_plain(column) for column in sheet.columns])
     if sheet.height == 1:

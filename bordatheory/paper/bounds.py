@@ -12,10 +12,10 @@ from sympy import Ge
 from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import YOURS, Formula, Hypothesis
-from bordatheory.model.points import Points
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, SettingRow
 from bordatheory.model.sweep import Sweep
+from bordatheory.model.sweep_points import Points
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_level, read_positive
 from bordatheory.output.layout import Layout
@@ -31,6 +31,8 @@ UNINFORMATIVE = (
 
 
 class BoundRow(SettingRow):
+    """The paper's quantities and bounds in one setting."""
+
     alpha: Fraction
     tolerance: int
     nu1: Fraction | None
@@ -71,6 +73,7 @@ _AT_LARGE_N = Formula("lower", paper.THEOREM_4.printed, (*paper.THEOREM_4.hypoth
 
 
 def regime(is_low_rate: bool) -> str:
+    """The name of the inequality that Theorem 1 uses at this rate."""
     return "bernstein" if is_low_rate else "hoeffding"
 
 
@@ -101,7 +104,7 @@ def _rows(
     }
     for index, values in enumerate(yours.values(), start=2):
         lacking[index] = [
-            unmet or (_DEFINED,) * (value is None)
+            unmet or ((_DEFINED,) if value is None else ())
             for unmet, value in zip(lacking[index], values, strict=True)
         ]
 
@@ -164,6 +167,12 @@ def bounds(
         with_: Your own upper bounds, each a `Formula` or the text `NAME=EXPRESSION`, which adds the key NAME.
         with_lower: The same for lower bounds, which are rounded down.
 
+    Returns:
+        A row for each combination of the values. A bound whose hypotheses fail is None, and `unmet` says why.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
+
     >>> import bordatheory as bt
     >>> bt.bounds(n=100, m=5, k=3, alpha=4, p=0.2, r=10)[0].upper.text(4)
     '3.759e-7'
@@ -182,7 +191,7 @@ def bounds(
     rows = [row for axes in blocks for row in _rows(Points(axes), theorems, least, own)]
     if all(row.hoeffding is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
-    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *["lower_from"] * bool(allowed)]
+    results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *(["lower_from"] if allowed else [])]
     details = ["q", "rho", "g", "h", "p0", "threshold"] if len(rows) == 1 else []
     layout = Layout(
         columns=[*details, *results, *(formula.name for formula in own), "unmet"],

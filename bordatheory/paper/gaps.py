@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 from bordatheory.errors import InputError, UndefinedError
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, Setting, SettingRow
 from bordatheory.model.sweep import sweep
@@ -19,6 +19,8 @@ PAPER_GAMMA = 14
 
 
 class GapRow(SettingRow):
+    """The paper's two bounds on α in one setting."""
+
     gamma: Fraction | None
     error: Fraction | None
     q: int
@@ -88,6 +90,12 @@ def gaps(
         beta: A scoring rule by name, or the points of each place.
         gamma: The error level is n^(−gamma); 14 by default.
         error: The error level, in place of `gamma`.
+
+    Returns:
+        A row for each combination of the values.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
 
     >>> import bordatheory as bt
     >>> bt.gaps(n=100, m=2, k=3)[0].alpha_lower.text(4)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flint import arb
 
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import refine, sign
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.paper import packing, refinements
@@ -35,6 +35,7 @@ class Threshold:
 
 @lru_cache(maxsize=16)
 def threshold(tolerance: int, nu1: Fraction, nu2: Fraction) -> Threshold:
+    """The least n from which Theorem 4 gives its bound, and the result that says so."""
     point = Point(tolerance=tolerance, nu1=nu1, nu2=nu2)
 
     def nats(route: str) -> arb:

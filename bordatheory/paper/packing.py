@@ -3,7 +3,8 @@
 from flint import arb, fmpq
 from sympy import Min, Rational, ceiling, floor, log
 
-from bordatheory.model.formula import Formula, Hypothesis, Point, formulas_in
+from bordatheory.model.formula import Formula, Hypothesis, formulas_in
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import log_binomial, refine, sign
 from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper

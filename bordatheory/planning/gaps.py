@@ -19,8 +19,8 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper.bounds import UNINFORMATIVE
 from bordatheory.paper.gaps import GapRow, gap_row
-from bordatheory.planning.findings import check_cost, findings
 from bordatheory.planning.proofs import Confirmer, proofs_sentence
+from bordatheory.planning.rows import check_cost, findings
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.reference import REFERENCE_CELLS, REFERENCE_ERROR
 from bordatheory.sharp.upper.guarantees import alpha_upper
@@ -42,6 +42,8 @@ _SUMMARY = (
 
 
 class SharpGapRow(GapRow):
+    """The paper's bounds on α in one setting, with ours beside them."""
+
     sharp_upper: Enclosure | None
     sharp_lower: Enclosure | None
     sharp_ratio: Enclosure | None
@@ -55,6 +57,7 @@ class SharpGapRow(GapRow):
 
 
 def sharp_gap_row(setting: Setting, error: Fraction, confirmer: Confirmer) -> SharpGapRow:
+    """The confirmed row for one setting."""
     only_coq = confirmer.only_coq
     upper, lower = alpha_upper(setting, error, only_coq=only_coq), alpha_lower(setting, error, only_coq)
     above, below = upper.value, lower.value
@@ -94,6 +97,12 @@ def sharp_gaps(
         error: The error level, which must be given.
         proof: With `coq`, each figure is confirmed against a theorem that Coq has proved. A stale record of the
             proofs is then an error.
+
+    Returns:
+        A row for each combination of the values, with the certificates.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
 
     >>> import bordatheory as bt
     >>> bt.sharp_gaps(n=100, m=2, k=3, r=21, error="1/7")[0].sharp_ratio < 2

@@ -70,6 +70,6 @@ def proofs_sentence(rows: Sequence[Mapping[str, Any]]) -> str:
         return ""
     if not written:
         return "Each of our figures is confirmed against a theorem that Coq has proved."
-    figures = f"The figure{'s' * (len(written) > 1)} {listed(list(written))}"
+    figures = f"The figure{'s' if len(written) > 1 else ''} {listed(list(written))}"
     rest = "rest on written proofs" if len(written) > 1 else "rests on a written proof"
     return f"{figures} {rest}; --proof coq uses only theorems that Coq has proved."

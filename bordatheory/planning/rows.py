@@ -1,14 +1,16 @@
 """One planning question and its answer. Of the gap, the error and the size, two are given."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
+from bordatheory.limits import Limit
 from bordatheory.model.design import Design, Rounds, read_design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.table import Row
-from bordatheory.planning.findings import findings
 from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.lower.bounds import necessary_gap, necessary_size
 from bordatheory.sharp.upper.from_paper import paper_error, paper_gap, paper_rounds
@@ -20,7 +22,33 @@ from bordatheory.sharp.upper.guarantees import (
     sufficient_size,
 )
 
+# A row with this many items in a ranking takes about as long as one more small row.
+_PLACES_PER_ROW = 100
+
 _PLAIN = Fraction(0)
+
+
+def findings(found: Mapping[str, Certified[Any]]) -> dict[str, Any]:
+    """Each value under its key, and beside them the row's `methods`, `proofs`, `reasons` and `certificates`."""
+    keys_by_reason: dict[str, list[str]] = {}
+    for key, result in found.items():
+        if result.reason:
+            keys_by_reason.setdefault(result.reason, []).append(key)
+    return {
+        **{key: result.value for key, result in found.items()},
+        "methods": {key: result.method for key, result in found.items() if result.method},
+        "proofs": {key: result.certificate["proof"] for key, result in found.items() if result.certificate},
+        "reasons": [f"{', '.join(keys)}: {reason}" for reason, keys in keys_by_reason.items()],
+        "certificates": {key: result.certificate for key, result in found.items() if result.certificate},
+    }
+
+
+def check_cost(settings: list[Setting]) -> None:
+    """Raises LimitError if these rows would take too long to certify."""
+    Limit.CERTIFIED_ROWS.check(sum(1 + setting.m // _PLACES_PER_ROW for setting in settings))
+    for beta in {setting.beta for setting in settings}:
+        for scale in accumulate((score.denominator for score in beta), math.lcm):
+            Limit.SCORE_DIGITS.check(math.log10(scale), "write the scores as decimals")
 
 
 class PlanRow(Row):
@@ -42,6 +70,8 @@ class PlanRow(Row):
 
 
 class RankingsRow(PlanRow):
+    """The rankings that suffice for a gap and an error, and those that are necessary."""
+
     gap: Fraction
     error: Fraction
     rankings: int | None
@@ -52,6 +82,8 @@ class RankingsRow(PlanRow):
 
 
 class RoundsRow(RankingsRow):
+    """The same, with the rounds of the paper's design."""
+
     rounds: int | None
     rounds_necessary: int | None
     rounds_plain: int | None
@@ -66,6 +98,8 @@ class _BudgetRow(PlanRow):
 
 
 class GapPlanRow(_BudgetRow):
+    """The gap that a study of a given size can resolve."""
+
     error: Fraction
     gap: Enclosure | None
     gap_necessary: Enclosure | None
@@ -74,6 +108,8 @@ class GapPlanRow(_BudgetRow):
 
 
 class ErrorPlanRow(_BudgetRow):
+    """The error that a study of a given size guarantees."""
+
     gap: Fraction
     error: Enclosure | None
     error_plain: Enclosure | None
@@ -104,6 +140,7 @@ def _sizes(
 def size_row(
     setting: Setting, design: Design, tolerance: int, only_coq: bool, gap: Fraction, error: Fraction
 ) -> RankingsRow:
+    """Answers for the size, given the gap and the error."""
     found = _sizes(setting, read_design(setting, rankings=1), gap, error, tolerance, only_coq)
     rankings = found["rankings"].value
     shared: dict[str, Any] = _inputs(setting, design, tolerance) | {"gap": gap, "error": error}
@@ -127,6 +164,7 @@ def _budget(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
 def gap_plan_row(
     setting: Setting, design: Design, tolerance: int, only_coq: bool, error: Fraction
 ) -> GapPlanRow:
+    """Answers for the gap, given the size and the error."""
     check_gaps_exist(setting)
     question = (setting, design, error, tolerance)
     found = {
@@ -145,6 +183,7 @@ def gap_plan_row(
 def error_plan_row(
     setting: Setting, design: Design, tolerance: int, only_coq: bool, gap: Fraction
 ) -> ErrorPlanRow:
+    """Answers for the error, given the size and the gap."""
     question = (setting, design, gap, tolerance)
     found = {
         "error": error_upper(*question, planned_centre(setting, tolerance), only_coq),

@@ -43,6 +43,7 @@ def random_questions(seed: int) -> Iterator[dict[str, Any]]:
 
 
 def random_plans(random: Number, seed: Number = 0, proof: str = "any") -> Table[dict[str, Any]]:
+    """The plans for so many seeded random settings, with how far apart their two sizes are."""
     count = read_integer(random, "random", minimum=1)
     Limit.CERTIFIED_ROWS.check(count)
     rows = []

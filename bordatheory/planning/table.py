@@ -20,9 +20,8 @@ from bordatheory.numerics.reading import (
 )
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
-from bordatheory.planning.findings import check_cost
 from bordatheory.planning.proofs import Confirmer
-from bordatheory.planning.rows import PlanRow, error_plan_row, gap_plan_row, size_row
+from bordatheory.planning.rows import PlanRow, check_cost, error_plan_row, gap_plan_row, size_row
 from bordatheory.planning.wording import summary
 
 _READERS: dict[str, Callable[[Fraction, str], int | Fraction]] = {
@@ -61,6 +60,12 @@ def plan(
         tolerance: How many of the top k may be missed.
         proof: With `coq`, each figure is confirmed against a theorem that Coq has proved. A stale record of the
             proofs is then an error.
+
+    Returns:
+        A row for each combination of the values. A figure that cannot be given is None, and `reasons` says why.
+
+    Raises:
+        InputError: Not exactly two of the three are given, no model has the gap, or a value is out of range.
 
     >>> import bordatheory as bt
     >>> row = bt.plan(n=20, m=4, k=3, gap=0.05, error=0.05)[0]

@@ -17,7 +17,7 @@ from bordatheory.checking.statement import Statement
 from bordatheory.claims.ledger import LEDGER
 from bordatheory.errors import UnconfirmedError, UndecidedError, UndefinedError
 from bordatheory.model.design import Rounds
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import ball, sign, to_fmpq, working_precision
 from bordatheory.numerics.operations import Value
 from bordatheory.paper.formulas import THRESHOLD
@@ -163,6 +163,8 @@ def _check_error(figure: StatedFigure, bound: Value) -> None:
 
 
 class Theorem(NamedTuple):
+    """A claim of the ledger, and the function that evaluates its bound for a figure."""
+
     claim: str
     """Its id in the ledger."""
     error_bound: Callable[[Statement, StatedFigure], Value]

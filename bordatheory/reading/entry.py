@@ -248,6 +248,12 @@ def read_rankings(
             `skip_bad_rows`, `sheet`, `encoding`, `reading` and `save_reading`, as in docs/file-formats.md. `items`
             declares every item, also any never ranked.
 
+    Returns:
+        The rankings.
+
+    Raises:
+        InputError: The source cannot be read, or leaves a question open.
+
     >>> import bordatheory as bt
     >>> bt.read_rankings([["tea", "milk"], ["milk", {"tea", "juice"}]])
     <2 rankings of 3 items>

@@ -15,16 +15,20 @@ SEVERITIES = {
 
 @dataclass(frozen=True)
 class Erratum:
+    """One slip, with every claim that it makes false."""
+
     severity: Severity
     rows: tuple[ClaimRow, ...]
     """The claim where the slip is made, and then the others that it makes false."""
 
     @property
     def title(self) -> str:
+        """The ids of those claims."""
         return " and ".join(row.id for row in self.rows)
 
 
 def errata(ledger: Sequence[ClaimRow]) -> list[Erratum]:
+    """The paper's slips, the weightiest first."""
     return [
         Erratum(severity, (row, *(other for other in ledger if other.same_slip_as == row.id)))
         for severity in Severity

@@ -17,11 +17,14 @@ TABLES, FIGURES = "tables", "figures"
 
 
 def figure_files(name: str) -> list[str]:
+    """The files in which a figure of this name is kept."""
     return [f"{FIGURES}/{name}.{suffix}" for suffix in ("pdf", "svg")]
 
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One table of the report, with how to compute and draw it."""
+
     name: str
     title: str
     text: str
@@ -32,6 +35,7 @@ class Exhibit:
 
     @property
     def command(self) -> str:
+        """The command that gives the same table and figure."""
         return f"bordatheory {self.arguments}" + (f" --plot {self.name}.pdf" if self.draw else "")
 
     @property
@@ -40,9 +44,11 @@ class Exhibit:
 
     @property
     def files(self) -> list[str]:
+        """The files that it writes."""
         return [*self._table_files, *(figure_files(self.name) if self.draw else ())]
 
     def save(self, table: Table[Any], folder: Path) -> None:
+        """Writes the table, and any figure, into the folder."""
         for name, format in self._table_files.items():
             write_text(folder / name, table.render(format))
         if self.draw:
@@ -52,6 +58,8 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class Section:
+    """Exhibits under one heading."""
+
     name: str
     title: str
     exhibits: tuple[Exhibit, ...]
@@ -75,6 +83,7 @@ def exhibit(
 
 
 def build(folder: Path, item: Exhibit) -> Table[Any]:
+    """Computes an exhibit, writes its files, and returns its table."""
     with showing_progress(False):
         table = item.compute()
     item.save(table, folder)

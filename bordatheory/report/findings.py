@@ -13,6 +13,7 @@ from bordatheory.report.errata import errata
 
 
 def what_holds(ledger: Sequence[ClaimRow]) -> str:
+    """A paragraph on how the paper's results and claims stand."""
     papers = [row for row in ledger if row.origin is Origin.PAPER]
     unproved = [
         f"{title(row)} ({row.standing})" for row in main_results(ledger) if row.proof is not ProofKind.COQ

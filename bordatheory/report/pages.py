@@ -36,7 +36,7 @@ _MEANINGS = (
 
 def _details(row: ClaimRow) -> Iterator[tuple[str, str]]:
     """What is known of a claim, as labelled prose with $LaTeX$ in it."""
-    checked = f"{row.method}; {row.cases:,} case{'s' * (row.cases != 1)}" if row.cases else ""
+    checked = f"{row.method}; {row.cases:,} case{'' if row.cases == 1 else 's'}" if row.cases else ""
     mended = "" if row.correction_verdict is None else standing(row.correction_verdict, row.correction_proof)
     corrected = f"{mended} ({row.correction_method}; {row.correction_cases} cases)"
     entries = {

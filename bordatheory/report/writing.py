@@ -54,7 +54,7 @@ def _compute(
     exhibits.reverse()  # The slowest come last in the report, and should start first.
     built = parallel_map(partial(build, draft), exhibits, 1 if full else jobs, "tables and figures")
     tables = {item.name: table for item, table in zip(exhibits, built, strict=True)}
-    command = "bordatheory report" + " --full" * full + f" --seed {seed}" * (seed != 0)
+    command = "bordatheory report" + (" --full" if full else "") + (f" --seed {seed}" if seed != 0 else "")
     found = findings(ledger, tables)
     for name, text in render_pages(found, ledger, graph, parts, tables, draft, command).items():
         write_text(draft / name, text)
@@ -72,6 +72,12 @@ def write_report(
         full: Whether to run the paper's 100,000 trials a point.
         seed: The same seed gives the same result.
         jobs: The worker processes; -1 uses every core.
+
+    Returns:
+        A table of the findings.
+
+    Raises:
+        InputError: The folder holds files that the report did not write, or cannot be written to.
 
     >>> import bordatheory as bt
     >>> bt.write_report("reports", jobs=-1).as_recorded  # doctest: +SKIP

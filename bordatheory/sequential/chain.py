@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import pairwise
 
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.sequential.boundary import Boundary, boundary
 from bordatheory.sequential.formulas import CHAIN_LEVEL
 from bordatheory.sequential.pairs import Asking, HeadToHead, Order, PairTest
@@ -24,6 +24,7 @@ _LOOK_EVERY = 512
 
 @lru_cache(maxsize=16)
 def chain_boundary(size: int, delta: Fraction) -> Boundary:
+    """The lead that settles a pair, among so many items and at this overall error."""
     return boundary(Point(K=size, delta=delta).rational(CHAIN_LEVEL))
 
 
@@ -36,6 +37,7 @@ def leads() -> Iterator[int]:
 
 
 def chain(items: Sequence[int], delta: Fraction) -> Asking[Order]:
+    """Returns the right order with probability at least 1 − delta."""
     evidence = HeadToHead(chain_boundary(len(items), delta))
     tests = (partial(seems_better, evidence, lead) for lead in leads())
     order = yield from insertion_sort(items, next(tests))

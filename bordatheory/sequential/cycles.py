@@ -21,6 +21,7 @@ def distant_pairs(size: int) -> int:
 
 
 def default_tests(size: int) -> int:
+    """How many pairs are tested for a cycle: all of them among few items, and otherwise a sample."""
     return distant_pairs(size) if size <= _FEW_ITEMS else size - 2 + max(_LEAST_DISTANT_PAIRS, size // 4)
 
 

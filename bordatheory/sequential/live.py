@@ -51,6 +51,7 @@ class LiveRun:
             wins = self._wins()
 
     def take(self, winner: int, loser: int) -> None:
+        """Records one result, and lets the method go on once it has all that it asked for."""
         pair = _pair(winner, loser)
         self.seen += 1
         self.evidence.add(winner, loser, 1, 1)
@@ -68,4 +69,5 @@ class LiveRun:
                 self._advance(self._wins())
 
     def wanted(self) -> Iterator[tuple[int, int]]:
+        """The comparisons that the method is waiting for."""
         return (pair for pair, count in self._lacking.items() for _ in range(count))

@@ -1,19 +1,23 @@
-"""A matrix of win probabilities, checked once."""
+"""A matrix of win probabilities, from a name, a file, a data frame or rows of numbers."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise
+from pathlib import Path
 
 from bordatheory.errors import InputError
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import to_fmpq
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number, read_number
 from bordatheory.output.cells import to_text
-from bordatheory.reading.win_matrix import check_matrix_size
+from bordatheory.output.files import FilePath
+from bordatheory.reading.grid import grid_of_text
+from bordatheory.reading.win_matrix import check_matrix_size, matrix_grid, read_chances
 from bordatheory.sequential.formulas import REFERENCE, adjacent
 from bordatheory.sequential.published import UPPER_TRIANGLES
 
@@ -39,6 +43,7 @@ class WinMatrix:
 
     @cached_property
     def floats(self) -> list[list[float]]:
+        """The chances as floats, for drawing."""
         return [[float(chance) for chance in row] for row in self.chances]
 
     def is_right(self, order: Sequence[int]) -> bool:
@@ -135,6 +140,28 @@ def uniform(size: int, chance: Fraction) -> WinMatrix:
 
 
 def named(name: str) -> WinMatrix:
+    """One of the built-in matrices, such as `k3`."""
     return from_upper_triangle(
         [[Fraction(cell, 1000) for cell in row] for row in UPPER_TRIANGLES[name]], name
     )
+
+
+MatrixSource = FilePath | WinMatrix | Iterable[Iterable[Number]]
+
+
+def read_matrix(source: MatrixSource, encoding: str | None = None, sheet: str | None = None) -> WinMatrix:
+    """`k3`, `k20` and `a` to `f` name the second paper's instances. Entry (i, j) is the chance that i beats j."""
+    if isinstance(source, WinMatrix):
+        return source
+    if isinstance(source, str) and source.lower() in UPPER_TRIANGLES:
+        return named(source.lower())
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        if not path.exists():
+            raise InputError(
+                f"{path} is no file, and no instance; the names are {', '.join(sorted(UPPER_TRIANGLES))}"
+            )
+        return win_matrix(*read_chances(matrix_grid(path, encoding, sheet)), path.name)
+    if hasattr(source, "to_csv"):
+        return win_matrix(*read_chances(grid_of_text(source.to_csv(lineterminator="\n"))), "given")
+    return win_matrix(source)

@@ -33,4 +33,5 @@ def condition_of(method: str | Sorter) -> str:
 
 
 def read_methods(names: str | Iterable[str]) -> list[str]:
+    """The names of the methods. Raises InputError for an unknown one."""
     return read_choices(names, METHODS, "method")

@@ -44,6 +44,7 @@ class HeadToHead:
         """Pairs as (better, worse)."""
 
     def add(self, a: int, b: int, count: int, wins: int) -> None:
+        """Records that a won `wins` of `count` further comparisons with b."""
         if a > b:
             a, b, wins = b, a, count - wins
         played, lead = self.tallies.get((a, b), (0, 0))
@@ -53,6 +54,7 @@ class HeadToHead:
             self.settled.add((a, b) if lead > 0 else (b, a))
 
     def is_settled(self, a: int, b: int) -> bool:
+        """Whether the pair is settled, either way."""
         return (a, b) in self.settled or (b, a) in self.settled
 
     def tally(self, a: int, b: int) -> tuple[int, int]:
@@ -61,10 +63,12 @@ class HeadToHead:
         return played, lead if a < b else -lead
 
     def agrees_with(self, order: Order) -> bool:
+        """Whether every settled pair stands that way round in the order."""
         place = {item: index for index, item in enumerate(order)}
         return all(place[better] < place[worse] for better, worse in self.settled)
 
     def has_cycle(self) -> bool:
+        """Whether the settled pairs form a cycle."""
         above = TopologicalSorter[int]()
         for better, worse in self.settled:
             above.add(worse, better)

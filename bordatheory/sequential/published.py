@@ -76,4 +76,5 @@ TABLE_1: dict[Fraction, dict[str, tuple[int, ...]]] = {
 
 
 def printed(instance: str, delta: Fraction, column: str) -> int:
+    """One figure of the second paper's Table 1."""
     return TABLE_1[delta][instance][COLUMNS.index(column)]

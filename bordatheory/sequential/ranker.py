@@ -85,6 +85,7 @@ class Ranker(Generic[Item]):
 
     @property
     def budget(self) -> int:
+        """The most comparisons that it will ask for. It can be raised later."""
         return self._budget
 
     @budget.setter
@@ -93,6 +94,7 @@ class Ranker(Generic[Item]):
 
     @property
     def cycle_tests(self) -> int:
+        """How many pairs that are not neighbours it tests for a cycle. It can be changed later."""
         return self._cycle_tests
 
     @cycle_tests.setter
@@ -110,6 +112,7 @@ class Ranker(Generic[Item]):
 
     @property
     def comparisons(self) -> int:
+        """How many results it has been told."""
         return len(self._results)
 
     @property
@@ -303,6 +306,12 @@ def rank_items(
         method: One of `sort`'s methods by name, or a sorter of your own.
         seed: Chooses the order of the questions, and which item of a pair is shown first.
         cycle_tests: How many pairs that are not neighbours to test, or "all". By default all, up to 12 items.
+
+    Returns:
+        The outcome. Its `order` is None unless it is decided.
+
+    Raises:
+        InputError: An argument is out of its range, or the judge answers with something else than it should.
 
     >>> import bordatheory as bt
     >>> bt.rank_items([2, 3, 1], lambda a, b: a > b).order

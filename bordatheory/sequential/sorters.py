@@ -31,6 +31,7 @@ def place_in(order: Order, item: int, beats: PairTest) -> Asking[int]:
 
 
 def insertion_sort(items: Sequence[int], beats: PairTest) -> Asking[Order]:
+    """Places each item among the earlier ones by bisection."""
     order: Order = []
     for item in items:
         order.insert((yield from place_in(order, item, beats)), item)

@@ -16,8 +16,7 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import listed
 from bordatheory.output.table import Row, Table
 from bordatheory.sequential.boundary import read_error_level
-from bordatheory.sequential.matrices import WinMatrix
-from bordatheory.sequential.matrix_file import MatrixSource, read_matrix
+from bordatheory.sequential.matrices import MatrixSource, WinMatrix, read_matrix
 from bordatheory.sequential.methods import DEFAULT_METHOD, METHODS, read_methods
 from bordatheory.sequential.pairs import Asking, Result
 from bordatheory.work.parallel import parallel_map
@@ -29,6 +28,8 @@ _ITEMS_IN_A_TASK = 2000
 
 
 class SortRow(Row):
+    """One method's comparisons and errors on one matrix."""
+
     matrix: str
     size: int
     delta: Fraction
@@ -51,6 +52,8 @@ class SortRow(Row):
 
 @dataclass(frozen=True)
 class Cell:
+    """So many runs of one method on one matrix, at one error level."""
+
     matrix: WinMatrix
     delta: Fraction
     method: str
@@ -135,6 +138,7 @@ def _summarise(cell: Cell, sums: Counter[str], seed: int, budget: int) -> SortRo
 
 
 def read_deltas(delta: Numbers) -> list[Fraction]:
+    """The error levels in a list."""
     return [read_error_level(value, "delta") for value in read_numbers(delta, "delta")]
 
 
@@ -157,6 +161,12 @@ def simulate_sorting(
         method: Any of those in docs/sorting.md, or all.
         budget: A run is undecided after this many comparisons.
         jobs: The worker processes; -1 uses every core.
+
+    Returns:
+        A row for each error level and method.
+
+    Raises:
+        InputError: The matrix is no win matrix, or an argument is out of its range.
 
     >>> import bordatheory as bt
     >>> bt.simulate_sorting([[0.5, 0.9], [0.1, 0.5]], trials=10).order

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.reading import Number
 from bordatheory.sequential.boundary import Boundary, boundary, read_error_level
 from bordatheory.sequential.formulas import VERIFICATION_LEVEL
@@ -34,12 +34,14 @@ def algorithm_2(
 
 @lru_cache(maxsize=16)
 def verification_level(delta: Fraction, delta0: Fraction, delta1: Fraction) -> Fraction:
+    """The level at which each pair of neighbours is verified."""
     return Point(delta=delta, delta0=delta0, delta1=delta1).rational(VERIFICATION_LEVEL)
 
 
 def sort_and_verify(
     items: Sequence[int], sorter: Sorter, delta0: Fraction, accept: Boundary, reject: Boundary
 ) -> Asking[Order]:
+    """Sorts until a candidate order passes its verification, and returns that one."""
     counters: Counters = {}
     while True:
         candidate = yield from sorter(items, delta0)

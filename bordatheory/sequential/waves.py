@@ -18,6 +18,7 @@ InWaves = Generator[list[Request], list[int], Result]
 
 
 def alone(asking: Asking[Result]) -> InWaves[Result]:
+    """An algorithm that asks about one pair at a time, as waves of one request each."""
     wins: Any = None
     try:
         while True:
@@ -45,6 +46,7 @@ def together(parts: Iterable[InWaves[Result]]) -> InWaves[list[Result]]:
 
 
 def chain_in_waves(items: Sequence[int], delta: Fraction) -> InWaves[Order]:
+    """The chain method, asking about many pairs at a time."""
     evidence = HeadToHead(chain_boundary(len(items), delta))
     tests = (partial(seems_better, evidence, lead) for lead in leads())
     order = yield from _sort(list(items), next(tests))

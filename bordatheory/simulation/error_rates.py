@@ -125,6 +125,12 @@ def simulate(
         jobs: The worker processes; -1 uses every core.
         save_rankings: A .csv, .soi or .soc file for one more study.
 
+    Returns:
+        A row for each method and setting, with an exact interval for its error.
+
+    Raises:
+        InputError: An argument is out of its range, or the model has no single top k.
+
     >>> import bordatheory as bt
     >>> bt.simulate(bt.PlackettLuce([9, 1, 1], m=2), k=1, r=30, method="borda", trials=100)[0].errors
     0

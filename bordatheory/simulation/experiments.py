@@ -59,6 +59,8 @@ BATCHES = (25, 50, 100, 200, 400, 800)
 
 
 class ExperimentRow(ScenarioRow):
+    """One estimator's error at one point of a figure."""
+
     figure: int
     panel: str | None
     r: int | None
@@ -86,6 +88,7 @@ class Condition:
     panel: str | None = None
 
     def source(self) -> Source:
+        """Where its trials come from."""
         setting, design = self.setting, self.design
         if self.noisy and isinstance(self.model, PlackettLuce):
             return FreshNoise(self.model, SIGMA, design, setting.k, setting.beta)
@@ -93,7 +96,8 @@ class Condition:
 
 
 def synthetic(weights: str, setting: Setting, noisy: bool = False) -> Condition:
-    label = f"Plackett-Luce, w = {weights}" + f", noise σ = {to_text(SIGMA)}" * noisy
+    """The paper's Plackett-Luce model with these weights, in this setting."""
+    label = f"Plackett-Luce, w = {weights}" + (f", noise σ = {to_text(SIGMA)}" if noisy else "")
     return Condition(label, PlackettLuce(WEIGHTS[weights], setting.m), setting, read_design(setting), noisy)
 
 
@@ -173,6 +177,7 @@ def _assumptions(figures: Sequence[int], rows: Sequence[ExperimentRow], own_exam
 
 
 def read_figures(figures: Numbers) -> list[int]:
+    """The figures' numbers. Raises InputError for any but 4 to 7."""
     numbers = sorted({read_integer(number, "a figure") for number in read_numbers(figures, "a figure")})
     if not set(numbers) <= set(FIGURES):
         raise InputError("the simulated figures are 4, 5, 6 and 7")
@@ -180,6 +185,7 @@ def read_figures(figures: Numbers) -> list[int]:
 
 
 def read_protocol(full: bool, trials: Number | None, seed: Number, jobs: int) -> Protocol:
+    """How the experiments are run: quickly, in full, or with so many trials."""
     if full and trials is not None:
         raise InputError("give full or trials, not both: each sets the number of trials")
     count = (FULL_TRIALS if full else QUICK_TRIALS) if trials is None else trials
@@ -214,6 +220,12 @@ def experiments(
         batches: For Fig 7, the numbers of rankings to try.
         unranked: As for `rank`.
         options: How to read that file: the keywords of `read_rankings`.
+
+    Returns:
+        A row for each estimator at each point of each figure.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
 
     >>> import bordatheory as bt
     >>> len(bt.experiments(4, trials=20))

@@ -68,6 +68,12 @@ def pilot_model(
         unranked: What a missing item means: `unseen` or `last`.
         options: The keywords of `read_rankings`.
 
+    Returns:
+        The model, which remembers its pilot.
+
+    Raises:
+        InputError: The source cannot be read, or its items fall into groups that never met.
+
     >>> import bordatheory as bt
     >>> bt.pilot_model([["a", "b"], ["b", "c"], ["c", "a"]], m=2, unranked="unseen").probability((1, 2))
     Fraction(1, 2)

@@ -194,6 +194,12 @@ def verdict_size(
         confidence: That of `rank`, and of the interval for the share.
         jobs: The worker processes; -1 uses every core.
 
+    Returns:
+        A row for each setting. From a pilot, `rankings_low` and `rankings_high` give a range.
+
+    Raises:
+        InputError: An argument is out of its range, or the gap is too small for any study.
+
     >>> import bordatheory as bt
     >>> 20 < bt.verdict_size(bt.PlackettLuce([3, 1], m=2), k=1, trials=40)[0].rankings < 100
     True

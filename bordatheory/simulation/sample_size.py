@@ -153,6 +153,12 @@ def sample_size(
         confidence: The chance that the error at the size returned is at most `error`.
         jobs: The worker processes; -1 uses every core.
 
+    Returns:
+        A row for each method and setting. Its size is None where the search did not reach the error.
+
+    Raises:
+        InputError: An argument is out of its range, or past a limit.
+
     >>> import bordatheory as bt
     >>> row = bt.sample_size(bt.PlackettLuce([4, 2, 1], m=2), k=1, error=0.1, method="centred", trials=500)[0]
     >>> row.rankings < row.worst_case

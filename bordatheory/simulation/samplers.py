@@ -16,6 +16,18 @@ from bordatheory.simulation.laws import Law
 from bordatheory.simulation.studies import Blocks, DrawnOrders, OrderCounts, RankingList, RoundBlocks, Studies
 from bordatheory.simulation.subsets import Array, all_subsets, random_subsets, row_keys, rows_of
 
+_MAX_TABULATED_ORDERS = 1 << 20
+_MAX_BLOCK_ROUNDS = 16
+_MAX_BLOCK_OUTCOMES = 1 << 12
+_MAX_BATCH = 1000
+# Rough costs in nanoseconds. They choose the sampler, so changing one changes what a seed gives.
+_PER_LISTED_ENTRY = 40
+_PER_COUNTED_ORDER = 25
+_PER_BLOCK = 5
+_PER_TABULATED_RANKING = 8
+_PER_TRIAL_FROM_A_TABLE = 20_000
+_PER_SUBSET_MEMBER = 5
+
 
 def draw_subsets(design: Design, trials: int, random: Random) -> tuple[Array, Array]:
     """The trial and the subset of each observed ranking."""
@@ -50,20 +62,6 @@ def draw_counts(design: Design, tables: Array, trials: int, random: Random) -> A
     else:
         observed = multinomials(np.full(trials, design.size), np.ones(subsets), random)
     return multinomials(observed, tables, random)
-
-
-_MAX_TABULATED_ORDERS = 1 << 20
-_MAX_BLOCK_ROUNDS = 16
-_MAX_BLOCK_OUTCOMES = 1 << 12
-_MAX_BATCH = 1000
-
-# Rough costs in nanoseconds. They choose the sampler, so changing one changes what a seed gives.
-_PER_LISTED_ENTRY = 40
-_PER_COUNTED_ORDER = 25
-_PER_BLOCK = 5
-_PER_TABULATED_RANKING = 8
-_PER_TRIAL_FROM_A_TABLE = 20_000
-_PER_SUBSET_MEMBER = 5
 
 
 def batch_size(values_per_trial: float, values_per_batch: int = 1 << 20) -> int:

@@ -10,9 +10,8 @@ import numpy as np
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.numerics.randomness import bulk_stream
-from bordatheory.output.files import FilePath, check_writable, replacing
+from bordatheory.output.files import FilePath, check_writable, is_stream, replacing
 from bordatheory.output.formats import csv_cell
-from bordatheory.output.streams import is_stream
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Unranked
 from bordatheory.simulation.laws import law_of

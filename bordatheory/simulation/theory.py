@@ -6,7 +6,7 @@ from fractions import Fraction
 from bordatheory.limits import Limit
 from bordatheory.model.design import Rounds
 from bordatheory.model.estimator import SUMS, Estimator
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.enclosure import FULL_DIGITS, Enclosure, Side, certify, round_to_digits
 from bordatheory.paper import formulas as paper

@@ -22,6 +22,9 @@ def showing_progress(show: bool = True) -> Iterator[None]:
     Args:
         show: False turns the bars off again.
 
+    Returns:
+        A context manager.
+
     >>> import bordatheory as bt
     >>> with bt.showing_progress():
     ...     table = bt.bounds(n="10:20", m=2, k=3, alpha=4)
@@ -34,6 +37,7 @@ def showing_progress(show: bool = True) -> Iterator[None]:
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    """The items, with a progress bar if the caller has asked for one and the work is long."""
     if (started := _started.get()) is None:
         return items
     return _with_bar(items, label, total, max(started + _QUIET_SECONDS - time.monotonic(), _INSTANT_SECONDS))

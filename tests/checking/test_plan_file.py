@@ -12,8 +12,7 @@ from bordatheory import InputError, LimitError, plan, plan_proof
 from bordatheory.checking import sources
 from bordatheory.checking.coq import plans
 from bordatheory.checking.coq.compiler import STANDARD_AXIOMS, compile_all
-from bordatheory.checking.coq.plan_file import PARAMETERS, plan_file
-from bordatheory.checking.coq.plan_statement import statement_in
+from bordatheory.checking.coq.plan_file import PARAMETERS, plan_file, statement_in
 from bordatheory.checking.coq.plans import build_checker, check_against
 from bordatheory.errors import ProofError
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from bordatheory.checking.cases import compare
 from bordatheory.checking.evaluation import log_evaluator
 from bordatheory.claims.exact_divergence import kl_exact_cases
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import refinements
 

@@ -11,9 +11,8 @@ import pytest
 
 from bordatheory import LimitError, rank, read_rankings
 from bordatheory.claims.confidence import _covers, _with_repeating_judges
-from bordatheory.confidence.bands import Bands
 from bordatheory.confidence.betting import FLOAT_BETS, STEPS
-from bordatheory.confidence.duels import Duels
+from bordatheory.confidence.duels import Bands, Duels
 from bordatheory.confidence.observations import observe
 from bordatheory.confidence.tally import tally
 from bordatheory.limits import Limit

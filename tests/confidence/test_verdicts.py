@@ -11,10 +11,9 @@ from bordatheory import InputError, PlackettLuce, rank, read_rankings, simulate
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Verdict
 from bordatheory.claims import confidence
-from bordatheory.confidence import encounters
-from bordatheory.confidence.bands import find_bands
+from bordatheory.confidence import duels
 from bordatheory.confidence.betting import BETS, WEIGHTS
-from bordatheory.confidence.duels import Duels, Glance
+from bordatheory.confidence.duels import Duels, Glance, find_bands
 from bordatheory.confidence.evidence import needed_for, settles_cut
 from bordatheory.confidence.fitting import with_missing_last
 from bordatheory.confidence.observations import observe
@@ -158,11 +157,11 @@ def test_every_way_of_finding_meetings_agrees(monkeypatch, missing, has_units):
     seen = observe(rankings, tally(rankings, "dowdall", missing), missing)
 
     def duel(tabled_cells, grid_entries):
-        monkeypatch.setattr(encounters, "_SLAB_ROWS", 7)
-        monkeypatch.setattr(encounters, "_MOST_TABLED_CELLS", tabled_cells)
-        monkeypatch.setattr(encounters, "_MOST_GRID_ENTRIES", grid_entries)
-        duels = Duels(seen, find_bands(seen, 100))
-        return *duels.screen_opponents(2), duels.log_wealth(2, np.array([1, 0, 0, 1, 1, 0], dtype=bool))
+        monkeypatch.setattr(duels, "_SLAB_ROWS", 7)
+        monkeypatch.setattr(duels, "_MOST_TABLED_CELLS", tabled_cells)
+        monkeypatch.setattr(duels, "_MOST_GRID_ENTRIES", grid_entries)
+        bets = Duels(seen, find_bands(seen, 100))
+        return *bets.screen_opponents(2), bets.log_wealth(2, np.array([1, 0, 0, 1, 1, 0], dtype=bool))
 
     for other in (duel(0, 0), duel(0, 10**6)):
         for first, second in zip(duel(10**4, 0), other, strict=True):

@@ -13,7 +13,7 @@ from mpmath import log, sqrt
 
 from bordatheory import symbols
 from bordatheory.errors import InputError, UndefinedError
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper

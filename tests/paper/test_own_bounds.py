@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 import bordatheory as bt
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.paper import formulas as paper
 
 SMALL = "bounds --n 100 --m 2,3 --k 3 --alpha 1,4"

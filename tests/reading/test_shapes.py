@@ -250,6 +250,12 @@ ASKED = {
         "--unit 'IP Address'",
         {"x": 10, "y": 0},
     ),
+    "arrow keys": (
+        "img_left,img_right,response\n" + "x,y,arrowleft\ny,x,ArrowRight\ny,x,arrowleft\nx,y,tie\n",
+        "winner's",
+        "--layout pairs",
+        XY,
+    ),
     "first out": ("1st out,2nd out,3rd out\n" + BACKWARDS, "'out'", "--best last", TEA),
     "a key with an unknown word": (
         "ranking_ascending\n" + BACKWARDS.replace(",", ";"),

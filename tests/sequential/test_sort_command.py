@@ -3,8 +3,7 @@ from fractions import Fraction
 import pytest
 
 from bordatheory.figures.sorting import growth_figure
-from bordatheory.sequential.matrices import named
-from bordatheory.sequential.matrix_file import read_matrix
+from bordatheory.sequential.matrices import named, read_matrix
 from bordatheory.sequential.studies import growth, passive, table_one, untuned
 
 PLAIN = "0.5,0.6,0.7\n0.4,0.5,0.7\n0.3,0.3,0.5\n"

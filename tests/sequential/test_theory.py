@@ -9,8 +9,7 @@ from bordatheory.checking.claim import Verdict
 from bordatheory.claims import second_paper
 from bordatheory.numerics.balls import ball
 from bordatheory.sequential import formulas
-from bordatheory.sequential.boundary import boundary
-from bordatheory.sequential.crossing import crossings
+from bordatheory.sequential.boundary import boundary, crossings
 from bordatheory.sequential.matrices import named
 from bordatheory.sequential.sorters import most_tests, walk_length
 

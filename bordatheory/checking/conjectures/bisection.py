@@ -46,6 +46,8 @@ def _signs(value: Any) -> set[int]:
 
 @dataclass
 class Bisection:
+    """Proves inequalities by splitting the range into boxes until each is settled."""
+
     conjecture: Conjecture
     differences: Sequence[sympy.Expr] | None
     """Of the sides, for their slopes."""

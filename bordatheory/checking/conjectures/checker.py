@@ -47,6 +47,8 @@ _MODELS = {"hard": "eq 59's hard family", "plackett-luce": "Plackett-Luce models
 
 
 class CheckRow(ClaimRow):
+    """The verdict on a user's statement, and what it covers."""
+
     covers: str
     """The models, what its formulas require, the sizes searched and the part proved. It follows the verdict."""
 
@@ -309,6 +311,9 @@ def check(
 
     Returns:
         One row. Its `covers` says which models and parameters the `verdict` is about, and how far the search went.
+
+    Raises:
+        InputError: The statement or an assumption cannot be read, or is past a limit.
 
     >>> import bordatheory as bt
     >>> bt.check("p*(1-p) <= 1/4")[0].verdict.value, bt.check("r <= 10")[0].witness.inputs

@@ -83,6 +83,8 @@ def _names_of(requirement: Requirement) -> set[str]:
 
 @dataclass(frozen=True)
 class Conjecture:
+    """A user's statement with its assumptions, over one family of models."""
+
     statement: Sequence[Comparison]
     """Empty for a function."""
     function: FunctionClaim | None
@@ -113,23 +115,28 @@ class Conjecture:
 
     @property
     def is_about_models(self) -> bool:
+        """Whether it needs a ranking model, or a quantity of one."""
         return self.has_model or not self.names.isdisjoint(HARD_QUANTITIES)
 
     @property
     def named(self) -> Named:
+        """The quantities and formulas that its text may name."""
         return quantities(self.family)
 
     @cached_property
     def terms(self) -> list[Term]:
+        """Both sides of every comparison in the statement and the assumptions."""
         stated = [*self.statement, *(c for assumption in self.assumptions for c in comparisons(assumption))]
         return [side for comparison in stated for side in (comparison.left, comparison.right)]
 
     @cached_property
     def names(self) -> set[str]:
+        """The names that those terms use."""
         return {name for term in self.terms for name in names_in(term)}
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:
+        """The named formulas that it uses."""
         return {
             name: used
             for name, used in self.named.items()
@@ -141,6 +148,7 @@ class Conjecture:
 
     @cached_property
     def parameters(self) -> set[str]:
+        """What a point must give a value to."""
         used = self._parameters_of(self.names)
         taken = set(self.function.names if self.function else ())
         used |= (taken - {"setting"}) | set(SETTING_KEYS if "setting" in taken else ())
@@ -230,6 +238,7 @@ class Conjecture:
 
     @cached_property
     def named_places(self) -> list[fmpq]:
+        """The fixed places of β that it names."""
         calls = (call for term in self.terms for call in calls_in(term) if call.function == "beta")
         return [
             place
@@ -239,6 +248,7 @@ class Conjecture:
 
     @cached_property
     def space(self) -> Space:
+        """All the points at which it can be tried."""
         return Space(
             extents=self._extents(),
             has_rule="beta" in self.parameters,
@@ -253,10 +263,12 @@ class Conjecture:
 
     @cached_property
     def claim(self) -> UserClaim:
+        """What is tried at each point."""
         return self.function or TextClaim(list(map(relation_of, self.statement)), self.named)
 
     @cached_property
     def premises(self) -> Premises:
+        """What a point must meet before it is tried."""
         may_move = not (self.space.dear_sizes and self.assumes_error)
         return Premises(self.space, self._requirements, self.named, may_move)
 
@@ -269,7 +281,7 @@ class Conjecture:
     def _plain_cost(self) -> float:
         steps = sum(sympy.count_ops(part) for part in self._parts)
         steps += sum(1 for term in self.terms for _ in calls_in(term))
-        return float(_POINT + _STEP * (steps + 3 * len(self.space.extents)) + _CALL * bool(self.function))
+        return float(_POINT + _STEP * (steps + 3 * len(self.space.extents)) + (_CALL if self.function else 0))
 
     @cached_property
     def _sums(self) -> int:
@@ -277,6 +289,7 @@ class Conjecture:
 
     @cached_property
     def assumes_error(self) -> bool:
+        """Whether an assumption uses Borda's error, which is costly to compute."""
         return any(BORDA_ERROR in _names_of(requirement) for requirement in self._requirements)
 
     def cost(self, values: Values, with_error: bool = True) -> float:

@@ -18,6 +18,7 @@ _NEAR_ONE = fmpq(1, 10**4)
 
 
 def number_text(value: fmpq) -> str:
+    """The number to three digits, or its distance from 1 if that is tiny."""
     if 0 < 1 - value < _NEAR_ONE:
         return f"1 − {number_text(1 - value)}"
     return to_text(to_fraction(value), as_decimal=True, digits=3)

@@ -19,10 +19,13 @@ _OUTCOME, _SHARE_IF_ALL_SEEN = 0.6, 0.2
 
 
 def error_cost(terms: int, r: int, is_all_seen: bool) -> float:
+    """About what an exact error costs, in plain evaluations."""
     return _OUTCOME * terms * (1 + r / 4) * (_SHARE_IF_ALL_SEEN if is_all_seen else 1)
 
 
 class Size(NamedTuple):
+    """The items, the length of a ranking, and the rounds of one exact computation."""
+
     n: int
     m: int
     r: int
@@ -34,11 +37,14 @@ class Size(NamedTuple):
 
     @property
     def cost(self) -> float:
+        """About what its exact error costs, in plain evaluations."""
         return error_cost(self.outcomes, self.r, is_all_seen=True)
 
 
 @dataclass(frozen=True)
 class ErrorSizes:
+    """The sizes at which a search computes Borda's error."""
+
     most_items: int
     most_rounds: int
     most_outcomes: int
@@ -52,6 +58,7 @@ class ErrorSizes:
 
 
 def affordable_sizes(deep: bool) -> Iterator[Size]:
+    """Every size whose exact error is within the budget."""
     for n in range(2, Limit.EXACT_ITEMS.most + 1):
         for m in range(2, largest_size(n) + 1):
             yield from takewhile(
@@ -61,6 +68,7 @@ def affordable_sizes(deep: bool) -> Iterator[Size]:
 
 
 def error_sizes(is_allowed: Callable[[Size], bool], deep: bool) -> ErrorSizes:
+    """The usual sizes or, if the assumptions allow none of those, the cheapest that they do allow."""
     usual = ErrorSizes(_ITEMS + deep, _ROUNDS, _MOST_OUTCOMES[deep])
     if any(size in usual and is_allowed(size) for size in affordable_sizes(deep)):
         return usual

@@ -30,6 +30,8 @@ def _largest_failing_size(share: float, length: float) -> float:
 
 @dataclass(frozen=True)
 class Extent:
+    """The range of one parameter."""
+
     low: fmpq
     high: fmpq | None = None
     is_whole: bool = False
@@ -45,10 +47,12 @@ class Extent:
 
     @property
     def is_empty(self) -> bool:
+        """Whether it holds no value."""
         return self.high is not None and self.high <= self.low and self.low not in self
 
     @property
     def is_fixed(self) -> bool:
+        """Whether its two ends are equal."""
         return self.high is not None and bool(self.high == self.low)
 
     def narrowed(self, relation: str, bound: fmpq) -> "Extent":

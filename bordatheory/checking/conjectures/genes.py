@@ -22,8 +22,10 @@ class Genes:
         return self.given[key]
 
     def choice(self, key: Hashable, count: int) -> int:
+        """One of `count` options, as this gene picks it."""
         return min(int(self[key] * count), count - 1)
 
     def moved(self, steps: Mapping[Hashable, float]) -> "Genes":
+        """The genes with these steps added, and kept between 0 and 1."""
         changed = {key: min(max(self.given[key] + step, 0.0), 1.0) for key, step in steps.items()}
         return Genes(self._random, self.reach, self.given | changed, self._at_ends)

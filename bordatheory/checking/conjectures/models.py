@@ -44,6 +44,7 @@ class ModelFamily(Enum):
 
     @property
     def is_hard(self) -> bool:
+        """Whether it is eq 59's family."""
         return self in (ModelFamily.HARD, ModelFamily.HARD_BY_BOUNDS)
 
 
@@ -73,6 +74,8 @@ def _rounded(weights: Mapping[Ranking, fmpq], denominator: int) -> _Law:
 
 @dataclass(frozen=True)
 class AnyModel:
+    """A model given by the law of each subset."""
+
     n: int
     m: int
     laws: tuple[_Law, ...]
@@ -111,15 +114,18 @@ class AnyModel:
         return cls(n, m, tuple(((subset, fmpq(4, 5)), (subset[::-1], fmpq(1, 5))) for subset in subsets))
 
     def resized(self, n: int, m: int, _k: int) -> "AnyModel | None":
+        """The model on fewer items, or None if it cannot have these sizes."""
         if m != self.m or n > self.n:
             return None
         return AnyModel(n, m, tuple(law for law in self.laws if max(law[0][0]) <= n))
 
     @property
     def intricacy(self) -> int:
+        """How hard it is to read. Shrinking lowers this."""
         return sum(int(chance.q) for law in self.laws for _, chance in law)
 
     def simpler(self) -> Iterator["AnyModel"]:
+        """Nearby models with rounder chances."""
         for chosen, denominator in product([None, *range(len(self.laws))], _DENOMINATORS):
             laws = (
                 _rounded(dict(law), denominator) if chosen in (None, i) else law
@@ -129,12 +135,14 @@ class AnyModel:
 
     @cached_property
     def built(self) -> RankingModel:
+        """The ranking model that it stands for."""
         return ProbabilityTable(
             {order: to_fraction(chance) for law in self.laws for order, chance in law}, self.n
         )
 
     @property
     def python(self) -> str:
+        """The Python that builds that model."""
         entries = ", ".join(f"{order}: {literal(chance)}" for law in self.laws for order, chance in law)
         return f"bt.ProbabilityTable({{{entries}}})"
 
@@ -157,6 +165,7 @@ class WeightedModel:
 
     @classmethod
     def plain(cls, n: int, m: int) -> Iterator["WeightedModel"]:
+        """Evenly falling weights, and weights on two levels."""
         yield cls(n, m, tuple(map(fmpq, range(n, 0, -1))))
         for leaders, ratio in product(range(1, n), (2, 100)):
             yield cls(n, m, tuple(fmpq(ratio if item < leaders else 1) for item in range(n)))
@@ -167,13 +176,16 @@ class WeightedModel:
         return cls(n, m, tuple(map(fmpq, [*[4000] * (k - 1), 400, 100, *[1] * (n - k - 1)])))
 
     def resized(self, n: int, m: int, _k: int) -> "WeightedModel | None":
+        """The model on its first n items, or None if it has fewer."""
         return WeightedModel(n, m, self.weights[:n]) if n <= self.n else None
 
     @property
     def intricacy(self) -> int:
+        """How hard it is to read. Shrinking lowers this."""
         return sum(map(intricacy, self.weights))
 
     def simpler(self) -> Iterator["WeightedModel"]:
+        """Nearby models with rounder weights."""
         for item, weight in enumerate(self.weights):
             for plain in (other for other in plainer(weight) if other >= 1):
                 same = (plain if other == weight else other for other in self.weights)
@@ -182,10 +194,12 @@ class WeightedModel:
 
     @cached_property
     def built(self) -> RankingModel:
+        """The ranking model that it stands for."""
         return PlackettLuce(list(map(to_fraction, self.weights)), self.m)
 
     @property
     def python(self) -> str:
+        """The Python that builds that model."""
         return f"bt.PlackettLuce([{', '.join(map(literal, self.weights))}], m={self.m})"
 
 
@@ -199,36 +213,44 @@ class ModelInTiers:
 
     @classmethod
     def draw(cls, genes: Genes, n: int, m: int) -> "ModelInTiers":
+        """The model that these genes pick."""
         cuts = tuple(cut for cut in _CUTS if genes["cut", cut] > (0.25 if cut == "k" else 0.6))
         return cls(n, m, cuts, SHARE.value(genes["strength"] * 1.5, genes.reach))
 
     @classmethod
     def plain(cls, n: int, m: int) -> Iterator["ModelInTiers"]:
+        """For each cut, the model that always keeps to it."""
         return (cls(n, m, (cut,), fmpq(1)) for cut in _CUTS)
 
     @classmethod
     def noisy(cls, n: int, m: int, k: int) -> "ModelInTiers":
+        """The model that keeps to the cut at k only part of the time."""
         return cls(n, m, ("k",), fmpq(3, 5), k)
 
     def resized(self, n: int, m: int, k: int) -> "ModelInTiers":
+        """The same cuts at other sizes."""
         return ModelInTiers(n, m, self.cuts, self.strength, k)
 
     @property
     def intricacy(self) -> int:
+        """How hard it is to read. Shrinking lowers this."""
         return len(self.cuts) + intricacy(self.strength)
 
     def simpler(self) -> Iterator["ModelInTiers"]:
+        """Nearby models with fewer cuts, or a rounder strength."""
         yield from (replace(self, cuts=tuple(c for c in self.cuts if c != cut)) for cut in self.cuts)
         yield from (replace(self, strength=plain) for plain in plainer(self.strength) if plain in SHARE)
 
     @cached_property
     def built(self) -> TieredModel:
+        """The ranking model that it stands for."""
         items = dict(zip(_CUTS, (self.k, 1, self.n - 1, self.k - 1, self.k + 1), strict=True))
         cuts = [items[cut] for cut in self.cuts if 0 < items[cut] < self.n]
         return TieredModel(self.n, self.m, cuts, to_fraction(self.strength))
 
     @property
     def python(self) -> str:
+        """The Python that builds that model."""
         sizes = f"n={literal(self.n)}, m={self.m}, cuts=[{', '.join(map(literal, self.built.cuts))}]"
         return f"bt.TieredModel({sizes}, strength={literal(self.strength)})"
 
@@ -244,10 +266,12 @@ class HardModel:
 
     @cached_property
     def built(self) -> HardInstance:
+        """The member of eq 59's family."""
         return HardInstance.member(self.n, self.m, self.k, to_fraction(self.delta))
 
     @property
     def python(self) -> str:
+        """The Python that builds it."""
         sizes = f"n={literal(self.n)}, m={self.m}, k={literal(self.k)}"
         return f"bt.HardInstance.member({sizes}, delta={literal(self.delta)})"
 

@@ -34,6 +34,8 @@ def _rational(value: Any) -> fmpq | None:
 
 @dataclass
 class Premises:
+    """The assumptions and hypotheses that a point must meet."""
+
     space: Space
     requirements: Sequence[Requirement]
     named: Named

@@ -22,11 +22,11 @@ from bordatheory.algebra.syntax import Comparison, Term
 from bordatheory.checking.claim import ProofKind
 from bordatheory.checking.conjectures.bisection import Bisection
 from bordatheory.checking.conjectures.conjecture import Conjecture, conjuncts
-from bordatheory.checking.conjectures.edges import edge_trials
 from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.models import ModelFamily
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD_QUANTITIES
 from bordatheory.checking.conjectures.relations import calls_in
+from bordatheory.checking.conjectures.search import edge_trials
 from bordatheory.checking.conjectures.trials import Trials
 from bordatheory.errors import InputError
 from bordatheory.numerics.balls import at_start_precision
@@ -55,6 +55,8 @@ _GAVE_UP = (
 
 @dataclass(frozen=True)
 class Argument:
+    """What was proved of a user's statement, and how."""
+
     method: str = ""
     """Empty if nothing is proved."""
     part: str = ""
@@ -71,9 +73,11 @@ class Argument:
 
     @property
     def is_whole(self) -> bool:
+        """Whether it covers the whole range."""
         return bool(self.method and not self.part)
 
     def failure_reason(self, *_: object, **__: object) -> str | None:
+        """Why it is no proof of the whole statement, or None if it is one."""
         said = f"Proved {self.part}. {self.remark}" if self.part else self.remark or "No proof was found."
         return None if self.is_whole else said.strip()
 

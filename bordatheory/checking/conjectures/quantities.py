@@ -25,6 +25,8 @@ from bordatheory.symbols import beta, k, m, n, t
 
 BORDA_ERROR = "borda_error"
 
+_OF_SCORES = ("n", "m", "k", "beta", "model")
+
 
 def _from_hard(name: str, printed: object, used: Formula) -> Formula:
     return Formula(name, printed, used.hypotheses, uses=(used,))
@@ -84,7 +86,6 @@ def _borda_error(source: str, engine: _Engine = error_probability) -> Computed:
     return Computed(names, lambda values: _error(engine, tuple((name, values[name]) for name in names)))
 
 
-_OF_SCORES = ("n", "m", "k", "beta", "model")
 OF_MODELS = {
     "score_top": Computed(_OF_SCORES, lambda values: _score(values, 0)),
     "score_rest": Computed(_OF_SCORES, lambda values: _score(values, 1)),
@@ -95,6 +96,7 @@ OF_MODELS = {
 
 @cache
 def quantities(family: ModelFamily) -> Mapping[str, Formula | Computed]:
+    """What each name in a statement about this family stands for."""
     named = {**FORMULAS, "upper": paper.THEOREM_1, "lower": paper.THEOREM_2}
     formulas = {name: formula for name, formula in named.items() if formula.parameters <= {*EXTENTS, "beta"}}
     if not family.is_hard:

@@ -54,6 +54,7 @@ Evaluation = Callable[[Scope], Any]
 
 @lru_cache(maxsize=4096)
 def compiled(expression: sympy.Basic) -> Evaluation:
+    """The expression as a function of a scope, in that scope's arithmetic."""
     forms: list[Compiled] = [compile_expression(expression, functions) for functions in _ARITHMETICS]
     return lambda scope: forms[scope.is_exact](scope)
 
@@ -80,6 +81,8 @@ def total(values: Sequence[Any]) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Relation:
+    """A comparison of two sums, ready to be evaluated."""
+
     left: Sequence[Evaluation]
     """Each side is a sum."""
     relation: str
@@ -89,9 +92,11 @@ class Relation:
     """Those of β that it names."""
 
     def terms(self, scope: Scope) -> tuple[list[Any], list[Any]]:
+        """The values of the terms on each side."""
         return [term(scope) for term in self.left], [term(scope) for term in self.right]
 
     def difference(self, scope: Scope) -> Any:
+        """The left side less the right."""
         left, right = self.terms(scope)
         return total([*left, *(-value for value in right)])
 
@@ -107,12 +112,14 @@ Requirement = Relation | Either
 
 
 def calls_in(term: Term) -> Iterator[Call]:
+    """Every call of a function in the term."""
     if isinstance(term, Call):
         yield term
         yield from (call for argument in term.arguments for call in calls_in(argument))
 
 
 def relation_of(comparison: Comparison, is_negated: bool = False) -> Relation:
+    """The comparison, or its negation, ready to be evaluated."""
     sides = comparison.left, comparison.right
     left, right = (list(map(evaluation, _summands(side))) for side in sides)
     places = (call.arguments[0] for side in sides for call in calls_in(side) if call.function == "beta")
@@ -122,6 +129,7 @@ def relation_of(comparison: Comparison, is_negated: bool = False) -> Relation:
 
 
 def requirements_of(condition: Condition, is_negated: bool = False) -> list[Requirement]:
+    """The condition, or its negation, as requirements that must all hold."""
     if isinstance(condition, Comparison):
         return [relation_of(condition, is_negated)]
     parts = [requirements_of(part, is_negated != (condition.connective == "not")) for part in condition.parts]
@@ -131,6 +139,7 @@ def requirements_of(condition: Condition, is_negated: bool = False) -> list[Requ
 
 
 def hypothesis_relations(formula: Formula) -> Iterator[tuple[sympy.Basic, Relation]]:
+    """Each part of the formula's hypotheses, as written and ready to be evaluated."""
     for hypothesis in formula.hypotheses:
         for part in sympy.ordered(sympy.And.make_args(hypothesis.condition)):
             names = frozenset(symbol.name for symbol in part.free_symbols if isinstance(symbol, sympy.Symbol))
@@ -154,7 +163,10 @@ class Decider:
         return int(min(2 * START_BITS + 3 * height, _MOST_BITS))
 
     def evaluate_at_precision(self, compute: Evaluation, bits: int, is_exact: bool = False) -> Any:
-        self.cost += (1 + (bits / _BITS_PER_COST) ** 1.5) * (2 if is_exact else 1) + _EXACT_COST * is_exact
+        """The value at so many bits, in balls or exactly. Its cost is added to `cost`."""
+        self.cost += (1 + (bits / _BITS_PER_COST) ** 1.5) * (2 if is_exact else 1) + (
+            _EXACT_COST if is_exact else 0
+        )
         with working_precision(bits):
             if is_exact:
                 return identities.exactly(lambda: compute(Scope(self._values, self._named, is_exact=True)))

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from bordatheory.checking.conjectures.extents import SHARE, Extent
 from bordatheory.checking.conjectures.genes import Genes
-from bordatheory.model.formula import flint_scores
+from bordatheory.model.point import flint_scores
 from bordatheory.model.scoring import FAMILIES, Scoring
 from bordatheory.numerics.balls import to_fraction
 
@@ -53,6 +53,7 @@ def draw_rule(genes: Genes, m: int, named_places: Iterable[int]) -> Rule:
 
 @lru_cache(maxsize=16)
 def rule_scores(rule: Rule, m: int) -> Sequence[fmpq]:
+    """The score of each of the m places."""
     if isinstance(rule, str):
         return flint_scores(rule, m)
     scores: list[fmpq] = []

@@ -1,20 +1,22 @@
 """Looks for a counterexample: at every small size, over the whole range, and uphill from the closest calls."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
-from itertools import count, cycle, islice, product
+from itertools import combinations, count, cycle, islice, product
 from random import Random
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.climbing import Aim, Climber, height
+from bordatheory.algebra.syntax import Call, Comparison, Term, names_in
 from bordatheory.checking.conjectures.conjecture import Conjecture
-from bordatheory.checking.conjectures.edges import edge_trials
-from bordatheory.checking.conjectures.extents import EXTENTS, FULL_REACH, NEAR_REACH
+from bordatheory.checking.conjectures.extents import EXTENTS, FULL_REACH, NEAR_REACH, Extent
 from bordatheory.checking.conjectures.genes import Genes
 from bordatheory.checking.conjectures.models import FEW_ITEMS, ModelFamily
+from bordatheory.checking.conjectures.relations import calls_in, relation_of
 from bordatheory.checking.conjectures.rules import Rule, plain_rules
 from bordatheory.checking.conjectures.shrinking import neighbours
 from bordatheory.checking.conjectures.space import Values
@@ -23,10 +25,152 @@ from bordatheory.checking.grid import sizes
 from bordatheory.numerics.balls import at_start_precision
 from bordatheory.work.progress import track
 
+# Which comparison, and which measure of its closeness to failing.
+Aim = tuple[int, int]
+
+_FIRST_STEP = 0.05
+_LEAST_STEP = 1e-10
+_MOST_GENES = 14
+_JUMPS = 3
+
+_FIRST_WHOLES = 4
 EVERY_SIZE_TO = {False: 9, True: 20}
 # In about microseconds. A statement in few parameters needs less.
 _WORK = {False: 4e6, True: 40e6}
 _PARAMETERS_FOR_ALL_WORK = 4
+_SAMPLES_OF_A_SIZE = 3
+_PIECE_COST, _DEAR_PIECE_COST = 20, 3000
+_PLAIN_TO_ANY = 4
+_CLIMBERS = 8
+_LEAST_GAIN, _MOST_STALLS, _MOST_ROUNDS = 0.01, 3, 20
+_DIGITS_OF_N = (1, 2, 3, 5, 9, 40, 299)
+_SHARES_AT_ENDS = (0, 0, 0.25, 0.25, 0.6, 1)
+
+
+def height(trial: Trial | None, aim: Aim) -> tuple[float, float]:
+    """Where a ratio has no slope, the difference leads."""
+    index, measure = aim
+    if trial is None or index >= len(trial.margins) or not (closeness := trial.margins[index].closeness):
+        return -math.inf, -math.inf
+    return closeness[measure], closeness[-1]
+
+
+class Climber:
+    """A local search that moves one trial towards a tighter case."""
+
+    def __init__(self, trials: Trials, random: Random, genes: Genes, trial: Trial, aim: Aim) -> None:
+        self._trials, self._random, self._aim = trials, random, aim
+        self.genes, self.trial = genes, trial
+        self._steps = defaultdict[Hashable, float](lambda: _FIRST_STEP)
+        self._stride, self._heading = _FIRST_STEP, dict[Hashable, float]()
+
+    @property
+    def height(self) -> tuple[float, float]:
+        """How close its trial is to the aim."""
+        return height(self.trial, self._aim)
+
+    def _move(self, steps: Mapping[Hashable, float]) -> bool | None:
+        """Whether that went uphill. None where it changed nothing."""
+        if self._trials.witness:
+            return False
+        genes = self.genes.moved(steps)
+        trial = self._trials.attempt(self._trials.conjecture.space.point(genes))
+        if trial is None or height(trial, self._aim) <= self.height:
+            return None if trial is not None and height(trial, self._aim) == self.height else False
+        self.genes, self.trial = genes, trial
+        return True
+
+    def _along(self, key: Hashable) -> None:
+        step, outcomes = self._steps[key], []
+        for way in (step, -step):
+            outcomes.append(self._move({key: way}))
+            if outcomes[-1]:
+                while abs(way) < 1 and self._move({key: 2 * way}):
+                    way *= 2
+                self._steps[key] = way
+                return
+        # On a plateau, such as a whole number's, only a longer step tells anything.
+        is_flat = all(o is None or self.genes.given[key] in (0, 1) for o in outcomes) and None in outcomes
+        self._steps[key] = (
+            step * 2 if is_flat and abs(step) < 0.25 else math.copysign(max(abs(step) / 3, _LEAST_STEP), step)
+        )
+
+    def _across(self, keys: list[Hashable]) -> None:
+        """Steps in several genes at once follow a ridge, where no single one rises."""
+        for _ in range(2 * len(keys) if keys[1:] else 0):
+            chosen = self._random.sample(keys, min(len(keys), self._random.choice((2, 2, 3, 5))))
+            steps = {key: self._stride * self._random.gauss(0, 1) for key in chosen}
+            if self._move(steps) or self._move(steps := {key: -step for key, step in steps.items()}):
+                self._stride = min(self._stride * 2, 0.3)
+                self._onwards(steps)
+            else:
+                self._stride = self._stride * 0.85 if self._stride > _LEAST_STEP else _FIRST_STEP
+
+    def _onwards(self, steps: Mapping[Hashable, float]) -> None:
+        while any(steps.values()) and self._move(steps):
+            steps = {key: 2 * step for key, step in steps.items()}
+
+    def round(self, jumps: bool) -> None:
+        """One try of each gene. Jumps may leave the hill that it is on."""
+        start, keys = dict(self.genes.read), list(self.genes.read)
+        keys = self._random.sample(keys, min(len(keys), _MOST_GENES))
+        for key in keys:
+            for goal in (0, 1, *(self._random.random() for _ in range(_JUMPS))) if jumps else ():
+                self._move({key: goal - self.genes.given[key]})
+            self._along(key)
+        self._across(keys)
+        gained = {key: self.genes.given[key] - gene for key, gene in start.items()}
+        self._heading = {key: step + self._heading.get(key, 0) / 2 for key, step in gained.items()}
+        self._onwards(self._heading)
+
+
+def _equalities(call: Call) -> Iterator[tuple[Term, Term]]:
+    """Where the call loses its value, or changes its rule."""
+    if call.function in ("Pow", "log", "Abs", "factorial", "binomial", "FallingFactorial", "beta"):
+        yield from ((argument, Fraction(0)) for argument in call.arguments)
+    if call.function in ("Max", "Min", "binomial", "FallingFactorial"):
+        yield from combinations(call.arguments, 2)
+    if call.function == "beta":
+        yield call.arguments[0], "m"
+
+
+def _farthest(conjecture: Conjecture) -> fmpq:
+    """Beyond any sample, except that an exact error needs short numbers, and a function may use floats."""
+    return fmpq(10) ** (4 if conjecture.space.is_enumerated else 300 if conjecture.function else 900)
+
+
+def _ends(extent: Extent, far: fmpq) -> list[fmpq]:
+    inward = list(map(fmpq, range(_FIRST_WHOLES))) if extent.is_whole else [fmpq(0), 1 / far, fmpq(1)]
+    high = [max(far, 2 * extent.low)] if extent.high is None else [extent.high - step for step in inward]
+    return [value for value in (*(extent.low + step for step in inward), *high) if value in extent]
+
+
+def _corner(trials: Trials, random: Random, at_ends: float) -> Values | None:
+    space, far = trials.conjecture.space, _farthest(trials.conjecture)
+    values = space.point(Genes(random, NEAR_REACH, {}, at_ends))
+    for name in space.extents:
+        if values and random.random() < at_ends and (ends := _ends(space.extent(name, values), far)):
+            values = space.changed(values, name, random.choice(ends)) or values
+    return values
+
+
+def edge_trials(trials: Trials, random: Random) -> Iterator[object]:
+    """It yields after each point, and has no end."""
+    conjecture = trials.conjecture
+    pairs = dict.fromkeys(
+        pair for term in conjecture.terms for call in calls_in(term) for pair in _equalities(call)
+    )
+    edges = [relation_of(Comparison(a, "==", b)) for a, b in pairs if names_in(a) or names_in(b)]
+    edges += conjecture.claim.relations
+    for turn in count():
+        values = _corner(trials, random, at_ends=0.5 if turn % 3 == 2 else 1)
+        yield (trial := trials.attempt(values))
+        if values and edges:
+            start = trial.values if trial else values
+            for name, point in conjecture.premises.at_equality(start, edges[turn % len(edges)], set()):
+                yield trials.attempt(point, name)
+
+
 # A statement about all models gets each of these searches.
 _SHARES = {
     ModelFamily.TABLES: 0.35,
@@ -35,16 +179,9 @@ _SHARES = {
     ModelFamily.PLACKETT_LUCE: 0.3,
     ModelFamily.HARD_BY_BOUNDS: 0.25,
 }
-_SAMPLES_OF_A_SIZE = 3
-_PIECE_COST, _DEAR_PIECE_COST = 20, 3000
-_PLAIN_TO_ANY = 4
-_CLIMBERS = 8
-_LEAST_GAIN, _MOST_STALLS, _MOST_ROUNDS = 0.01, 3, 20
 # The genes of the plainest point, with the linear rule.
 _MIDDLE: dict[Hashable, float] = {**dict.fromkeys(EXTENTS, 0.5), "p": 1, "r": 0, "rule": 0.6, "family": 0}
-_DIGITS_OF_N = (1, 2, 3, 5, 9, 40, 299)
 _MULTIPLES = tuple(step / 40 for step in range(14, 33))
-_SHARES_AT_ENDS = (0, 0, 0.25, 0.25, 0.6, 1)
 
 # A stage yields after each small piece of its work.
 _Stage = Callable[[], Iterator[object]]

@@ -19,7 +19,11 @@ _LEAST_TO = 10**6
 
 
 def _rule_intricacy(rule: Rule) -> int:
-    return 4 * (rule != "linear") if isinstance(rule, str) else 1 + sum(intricacy(score) for _, score in rule)
+    return (
+        (0 if rule == "linear" else 4)
+        if isinstance(rule, str)
+        else 1 + sum(intricacy(score) for _, score in rule)
+    )
 
 
 def _whole_intricacy(value: fmpq) -> tuple[int, fmpq]:
@@ -85,6 +89,7 @@ def neighbours(space: Space, values: Values) -> Iterator[tuple[str, Values | Non
 
 @at_start_precision
 def shrunk(trials: Trials, trial: Trial, serves: Callable[[Trial], bool], share: float = 1) -> Trial:
+    """The simplest trial found that still `serves`, within this share of the work."""
     space, end = trials.conjecture.space, trials.spent + _WORK * share
 
     def improved(name: str) -> Trial | None:

@@ -66,6 +66,8 @@ def _scaled(gene: float, values: Values) -> fmpq:
 
 @dataclass(frozen=True)
 class Space:
+    """The parameters of a search, with their ranges."""
+
     extents: Mapping[str, Extent]
     has_rule: bool = False
     named_places: tuple[int, ...] = ()
@@ -83,14 +85,16 @@ class Space:
     @property
     def names(self) -> list[str]:
         """Each range depends only on the names before it."""
-        names = [*self.extents, *["beta"] * self.has_rule, *["model"] * bool(self.model)]
+        names = [*self.extents, *(["beta"] if self.has_rule else []), *(["model"] if self.model else [])]
         return sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
 
     @property
     def dear_sizes(self) -> tuple[Size, ...]:
+        """The costly sizes that the assumptions force, if any."""
         return self.error_sizes.dear if self.error_sizes else ()
 
     def extent(self, name: str, earlier: Values) -> Extent:
+        """A parameter's range, given the values of those before it."""
         highs = [fmpq(high) for high in self._highs(name, earlier)]
         return self.extents[name].narrowed("<=", min(highs)) if highs else self.extents[name]
 
@@ -113,6 +117,7 @@ class Space:
         return bool(self.error_sizes) and error_bits(values) > _MOST_ERROR_BITS
 
     def point(self, genes: Genes) -> Values | None:
+        """The values that these genes pick, or None if some range is then empty."""
         values: dict[str, Any] = {}
         for name in self.names:
             if name == "beta":
@@ -156,6 +161,7 @@ def inputs_of(values: Values) -> dict[str, Any]:
 
 
 def setting_of(values: Values) -> Setting:
+    """The setting at this point."""
     inputs = inputs_of({name: values[name] for name in SETTING_KEYS if name in values and name != "beta"})
     return Setting(**{"k": 1, **inputs}, beta=rule_scoring(values.get("beta", "linear"), int(values["m"])))
 
@@ -166,4 +172,5 @@ def with_model(values: Values) -> Values:
 
 
 def model_of(values: Values) -> RankingModel:
+    """The ranking model at this point."""
     return with_model(values)["model"].built  # type: ignore[no-any-return]

@@ -21,16 +21,21 @@ _REFUSED_COST = 2000
 
 @dataclass(frozen=True)
 class Trial:
+    """A point, and how each comparison of the statement came out there."""
+
     values: Values
     margins: list[Margin]
 
     @property
     def failure(self) -> int | None:
+        """The index of the first comparison that fails, if any does."""
         return next((index for index, margin in enumerate(self.margins) if not margin.holds), None)
 
 
 @dataclass
 class Trials:
+    """The points tried so far, and the work that they took."""
+
     conjecture: Conjecture
     spent: float = 0
     """In about microseconds."""
@@ -58,7 +63,7 @@ class Trials:
             return None
         before = self.spent
         self._known[key] = self._judged(values, kept, cost)
-        self._spent_dearly += (self.spent - before) * is_dear
+        self._spent_dearly += self.spent - before if is_dear else 0
         return self._known[key]
 
     def _judged(self, values: Values, kept: str, cost: float) -> Trial | None:

@@ -40,6 +40,7 @@ class Margin(NamedTuple):
 
     @property
     def holds(self) -> bool:
+        """Whether the comparison holds."""
         return self.sign in ACCEPTED_SIGNS[self.relation]
 
 
@@ -58,8 +59,11 @@ def _margin(relation: str, outcome: int, left: Sequence[Any], right: Sequence[An
 
 
 class UserClaim(Protocol):
+    """A statement that can be tried at a point."""
+
     @property
-    def relations(self) -> Sequence[Relation]: ...
+    def relations(self) -> Sequence[Relation]:
+        """Its comparisons, where it has them as text."""
 
     def margins(self, values: Values) -> tuple[list[Margin], float]:
         """With the cost in plain evaluations. It may raise UndefinedError, UndecidedError or LimitError."""
@@ -80,10 +84,13 @@ def _quantity(value: Any) -> Quantity:
 
 @dataclass(frozen=True)
 class TextClaim:
+    """A statement that the user wrote as text."""
+
     relations: Sequence[Relation]
     named: Named
 
     def margins(self, values: Values) -> tuple[list[Margin], float]:
+        """How each comparison comes out at this point, and what that cost."""
         decider = Decider(values, self.named)
         return [self._margin(relation, decider) for relation in self.relations], decider.cost
 
@@ -106,6 +113,7 @@ class TextClaim:
         return Margin(relation.relation, outcome)
 
     def case(self, values: Values, index: int) -> tuple[Case, str]:
+        """One comparison as a case to show, with a remark on it."""
         decider, relation = Decider(values, self.named), self.relations[index]
 
         def shown(scope: Scope) -> tuple[Quantity, Quantity, int]:
@@ -130,7 +138,7 @@ class TextClaim:
             sign=decider.sign(relation),
         )
         remark = f"The sides are huge, so each x is shown as ±log(1 + |x|), taken {counted(times, 'time')}."
-        return tested, remark * bool(times)
+        return tested, remark if times else ""
 
 
 @dataclass(frozen=True)
@@ -142,6 +150,7 @@ class FunctionClaim:
 
     @property
     def names(self) -> list[str]:
+        """The names of the function's parameters."""
         return list(inspect.signature(self.function).parameters)
 
     def _cases(self, values: Values) -> list[Case]:
@@ -178,6 +187,7 @@ class FunctionClaim:
         return [Case(**{**tested, "inputs": {**inputs, **tested.inputs}}) for tested in cases]
 
     def margins(self, values: Values) -> tuple[list[Margin], float]:
+        """How each of the function's cases comes out at this point, and what that cost."""
         margins = []
         for tested in self._cases(values):
             if (outcome := compare(tested.actual, tested.printed)) is None:
@@ -190,4 +200,5 @@ class FunctionClaim:
         return margins, 1
 
     def case(self, values: Values, index: int) -> tuple[Case, str]:
+        """One of the function's cases, with no remark."""
         return self._cases(values)[index], ""

@@ -9,8 +9,7 @@ from typing import Any
 
 from bordatheory.checking import sources
 from bordatheory.checking.coq import compiler
-from bordatheory.checking.coq.plan_file import PARAMETERS, plan_file
-from bordatheory.checking.coq.plan_statement import PlanStatement, statement_in
+from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
 from bordatheory.checking.coq.record import PRINTED, is_recorded, read_sources
 from bordatheory.errors import InputError, ProofError
 from bordatheory.output.files import FilePath
@@ -45,6 +44,12 @@ def plan_proof(plan: Table[Any]) -> str:
     Args:
         plan: From `plan`, with one row and `proof="coq"`.
 
+    Returns:
+        The Coq text.
+
+    Raises:
+        InputError: The plan does not rest on theorems that Coq has proved.
+
     >>> import bordatheory as bt
     >>> "Theorem plan_suffices" in bt.plan_proof(bt.plan(n=5, m=2, k=1, gap=0.2, error=0.1, proof="coq"))
     True
@@ -60,6 +65,8 @@ def plan_proof(plan: Table[Any]) -> str:
 
 
 class PlanProofRow(Row):
+    """The plan that Coq has checked, with its theorem and axioms."""
+
     n: int
     m: int
     k: int
@@ -127,6 +134,12 @@ def prove_plan(path: FilePath, jobs: int = 1) -> Table[PlanProofRow]:
     Args:
         path: The Coq file.
         jobs: The worker processes; -1 uses every core.
+
+    Returns:
+        A table of one row, with the plan as Coq read it.
+
+    Raises:
+        ProofError: The file does not prove its plan.
 
     >>> import bordatheory as bt
     >>> bt.prove_plan("study.v")[0].theorem  # doctest: +SKIP

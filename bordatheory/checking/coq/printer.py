@@ -36,10 +36,13 @@ class _Level(IntEnum):
 
 
 class CoqTerm(NamedTuple):
+    """Coq text, with the level of its outermost operator."""
+
     text: str
     level: _Level
 
     def at(self, level: _Level) -> str:
+        """The text for a place of this level, in brackets if it needs them."""
         return self.text if self.level <= level else f"({self.text})"
 
 
@@ -57,10 +60,12 @@ def parameters(expressions: Iterable[sympy.Basic]) -> list[sympy.Symbol]:
 
 
 def binders(names: Iterable[sympy.Symbol]) -> str:
+    """The symbols as Coq's typed variables."""
     return "".join(f" ({name} : {'nat' if name.is_integer else 'R'})" for name in names)
 
 
 def applied(formula: Formula, suffix: str = "") -> str:
+    """The formula's definition in Printed.v, applied to its parameters."""
     return " ".join([f"Printed.{formula.name}{suffix}", *map(str, parameters([formula.printed]))])
 
 
@@ -69,6 +74,7 @@ def _formula(symbol: sympy.Symbol) -> Formula | None:
 
 
 def is_natural(expression: sympy.Expr) -> bool:
+    """Whether the expression is known to be a whole number from 0."""
     return bool(expression.is_integer and expression.is_nonnegative)
 
 
@@ -121,7 +127,9 @@ def natural(expression: sympy.Expr) -> CoqTerm:
 
 
 def _in_nat_scope(expression: sympy.Expr) -> CoqTerm:
-    return CoqTerm(natural(expression).at(_Level.ATOM) + "%N" * (not expression.is_Symbol), _Level.ATOM)
+    return CoqTerm(
+        natural(expression).at(_Level.ATOM) + ("%N" if not expression.is_Symbol else ""), _Level.ATOM
+    )
 
 
 def real(expression: sympy.Expr) -> CoqTerm:
@@ -158,12 +166,14 @@ def _product(product: sympy.Expr) -> CoqTerm:
     if product.could_extract_minus_sign():
         return CoqTerm(f"- {real(-product).at(_Level.POWER)}", _Level.SUM)
     coefficient, rest = product.as_coeff_Mul(rational=True)
-    above, below = ([str(part)] * (part != 1) for part in (coefficient.p, coefficient.q))
+    above, below = (([str(part)] if part != 1 else []) for part in (coefficient.p, coefficient.q))
     for factor in _sorted(sympy.Mul.make_args(rest)) if rest != 1 else ():
         base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
         if exponent.is_Rational and exponent.q <= 2:
             text = (real(base) if exponent.q == 1 else _call("sqrt", real(base))).at(_Level.CALL)
-            (above if exponent > 0 else below).append(text + f" ^ {abs(exponent.p)}" * (abs(exponent.p) > 1))
+            (above if exponent > 0 else below).append(
+                text + (f" ^ {abs(exponent.p)}" if abs(exponent.p) > 1 else "")
+            )
         else:
             above.append(f"{real(base).at(_Level.CALL)} ^^ {real(exponent).at(_Level.CALL)}")
     return CoqTerm(" / ".join([" * ".join(above) or "1", *below]), _Level.PRODUCT)

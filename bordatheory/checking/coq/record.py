@@ -19,6 +19,8 @@ PRINTED, RECORD = "Printed.v", "record.json"
 
 @dataclass(frozen=True)
 class Coq:
+    """A proof by the theorem of this name in verification/coq."""
+
     name: str
     """Of the statement, in both Statements.v and Printed.v."""
 
@@ -27,6 +29,7 @@ class Coq:
     given: ClassVar[tuple[str, ...]] = ()
 
     def failure_reason(self, claim: Claim, ledger: Mapping[str, Claim]) -> str | None:
+        """Why the record of `prove` does not cover the claim, or None if it does."""
         return record_flaw([*ledger.values(), claim])
 
 
@@ -64,10 +67,12 @@ def statements_in(text: str) -> dict[str, str]:
 
 
 def coq_statement(name: str) -> str | None:
+    """The statement of this name, as Statements.v has it."""
     return statements_in(read_sources(sources.COQ).get("Statements.v", "")).get(name)
 
 
 def record_text(files: Mapping[str, str]) -> str:
+    """The record of a run of `prove` on these files."""
     digest = hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()
     return json.dumps({"written_by": "bordatheory prove", "sha256": digest}, indent=2) + "\n"
 

@@ -16,7 +16,8 @@ from bordatheory.claims import subjects
 from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order, sizes
 from bordatheory.errors import UndefinedError
 from bordatheory.exact.error_probability import error_probability
-from bordatheory.model.formula import Formula, Point
+from bordatheory.model.formula import Formula
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure, Side, round_to_digits
 from bordatheory.paper import formulas as paper

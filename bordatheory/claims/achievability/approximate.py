@@ -11,7 +11,7 @@ from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdic
 from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.small_models import Instance, noisy_order, sizes, small_models
 from bordatheory.exact.literal import score_gap
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
 from bordatheory.symbols import alpha

@@ -20,7 +20,8 @@ from bordatheory.claims.achievability.lower_bounds import hardest
 from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
 from bordatheory.exact.symmetric import hard_divergence
 from bordatheory.limits import Limit
-from bordatheory.model.formula import Hypothesis, Point
+from bordatheory.model.formula import Hypothesis
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.searches import least_integer
@@ -123,7 +124,7 @@ EQ_38 = Claim(
 def _hardest_points(deep: bool) -> Iterator[tuple[dict[str, object], Point]]:
     """Theorem 4's largest α, at the least r that it allows."""
     for items, rate, share in product((6, 10, 100, 10**6), ("1/100", "1"), _SHARES):
-        for size in sorted({2, 3, min(items, 10), *range(2, 7 * deep)}):
+        for size in sorted({2, 3, min(items, 10), *range(2, (7 if deep else 0))}):
             setting = Setting(items, size, items // 2, rate)
             setting = setting.with_changes(r=paper.MIN_ROUNDS(setting))
             values: dict[str, Fraction | int] = {"tolerance": 1, "nu1": share, "nu2": share}

@@ -12,7 +12,8 @@ from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.achievability.decomposition import PAIR, gap, scores_of, squared_ranges
 from bordatheory.claims.small_models import pairs
 from bordatheory.exact.pair_terms import Term, upper_tail
-from bordatheory.model.formula import Formula, Point
+from bordatheory.model.formula import Formula
+from bordatheory.model.point import Point
 from bordatheory.paper import formulas as paper
 from bordatheory.symbols import p, r
 

@@ -11,7 +11,7 @@ from flint import arb
 from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.claims.small_models import subsets
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
@@ -28,6 +28,7 @@ _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
 
 
 def greedy_packing(length: int, weight: int, tolerance: int) -> list[Word]:
+    """Sets of `weight` among `length` items that differ pairwise in more than 4·tolerance, picked greedily."""
     chosen: list[Word] = []
     for word in map(frozenset, subsets(length, weight)):
         if all(len(word ^ other) > 4 * tolerance for other in chosen):

@@ -15,7 +15,7 @@ from bordatheory.checking.evaluation import evaluated
 from bordatheory.claims.small_models import Pair, pairs, shuffled, sizes, subsets
 from bordatheory.exact.observations import points
 from bordatheory.exact.pair_terms import upper_tail
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import Ranking
 from bordatheory.paper import formulas as paper
 from bordatheory.symbols import beta, m, n, p, r
@@ -53,6 +53,7 @@ def expected_points(pair: Pair, item: int, subset: Ranking, power: int = 1) -> F
 
 
 def scores_of(pair: Pair) -> dict[str, Fraction | int]:
+    """The pair's scores, its gap and ρ, as values for a formula."""
     scores = pair.instance.scores
     return {"tau_a": scores[pair.a], "tau_b": scores[pair.b], "gap": pair.instance.gap(), "rho": pair.rho}
 

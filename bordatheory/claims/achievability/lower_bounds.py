@@ -14,7 +14,8 @@ from bordatheory.claims.achievability.approximate import every_split, printed_ga
 from bordatheory.claims.achievability.construction import differing_pair
 from bordatheory.exact.bayes import bayes_error, hard_family_bayes_error
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
-from bordatheory.model.formula import Formula, Point
+from bordatheory.model.formula import Formula
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import to_fmpq
@@ -94,7 +95,7 @@ def theorem_2_cases(
 ) -> Iterator[Case]:
     """By default, ᾱ and the bound are the paper's."""
     bound = bound or paper.THEOREM_2
-    for setting in (Setting(*design) for design in _EXACT + _EXACT_DEEP * deep):
+    for setting in (Setting(*design) for design in _EXACT + (_EXACT_DEEP if deep else ())):
         chosen = hardest(setting, alpha_bar or paper.ALPHA_BAR, **values)
         point, inputs = Point(setting, **chosen), {**setting.inputs, **values, **chosen}
         if chosen["delta"] >= 1 or point.unmet(bound):
@@ -120,7 +121,7 @@ THEOREM_2 = Claim(
 def disjoint_cases(deep: bool) -> Iterator[Case]:
     """Sizes far below the theorem's constant, where disjoint top sets still make a packing."""
     constants: dict[str, Fraction | int] = {"tolerance": 1, "nu1": Fraction(1, 3), "nu2": _HALF}
-    for setting in (Setting(*design) for design in _DISJOINT + _DISJOINT_DEEP * deep):
+    for setting in (Setting(*design) for design in _DISJOINT + (_DISJOINT_DEEP if deep else ())):
         chosen = hardest(setting, paper.ALPHA_BAR_APPROXIMATE, **constants)
         point = Point(setting, **chosen, **constants)
         if chosen["delta"] >= 1 or point.unmet(paper.THEOREM_4):
@@ -169,6 +170,7 @@ THEOREM_4_EXPLICIT = Claim(
 
 
 def theorem_4_cases(deep: bool) -> Iterator[Case]:
+    """Theorem 4's bound against small families, and then at large n."""
     yield from disjoint_cases(deep)
     yield from _large_cases(_LARGE)
 

@@ -17,7 +17,7 @@ from bordatheory.checking.statement import Statement
 from bordatheory.claims import subjects
 from bordatheory.claims.small_models import Instance, largest_alpha, noisy_order, subsets
 from bordatheory.exact.error_probability import error_probability
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.gaps import PAPER_GAMMA

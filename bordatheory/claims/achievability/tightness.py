@@ -6,13 +6,15 @@ from fractions import Fraction
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Case, Quantity
 from bordatheory.claims.achievability import lower_bounds, upper_bounds
-from bordatheory.claims.achievability.worst_case import LEVELS, closest
+from bordatheory.claims.achievability.upper_bounds import LEVELS, closest
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 
 
 class TightnessRow(Row):
+    """The case in which the exact error comes closest to one bound."""
+
     claim: str
     bound_below: Fraction | None
     """An upper bound's row is the closest among the models whose bound is below this."""

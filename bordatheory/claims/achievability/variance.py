@@ -14,7 +14,7 @@ from bordatheory.checking.solver import Solver
 from bordatheory.checking.statement import Statement, Subject
 from bordatheory.claims.achievability.decomposition import PAIR, expected_points, gap, scores_of, tau_a, tau_b
 from bordatheory.claims.small_models import Pair, pairs
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.paper import formulas as paper
 from bordatheory.symbols import p
 
@@ -115,7 +115,9 @@ def _step(
         source="Proof of Lemma 5",
         equations=(number,),
         statement=statement,
-        hypotheses=() if solved else PAIR * (number in (76, 80)) + (r"$p \le 1/2$",) * low_rate,
+        hypotheses=()
+        if solved
+        else (PAIR if number in (76, 80) else ()) + ((r"$p \le 1/2$",) if low_rate else ()),
         rests_on=() if solved else earlier,
         printed_proof=earlier if solved else (),
         check=on_cases(partial(_model_cases, number, kind, low_rate=low_rate), _METHOD),

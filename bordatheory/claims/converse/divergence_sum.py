@@ -19,11 +19,11 @@ from bordatheory.claims.converse.instances import (
     enumerable_pairs,
     symmetric_sizes,
 )
-from bordatheory.claims.converse.subset_kinds import UNIT
+from bordatheory.claims.converse.subset_divergences import UNIT
 from bordatheory.exact.literal import divergence
 from bordatheory.exact.observations import sample_law
 from bordatheory.exact.symmetric import hard_divergence
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q

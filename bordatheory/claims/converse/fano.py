@@ -20,7 +20,7 @@ from bordatheory.claims.converse.instances import (
     scored_instances,
 )
 from bordatheory.exact.bayes import hard_family_bayes_error
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import h

@@ -9,7 +9,7 @@ from bordatheory.checking.claim import Case, Claim
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.claims.converse.instances import ENUMERATION, HALF
 from bordatheory.exact.literal import place_probabilities, scores_from_places
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import HardInstance
 from bordatheory.paper import formulas as paper
 

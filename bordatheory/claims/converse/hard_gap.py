@@ -10,7 +10,7 @@ from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
 from bordatheory.checking.evaluation import evaluator
 from bordatheory.claims.converse.instances import BOTH_ENGINES, scored_instances
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q, rho
 from bordatheory.symbols import beta, delta, k, m, n, t

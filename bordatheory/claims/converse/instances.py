@@ -29,12 +29,14 @@ _VARIED_UP_TO = 5
 
 
 def literal_sizes(deep: bool) -> list[Size]:
+    """The sizes (n, m, k) at which every ranking is visited."""
     if not deep:
         return list(sizes(6))
     return [(n, m, k) for n, m, k in sizes(9) if n < 9 or m <= 6 or k == 4]
 
 
 def symmetric_sizes(deep: bool) -> list[Size]:
+    """The larger sizes (n, m, k), at which rankings that look alike are counted."""
     if not deep:
         return [*sizes(8, 7), *product([60], (2, 3, 30, 59, 60), (1, 30, 59))]
     return [*sizes(16, 10), *product([60], range(2, 61), (1, 2, 3, 15, 30, 45, 58, 59))]
@@ -42,6 +44,8 @@ def symmetric_sizes(deep: bool) -> list[Size]:
 
 @dataclass(frozen=True)
 class HardScores:
+    """The scores of a top item and of any other, in one hard instance."""
+
     n: int
     m: int
     k: int
@@ -54,6 +58,7 @@ class HardScores:
 
     @property
     def inputs(self) -> dict[str, Any]:
+        """The instance's parameters."""
         return {"n": self.n, "m": self.m, "k": self.k, "delta": self.delta, "beta": self.beta}
 
     @property
@@ -82,6 +87,7 @@ def _counted_scores(n: int, m: int, k: int) -> HardScores:
 
 @cache
 def scored_instances(deep: bool) -> tuple[HardScores, ...]:
+    """The hard instances with their scores, smallest first."""
     enumerated = (scores for size in literal_sizes(deep) for scores in _enumerated_scores(*size))
     return (*enumerated, *(_counted_scores(*size) for size in symmetric_sizes(deep)))
 
@@ -108,13 +114,16 @@ class HardPair:
 
     @property
     def parameters(self) -> dict[str, Any]:
+        """What the two instances share."""
         return {"n": self.n, "m": self.m, "k": self.k, "delta": self.delta, "p": self.p}
 
     @property
     def inputs(self) -> dict[str, Any]:
+        """The same, with the item in which each differs."""
         return {**self.parameters, "a": self.a, "b": self.b}
 
     def models(self) -> tuple[HardInstance, HardInstance]:
+        """The two instances."""
         first, second = (HardInstance.member(self.n, self.m, self.k, self.delta, x) for x in (self.a, self.b))
         return first, second
 
@@ -127,6 +136,7 @@ def divergences_by_subset(pair: HardPair) -> dict[Ranking, LogSum]:
 
 
 def enumerable_pairs(deep: bool) -> Iterator[HardPair]:
+    """Pairs of hard instances that are small enough to visit every ranking."""
     for n, m, k in literal_sizes(deep):
         yield HardPair(n, m, k, HALF, Fraction(1), k, k + 1)
         if n <= _VARIED_UP_TO:

@@ -19,7 +19,7 @@ from bordatheory.claims.converse.instances import (
     scored_instances,
     symmetric_sizes,
 )
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import g, h, q
 from bordatheory.symbols import beta, k, m, n, p

@@ -14,7 +14,7 @@ from bordatheory.checking.grid import scoring_vectors
 from bordatheory.claims.converse.instances import HALF
 from bordatheory.exact import observations
 from bordatheory.exact.literal import associated_scores
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import PlackettLuce, ProbabilityTable, Ranking, RankingModel
 from bordatheory.model.scoring import Beta, scoring_vector
 from bordatheory.paper import formulas as paper

@@ -9,7 +9,7 @@ import sympy
 from bordatheory.checking.cases import case, on_cases
 from bordatheory.checking.claim import Case, Check, Claim
 from bordatheory.checking.evaluation import evaluator
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.symbols import m, t
 

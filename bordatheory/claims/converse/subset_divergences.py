@@ -1,28 +1,73 @@
 """The proof of Proposition 3, subset by subset: eqs 85 to 92."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
-from sympy import factorial, log
+from sympy import binomial, factorial, log
 
-from bordatheory.checking.cases import Cases, on_cases
+from bordatheory.checking.cases import Cases, case, on_cases
 from bordatheory.checking.claim import Case, Claim, Correction, Severity, Verdict
+from bordatheory.checking.evaluation import log_evaluator
 from bordatheory.checking.grid import sizes
-from bordatheory.claims.converse.instances import ENUMERATION, HardPair, enumerable_pairs
-from bordatheory.claims.converse.subset_kinds import (
-    DOWN,
-    MU,
-    NU,
-    OMEGA,
-    PERTURBED,
-    UNIT,
-    UP,
-    Kind,
-    Selection,
-    subset_cases,
+from bordatheory.claims.converse.instances import (
+    ENUMERATION,
+    HardPair,
+    divergences_by_subset,
+    enumerable_pairs,
 )
+from bordatheory.model.point import Point
+from bordatheory.paper import formulas as paper
+from bordatheory.paper.formulas import q
 from bordatheory.symbols import delta, m, p
+
+UP, DOWN = 1 + delta, 1 - delta
+MU = p * (UP * log(UP) + DOWN * log(DOWN))
+NU = -p * (log(UP) + log(DOWN))
+OMEGA = 1 / binomial(m, q)
+UNIT = OMEGA * p * delta**2 / (1 - delta**2)
+
+# How many orders of a subset with q top items meet condition C1; as many meet C2.
+PERTURBED = factorial(q) * factorial(m - q)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of subset: whether it holds a and b, and how many known top items."""
+
+    a: bool
+    b: bool
+    """Whether the subset holds a, and b."""
+    known: int
+    """How many of the first k − 1 items it holds."""
+    q: int
+    m: int
+
+
+Selection = Callable[[Kind], bool]
+
+
+def subset_cases(
+    pairs: Iterable[HardPair], selects: Selection, *claims: tuple[str, sympy.Expr]
+) -> Iterator[Case]:
+    """Sets the divergence of each selected subset against each (relation, expression)."""
+    evaluators = [(relation, log_evaluator(expression)) for relation, expression in claims]
+    for pair in pairs:
+        point = Point(**pair.parameters)
+        top_count = int(point.rational(paper.Q))
+        chosen = [
+            (subset, divergence)
+            for subset, divergence in divergences_by_subset(pair).items()
+            if selects(
+                Kind(pair.a in subset, pair.b in subset, sum(v < pair.k for v in subset), top_count, pair.m)
+            )
+        ]
+        for relation, evaluate in evaluators if chosen else ():
+            printed = evaluate(point)
+            for subset, divergence in chosen:
+                yield case(divergence, relation, printed, **pair.inputs, subset=subset)
+
 
 _share, _square = PERTURBED / factorial(m), OMEGA * p * delta**2
 _opposed = p * (DOWN * (log(DOWN) - log(UP)) + UP * (log(UP) - log(DOWN)))

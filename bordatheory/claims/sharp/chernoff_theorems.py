@@ -18,7 +18,7 @@ from bordatheory.checking.statement import Statement, Subject
 from bordatheory.claims.sharp.upper import error_cases
 from bordatheory.claims.small_models import Instance, noisy_order
 from bordatheory.exact.error_probability import error_probability
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, to_fmpq
 from bordatheory.numerics.compiler import compile_expression
@@ -181,7 +181,7 @@ class _Trial(NamedTuple):
 @cache
 def _trials(deep: bool) -> list[_Trial]:
     found = []
-    for (setting, rankings, allowed), parts in product(_STUDIES + _STUDIES_DEEP * deep, (12, 19)):
+    for (setting, rankings, allowed), parts in product(_STUDIES + (_STUDIES_DEEP if deep else ()), (12, 19)):
         instance = Instance(setting, noisy_order(setting.n, setting.m, Fraction(parts, 20)))
         for centre in (Fraction(0), (2 + setting.beta[-1]) / 4, (1 + setting.beta[-1]) / 2):
             top = instance.order[: setting.k]
@@ -234,6 +234,7 @@ def _budgeted_bound(trial: _Trial, given: Mapping[str, Fraction]) -> arb:
 
 
 def chernoff_pairs_cases(deep: bool) -> Iterator[Case]:
+    """The bound for pairs, as Coq states it, against exact errors."""
     for trial in _trials(deep):
         setting, lead = trial.instance.setting, trial.gap / trial.unit
         above = place_budgets(setting.n, trial.values, setting.k + trial.tolerance + 1)
@@ -266,6 +267,7 @@ CHERNOFF_PAIRS_THEOREM = Claim(
 
 
 def budgeted_chernoff_cases(deep: bool) -> Iterator[Case]:
+    """The budgeted bound, as Coq states it, against exact errors."""
     for trial, parts, cross in product(_trials(deep), (2, 4), (0, 1)):
         given = {lam.name: trial.gap / trial.unit / parts, kappa.name: Fraction(cross)}
         yield trial.case(_budgeted_bound, given)

@@ -35,19 +35,24 @@ def _binomial(trials: int, x: Fraction) -> list[Fraction]:
 
 
 def more_than(trials: int, x: Fraction, j: int) -> Fraction:
+    """The chance that Bin(trials, x) is above j."""
     return sum(_binomial(trials, x)[j + 1 :], _ZERO)
 
 
 def fewer_than(trials: int, x: Fraction, j: int) -> Fraction:
+    """The chance that Bin(trials, x) is below j."""
     return sum(_binomial(trials, x)[:j], _ZERO)
 
 
 def shared_points(beta: Sequence[Fraction], ahead: int, beside: int) -> Fraction:
+    """The mean score of an item that has `ahead` items before it, and ties with `beside` more."""
     return sum(beta[ahead : ahead + beside + 1], _ZERO) / (beside + 1)
 
 
 @dataclass(frozen=True)
 class CoinInstance:
+    """One coin family: its candidates inside and outside the top, and their chances."""
+
     setting: Setting
     n_in: int
     n_out: int
@@ -62,14 +67,17 @@ class CoinInstance:
 
     @property
     def inputs(self) -> dict[str, object]:
+        """Its parameters, by their names in the statement."""
         return {**self.setting.inputs, "u": self.n_in, "v": self.n_out, "p1": self.p_in, "p0": self.p_out}
 
     def overlap(self, coins: int, missed: int) -> Fraction:
+        """The chance that the counts of so many coins put more than `missed` candidates on the wrong side."""
         trails = [more_than(self.n_in, fewer_than(coins, self.p_in, t), missed) for t in range(coins + 2)]
         leads = [more_than(self.n_out, more_than(coins, self.p_out, t), missed) for t in range(coins + 1)]
         return sum(((trails[t + 1] - trails[t]) * lead for t, lead in enumerate(leads)), _ZERO)
 
     def bound(self, coins: int, missed: int, trials: int, x: Fraction) -> Fraction:
+        """The overlap, less the chance that a candidate is shown more often than it has coins."""
         return self.overlap(coins, missed) - (self.n_in + self.n_out) * more_than(trials, x, coins)
 
     def _company_mean(self, others: Sequence[int], points: Points) -> Fraction:
@@ -194,6 +202,7 @@ _TRIALS = (
 
 
 def coins_theorem_cases(deep: bool) -> Iterator[Case]:
+    """The theorem as Coq states it, against exact scores and Bayes errors."""
     yield from _score_cases(6 if deep else 4)
     chances = [(Fraction(3, 4), Fraction(1, 4)), (Fraction(3, 5), Fraction(1, 2))]
     for (setting, n_in, n_out, missed, rankings), (p_in, p_out) in product(_TRIALS, chances):

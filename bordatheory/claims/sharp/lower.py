@@ -10,9 +10,9 @@ from flint import arb
 from bordatheory.checking.cases import case
 from bordatheory.checking.claim import Case
 from bordatheory.checking.grid import scoring_vectors, sizes
+from bordatheory.checking.written import written_claim
 from bordatheory.claims.sharp.lower_finite import block_cases, coin_cases, coin_gap_cases, race_cases
 from bordatheory.claims.sharp.models import COIN_PARTS, members, paired_model, sorted_model
-from bordatheory.claims.sharp.written import written_claim
 from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores, score_gap
 from bordatheory.model.design import read_design
@@ -94,7 +94,8 @@ def _certified(
 
 
 def paired_cases(method: type[BayesBound], deep: bool) -> Iterator[Case]:
-    for (setting, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
+    """The error that this method certifies, against the exact Bayes error of its family."""
+    for (setting, top, rest, tolerance), error in product(_TRIALS + (_TRIALS_DEEP if deep else ()), _ERRORS):
         if method is TwoPoint and top + rest > 2:
             continue
         if found := _certified(method, PairedFamily(setting, top, rest), Goal(setting, error, tolerance)):
@@ -172,7 +173,8 @@ PAIRED_HIDDEN = _ours(
 
 
 def unseen_cases(deep: bool, converse: type[Unseen] = Unseen) -> Iterator[Case]:
-    for (study, top, rest, tolerance), error in product(_TRIALS + _TRIALS_DEEP * deep, _ERRORS):
+    """The sorted family's certified gap and error, against the exact ones."""
+    for (study, top, rest, tolerance), error in product(_TRIALS + (_TRIALS_DEEP if deep else ()), _ERRORS):
         setting = study.with_changes(r=min(study.r, 2))
         with working_precision(START_BITS):
             unseen = converse(read_design(setting), Goal(setting, error, tolerance), top, rest)

@@ -72,6 +72,7 @@ _BLOCK_TRIALS_DEEP = (
 
 
 def coin_gap_cases(deep: bool, family_type: type[CoinFamily] = CoinFamily) -> Iterator[Case]:
+    """The coin family's gap by its formula, against the scores of one member."""
     low, high = Fraction(2, 7), Fraction(3, 5)
     for n, m, k in sizes(5 if deep else 4):
         for beta, top, rest in product(scoring_vectors(m)[:3], range(1, k + 1), range(1, n - k + 1)):
@@ -87,7 +88,10 @@ def coin_gap_cases(deep: bool, family_type: type[CoinFamily] = CoinFamily) -> It
 
 
 def coin_cases(method: type[Coins], deep: bool) -> Iterator[Case]:
-    for (setting, leaders, top, rest, h), error in product(_COIN_TRIALS + _COIN_TRIALS_DEEP * deep, _ERRORS):
+    """The error that this method certifies, against the exact Bayes error of its coin family."""
+    for (setting, leaders, top, rest, h), error in product(
+        _COIN_TRIALS + (_COIN_TRIALS_DEEP if deep else ()), _ERRORS
+    ):
         visible = setting.with_changes(k=leaders)
         if leaders != setting.k and not method.hides:
             continue
@@ -118,7 +122,10 @@ def _bayes_error(
 
 
 def race_cases(deep: bool, method: type[Race] = Race) -> Iterator[Case]:
-    for (setting, leaders, rest, h), error in product(_RACE_TRIALS + _RACE_TRIALS_DEEP * deep, _ERRORS):
+    """The race family's certified gap and error, against the exact ones."""
+    for (setting, leaders, rest, h), error in product(
+        _RACE_TRIALS + (_RACE_TRIALS_DEEP if deep else ()), _ERRORS
+    ):
         visible = setting.with_changes(k=leaders)
         with working_precision(START_BITS):
             race = method(RaceFamily(visible, rest), read_design(setting), Goal(setting, error, h))
@@ -142,7 +149,8 @@ def _top_sets(groups: str, shape: Shape, second: bool) -> list[frozenset[int]]:
 
 
 def block_cases(deep: bool, programme: type[Programme] = Programme) -> Iterator[Case]:
-    for (setting, h), error in product(_BLOCK_TRIALS + _BLOCK_TRIALS_DEEP * deep, _ERRORS):
+    """The block family's certified gap and error, against the exact ones."""
+    for (setting, h), error in product(_BLOCK_TRIALS + (_BLOCK_TRIALS_DEEP if deep else ()), _ERRORS):
         goal, k = Goal(setting, error, h), setting.k
         for shape in shapes(goal):
             with working_precision(START_BITS):

@@ -37,6 +37,7 @@ def _top_first(items: Sequence[int], top: Collection[int]) -> Ranking:
 
 
 def sorted_model(setting: Setting, top: Collection[int], weight: Fraction) -> ProbabilityTable:
+    """The model that puts the top items first with the chance `weight`, and is otherwise uniform."""
     return _table(
         setting,
         {

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from bordatheory.checking.cases import case, not_checkable, on_cases
 from bordatheory.checking.claim import Case, Claim, Origin, Verdict
-from bordatheory.claims.sharp.written import written_claim
-from bordatheory.model.formula import Formula, Point
+from bordatheory.checking.written import written_claim
+from bordatheory.model.formula import Formula
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
@@ -58,6 +59,7 @@ def _ratio(setting: Setting) -> Enclosure:
 
 
 def ratio_cases(most: Fraction) -> Iterator[Case]:
+    """The ratio of our two bounds on α in each reference setting, against `most`."""
     for setting in (Setting(*cell) for cell in REFERENCE_CELLS):
         yield case(_ratio(setting), "<=", most, **{key: setting.inputs[key] for key in "nmkpr"})
 

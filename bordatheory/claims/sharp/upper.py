@@ -15,7 +15,7 @@ from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.evaluation import on_grid
 from bordatheory.checking.solver import Solver
 from bordatheory.checking.statement import Statement
-from bordatheory.claims.sharp.written import written_claim
+from bordatheory.checking.written import written_claim
 from bordatheory.claims.small_models import Instance, noisy_order, small_instances, small_models
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.exact.literal import place_probabilities
@@ -146,6 +146,7 @@ def _centres(setting: Setting, tolerance: int) -> list[Fraction]:
 
 
 def budget_cases(deep: bool, share: Fraction = Fraction(1)) -> Iterator[Case]:
+    """The mean squared scores of the first items, against their budgets."""
     for instance in small_instances(deep):
         setting = instance.setting
         for centre in _centres(setting, 0) if setting.p == 1 and setting.k == 1 else ():
@@ -224,7 +225,7 @@ VARIANCE_CAP = _ours(
 def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, Fraction]]:
     """Every method is tried on the same instances: one order with little to much noise, and random models."""
     found = []
-    for setting, rankings, tolerance in _STUDIES + _STUDIES_DEEP * deep:
+    for setting, rankings, tolerance in _STUDIES + (_STUDIES_DEEP if deep else ()):
         n, m, design = setting.n, setting.m, read_design(setting, rankings)
         models = [noisy_order(n, m, Fraction(parts, 20)) for parts in (11, 12, 19)] + small_models(n, m, deep)
         for chances, centre in product(models, _centres(setting, tolerance)):
@@ -243,6 +244,7 @@ def _exact_errors(deep: bool) -> list[tuple[Instance, Problem, Fraction]]:
 
 
 def error_cases(method: ErrorBound, deep: bool) -> Iterator[Case]:
+    """This method's bound, against the exact error of the count."""
     for instance, problem, error in _exact_errors(deep):
         with working_precision(START_BITS):
             proof = prove(problem, ball(instance.gap(problem.tolerance)), (method,))

@@ -1,3 +1,5 @@
+"""The command `bounds`."""
+
 from typing import Annotated
 
 import typer

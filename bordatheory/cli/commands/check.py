@@ -1,3 +1,5 @@
+"""The command `check`."""
+
 from typing import Annotated
 
 import typer

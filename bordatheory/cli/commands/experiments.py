@@ -1,3 +1,5 @@
+"""The command `experiments`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The command `formula`."""
+
 from typing import Annotated, Any
 
 import typer

@@ -1,3 +1,5 @@
+"""The command `gaps`."""
+
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer

@@ -1,3 +1,5 @@
+"""The command `instance`, with a subcommand for each family."""
+
 from typing import Annotated
 
 import typer

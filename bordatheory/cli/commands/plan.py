@@ -1,3 +1,5 @@
+"""The command `plan`."""
+
 from pathlib import Path
 from typing import Annotated
 

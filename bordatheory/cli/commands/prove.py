@@ -1,3 +1,5 @@
+"""The command `prove`."""
+
 import sys
 from pathlib import Path
 from typing import Annotated

@@ -1,3 +1,5 @@
+"""The command `rank`."""
+
 from pathlib import Path
 from typing import Annotated
 

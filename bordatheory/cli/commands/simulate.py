@@ -1,3 +1,5 @@
+"""The command `simulate`."""
+
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any

@@ -1,3 +1,5 @@
+"""The command `sort`."""
+
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -7,8 +9,20 @@ from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, Plot
 from bordatheory.errors import InputError
 
+_MATRIX = "k3, k20, a to f, or a file whose entry (i, j) is the chance that i beats j."
+_METHODS = (
+    "chain (the default), algorithm-2, algorithm-2-backtracking, insertion, mallows-mpr, plpac-ampr, fpru, "
+    "or all."
+)
+_STUDIES = (
+    "table-1: the second paper's table, printed and measured. passive: the saving over comparing all pairs "
+    "equally. growth: in K and log(1/δ), with --plot. untuned: random instances."
+)
+
 
 class Study(StrEnum):
+    """The measurements that `--study` can run."""
+
     TABLE_1 = "table-1"
     PASSIVE = "passive"
     GROWTH = "growth"
@@ -22,16 +36,6 @@ _OWN_OPTIONS = {
     Study.GROWTH: {"method", "plot"},
     Study.UNTUNED: set(),
 }
-
-_MATRIX = "k3, k20, a to f, or a file whose entry (i, j) is the chance that i beats j."
-_METHODS = (
-    "chain (the default), algorithm-2, algorithm-2-backtracking, insertion, mallows-mpr, plpac-ampr, fpru, "
-    "or all."
-)
-_STUDIES = (
-    "table-1: the second paper's table, printed and measured. passive: the saving over comparing all pairs "
-    "equally. growth: in K and log(1/δ), with --plot. untuned: random instances."
-)
 
 
 def command(
@@ -57,7 +61,7 @@ def command(
     emit: Emit,
 ) -> None:
     """Simulate exact ranking from adaptive pairwise comparisons."""
-    from bordatheory.sequential.matrix_file import read_matrix
+    from bordatheory.sequential.matrices import read_matrix
     from bordatheory.sequential.studies import growth, passive, table_one, untuned
     from bordatheory.sequential.trials import simulate_sorting
 

@@ -1,3 +1,5 @@
+"""The command `verify`."""
+
 from typing import Annotated
 
 import typer

@@ -260,7 +260,10 @@ def _chosen(table: SourceTable, working: Sequence[_Candidate], request: Request)
         and doubt
         and any({"a", "left", "home", "white"} & set(sides) for sides in families(columns))
     ):
-        raise InputError(f"{quoted(*columns)} look like sides, but no column is the winner's")
+        raise InputError(
+            f"{quoted(*columns)} look like sides, but no column is the winner's. It must hold an item's name, or a "
+            "side such as left or B; then name it last in --columns, with --layout pairs."
+        )
     rivals = [candidate for candidate in working if candidate is not chosen and not candidate.proposal.doubt]
     is_bare = chosen.support is _Support.ANY_NUMBERS and not (
         request.best or request.layout or request.columns

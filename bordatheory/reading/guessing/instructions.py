@@ -16,6 +16,14 @@ _REVERSED = re.compile(
     r"\b(higher|larger|bigger|ascending|increasing|reversed?|(highest|largest|biggest) (number|value|rank))\b"
 )
 
+_TOP = r"(?:most(?: (?!dis|un|hate)\w+)?|best|highest|top|favou?rite|first (?:choice|preference|place))"
+_LINK = r"(?:(?:st|is|being|as|means|for|indicates|represents|representing|equals|the|your|a|to your) )*"
+_NEUTRAL_WORDS = (
+    "please put into the these those them your you my our each all of in by to from and a is how would following below "
+    "according terms based on personal top best favorite favourite preferred importance priority quality liking "
+    "overall official race vote no text list item items option options candidates models drag"
+)
+
 
 def _apart(text: str) -> str:
     """In `Rank these (4 = best)`, the number is no amount of `these`."""
@@ -61,8 +69,6 @@ def puts_the_worst_first(text: str) -> bool:
     )
 
 
-_TOP = r"(?:most(?: (?!dis|un|hate)\w+)?|best|highest|top|favou?rite|first (?:choice|preference|place))"
-_LINK = r"(?:(?:st|is|being|as|means|for|indicates|represents|representing|equals|the|your|a|to your) )*"
 _BEST_FIRST = re.compile(
     rf"\b1 {_LINK}{_TOP}\b(?! (?:dis|un|hate|out))|\b{_TOP} (?:and |is )?1\b|"
     rf"\b{_TOP} to (?:the |your )?(?:worst|least|lowest)\b|"
@@ -82,11 +88,6 @@ _RANKING_WORDS = re.compile(
     r"(?:^final )?\b(?:rank(?:s|ed|ings?)?|order(?:ed|ing)?|sort|arrange|prioriti[sz]e|preferences?|prefs?|"
     r"choices?|ballots?|drag (?:and )?drop|"
     r"plac(?:e|ing|ement)|pos(?:ition)?|finish(?:ing)?|pick)\b"
-)
-_NEUTRAL_WORDS = (
-    "please put into the these those them your you my our each all of in by to from and a is how would following below "
-    "according terms based on personal top best favorite favourite preferred importance priority quality liking "
-    "overall official race vote no text list item items option options candidates models drag"
 )
 
 

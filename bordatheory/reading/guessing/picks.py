@@ -54,7 +54,9 @@ class Sides:
         side = " ".join(
             word for word in rest if word not in self._title_words and not _FILLER.fullmatch(word)
         )
-        return self._slots.get(titles.plain(text), self._slots.get(side.removesuffix(" 0")))
+        return self._slots.get(
+            titles.plain(text), self._slots.get(side.removesuffix(" 0").removeprefix("arrow").strip())
+        )
 
 
 def _no_item(text: str) -> int:

@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
 
 class Kind(Enum):
     """What a title says that its column holds."""
@@ -128,7 +130,6 @@ _KINDS = {
     Kind.SETTING: r"(n|num|number of|max) \w+s|.* (page|size|number|group)|turns|anony\w*|(\w+ )?source|best of",
 }
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _PLACE_WORD = _any("rank ranked ranking place position pos choice pref preference pick top priority")
 _ORDINAL = rf"(\d{{1,4}}) (?:st|nd|rd|th)|({'|'.join(_ORDINALS)})"
 _PLACE = re.compile(

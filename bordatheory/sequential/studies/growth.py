@@ -21,6 +21,8 @@ DEFAULT_METHODS = ("chain", "algorithm-2", "algorithm-2-backtracking", "insertio
 
 
 class GrowthRow(Row):
+    """One method's mean comparisons at one size and error."""
+
     varied: str
     """`K` or `delta`."""
     method: str
@@ -38,6 +40,7 @@ class GrowthRow(Row):
 
 
 def cost_bound(size: int, delta: Fraction) -> float:
+    """K·log(K/δ), the order of the comparisons that are needed at fixed gaps."""
     return size * math.log(size / delta)
 
 
@@ -79,6 +82,7 @@ def growth(
 
 
 def series(rows: Iterable[GrowthRow], varied: str, method: str) -> list[GrowthRow]:
+    """One method's rows in which this parameter varies."""
     return [row for row in rows if (row.varied, row.method) == (varied, method)]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.randomness import STREAM_FACTS, binomials, random_stream
 from bordatheory.numerics.reading import Number, Numbers, read_integer
@@ -17,8 +17,7 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import listed
 from bordatheory.output.table import Row, Table
 from bordatheory.paper.formulas import THEOREM_1, THRESHOLD
-from bordatheory.sequential.matrices import EVEN, WinMatrix
-from bordatheory.sequential.matrix_file import MatrixSource, read_matrix
+from bordatheory.sequential.matrices import EVEN, MatrixSource, WinMatrix, read_matrix
 from bordatheory.sequential.methods import DEFAULT_METHOD
 from bordatheory.sequential.published import TABLE_1, UPPER_TRIANGLES
 from bordatheory.sequential.studies.summaries import MIN_TRIALS, whole_interval
@@ -34,6 +33,8 @@ _STEPS_PER_DOUBLING = 16
 
 
 class PassiveRow(Row):
+    """The comparisons that one matrix takes, adaptively and over all pairs."""
+
     delta: Fraction
     matrix: str
     adaptive: int

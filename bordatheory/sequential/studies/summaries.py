@@ -12,6 +12,8 @@ _NORMAL_975 = 1.96
 
 
 class MeanRatio(Row):
+    """A ratio of means, with its interval."""
+
     ratio: float
     low: float
     high: float

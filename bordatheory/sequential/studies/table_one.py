@@ -25,6 +25,8 @@ _SLOWNESS = {
 
 
 class TableOneRow(Row):
+    """A figure of Table 1, beside the one that we measure."""
+
     delta: Fraction
     matrix: str
     method: str
@@ -58,7 +60,7 @@ def table_one(
     measured = measure(cells, seed, jobs=jobs)
     rows = []
     for index, cell in enumerate(measured):
-        rows += [_reference_row(cell)] * (index % len(runs) == 0) + [_measured_row(cell)]
+        rows += ([_reference_row(cell)] if index % len(runs) == 0 else []) + [_measured_row(cell)]
     means = {name: _mean_ratio([cell for cell in measured if cell.method == name]) for name in runs}
     layout = Layout(
         inputs=["delta", "matrix", "method"],

@@ -31,6 +31,8 @@ _FAMILIES: dict[str, Callable[[float, random.Random], float]] = {
 
 
 class UntunedRow(Row):
+    """The default method on one random matrix, beside MallowsMPR."""
+
     delta: Fraction
     matrix: str
     mean: int
@@ -43,6 +45,7 @@ class UntunedRow(Row):
 
 
 def random_matrix(family: str, size: int, seed: int) -> WinMatrix:
+    """A seeded win matrix of this family."""
     rng = random.Random(f"{family} {size} {seed}")
     depths = list(accumulate(rng.uniform(0.05, 0.6) for _ in range(size)))
     triangle = [

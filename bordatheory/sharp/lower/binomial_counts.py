@@ -20,6 +20,15 @@ from bordatheory.sharp.lower.selection import Floats, Selection
 _LARGE = 2**40
 _LARGE_IN_FLOATS = 1e6
 
+# Floats cannot place a count among more coins than this, so a larger study is solved at this size and scaled.
+MOST_COINS = 10**13
+# What is given away in the logarithm of the error, to cover floats.
+_SPARE, _SPARE_WHEN_SCALED = 1e-5, 1e-3
+_POINTS = 600
+_DEVIATIONS = 4.5
+# Keeps every sum of masses clear of 1.
+_SHRINK = 1 - 2.0**-50
+
 
 def _stirling(count: int) -> arb:
     """log(count!) − count·log(count) + count."""
@@ -96,16 +105,6 @@ class Runs:
 def _rough_stirling(counts: Floats) -> Floats:
     direct = gammaln(counts + 1) - xlogy(counts, counts) + counts
     return np.where(counts < _LARGE_IN_FLOATS, direct, np.log(2 * math.pi * (counts + 1 / 6)) / 2)
-
-
-# Floats cannot place a count among more coins than this, so a larger study is solved at this size and scaled.
-MOST_COINS = 10**13
-# What is given away in the logarithm of the error, to cover floats.
-_SPARE, _SPARE_WHEN_SCALED = 1e-5, 1e-3
-_POINTS = 600
-_DEVIATIONS = 4.5
-# Keeps every sum of masses clear of 1.
-_SHRINK = 1 - 2.0**-50
 
 
 def showings(design: Design) -> tuple[int, Fraction]:

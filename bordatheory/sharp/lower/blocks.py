@@ -22,6 +22,16 @@ from bordatheory.sharp.lower.totals import hypergeometric, totals_of
 # The exact share takes as many steps as an answer has items, on numbers of about as many bits.
 _MAX_EXACT_SHARE = 5000
 
+POINTS = 400
+_REACH = 3
+_PARTS = 10**15
+_PASSES, _SETTLED = 6, 2e-3
+# The linear programme keeps this much more room than it needs, to cover its own tolerance.
+_ROOM = 1e-6
+_SATURATION = 12
+# The most terms in a family's table of stakes.
+_MAX_TERMS = 200_000
+
 
 class Shape(NamedTuple):
     """Two blocks of `block` items and `middle` more are contested, and `top` of them are among the top k."""
@@ -123,10 +133,6 @@ class BlockFamily:
         }
 
 
-POINTS = 400
-_REACH = 3
-
-
 class Mixture:
     """The family with a weight for each order. A coin has the mean tanh(spread × stake)."""
 
@@ -201,15 +207,6 @@ class Mixture:
             if largest * square < 1:
                 area += ((-largest * square).log1p() * total / largest).exp() / (square + 1 / 4)
         return log_affinity.exp() * area * step / (2 * arb.pi()), text
-
-
-_PARTS = 10**15
-_PASSES, _SETTLED = 6, 2e-3
-# The linear programme keeps this much more room than it needs, to cover its own tolerance.
-_ROOM = 1e-6
-_SATURATION = 12
-# The most terms in a family's table of stakes.
-_MAX_TERMS = 200_000
 
 
 def shapes(goal: Goal) -> Iterator[Shape]:

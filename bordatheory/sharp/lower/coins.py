@@ -34,6 +34,12 @@ from bordatheory.sharp.lower.totals import totals_of
 Real = TypeVar("Real", float, arb)
 Array = NDArray[Any]
 
+# What is given away in a margin, to cover floats.
+_CLEARANCE = 1e-10
+_EDGE = 1e-4
+_RIGHT_ANGLE, _WIDEST_TURN = math.pi / 2, 1.55
+_DEVIATIONS = [0.6 * 1.1**power for power in range(80)]
+
 
 class Standing(NamedTuple, Generic[Real]):
     """How the scores of the candidates and of the known items lie."""
@@ -122,13 +128,6 @@ def _binomial(log_ways: Array, chance: Real) -> Array:
     log_up, log_down = np.log(np.array([chance, 1 - chance]))
     law: Array = np.exp(log_ways + ups * log_up + ups[::-1] * log_down)
     return law
-
-
-# What is given away in a margin, to cover floats.
-_CLEARANCE = 1e-10
-_EDGE = 1e-4
-_RIGHT_ANGLE, _WIDEST_TURN = math.pi / 2, 1.55
-_DEVIATIONS = [0.6 * 1.1**power for power in range(80)]
 
 
 class _Coins(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 from flint import arb
 
 from bordatheory.model.design import Design, Rounds
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.balls import ball
 from bordatheory.paper import formulas as paper
 from bordatheory.sharp.lower.converse import Converse, Goal

@@ -28,6 +28,14 @@ from bordatheory.sharp.lower.selection import (
 # At this stake × strength a coin is as good as certain, so nothing is gained past it.
 SATURATION = 40
 
+# Below this the quadratic bound on a coin's divergence is taken, which does not cancel.
+_SMALL = 2.0**-20
+MAX_TOLERANCE = 100
+# Covers the relative error of the normal error in floats.
+_SPARE = 1e-4
+# The tilt times the largest squared stake must stay below π²/16, where an exit time's moments blow up.
+_LOG_TILTS = (math.log(1e-7), math.log(0.6))
+
 
 class BayesBound(ABC):
     """A lower bound on the Bayes error of one family, from one sample."""
@@ -78,10 +86,6 @@ class SlackBound(BayesBound):
 
     def certify(self, strengths: Strengths) -> dict[str, Any] | None:
         return {} if self.slack(strengths) > 0 else None
-
-
-# Below this the quadratic bound on a coin's divergence is taken, which does not cancel.
-_SMALL = 2.0**-20
 
 
 def coin_divergence(reference: arb, shift: arb) -> arb:
@@ -161,15 +165,6 @@ class TwoPoint(SlackBound):
         variance = sum((share * square / (1 - chance * loss) for share, loss, square in kinds), arb(0))
         spread = (self.exposure * variance).upper().sqrt()
         return self.exposure * log_affinity - spread / 2 - arb.const_log2()
-
-
-MAX_TOLERANCE = 100
-
-# Covers the relative error of the normal error in floats.
-_SPARE = 1e-4
-
-# The tilt times the largest squared stake must stay below π²/16, where an exit time's moments blow up.
-_LOG_TILTS = (math.log(1e-7), math.log(0.6))
 
 
 def _exit_excess(tilt: arb) -> arb:

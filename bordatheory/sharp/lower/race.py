@@ -29,6 +29,10 @@ from bordatheory.sharp.lower.converse import Converse, Goal, short_decimal
 from bordatheory.sharp.lower.selection import Selection, hidden_share, selection_of
 from bordatheory.sharp.lower.totals import hypergeometric, totals_of
 
+# p₁. Only the ratio of the chances shapes the model, and a rare coin tells the least beyond its winner.
+_HIGH = Fraction(1, 1000)
+_LOG_TILTS = (math.log(1e-6), math.log(0.99))
+
 
 class RaceFamily:
     """All k top items are candidates, and `rest` more. Takes the chances as floats or as balls."""
@@ -74,10 +78,7 @@ class RaceFamily:
         return chance @ ((rivals + low + 1) / room) * tilt if all(room > 0) else np.inf
 
 
-# p₁. Only the ratio of the chances shapes the model, and a rare coin tells the least beyond its winner.
-_HIGH = Fraction(1, 1000)
 _WIDEST = 0.98 * float(_HIGH)
-_LOG_TILTS = (math.log(1e-6), math.log(0.99))
 
 
 @dataclass(frozen=True)

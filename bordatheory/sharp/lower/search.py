@@ -33,6 +33,18 @@ _GAIN = 1 + 1e-4
 # How many candidates are top, and how many are not.
 Counts = tuple[int, int]
 
+# The known items' scores cost about m terms for each candidate in a ranking, so a larger m gets fewer candidates.
+_PAIRED_TERMS, _COIN_TERMS = 10**4, 4 * 10**4
+_MOST_COIN_CANDIDATES = 1000
+# A tolerance may need more candidates than `_COIN_TERMS` allows, and gets them up to this many terms.
+_MOST_COIN_TERMS = 3 * 10**5
+# The race family's table has a term for each pair of numbers of top and other candidates in a ranking.
+_RACE_TERMS = 2000
+# Past this the paired family's exact scores cost too much, and it makes every item a candidate.
+_MAX_DIGITS_WITH_KNOWN = 2000
+# On larger samples, Fano's inequality is tried only where the normal comparison has nothing.
+_SMALL_SAMPLE = 10**5
+
 
 @dataclass(frozen=True)
 class CountRange:
@@ -65,20 +77,6 @@ class CountRange:
         tops, rests = ((size * 10 // tenths, -(-size * tenths // 10)) for size in counts)
         moves = [(top, counts[1]) for top in tops] + [(counts[0], rest) for rest in rests]
         return [self.clipped(*move) for move in (*moves, *zip(tops, rests, strict=True))]
-
-
-# The known items' scores cost about m terms for each candidate in a ranking, so a larger m gets fewer candidates.
-_PAIRED_TERMS, _COIN_TERMS = 10**4, 4 * 10**4
-_MOST_COIN_CANDIDATES = 1000
-# A tolerance may need more candidates than `_COIN_TERMS` allows, and gets them up to this many terms.
-_MOST_COIN_TERMS = 3 * 10**5
-# The race family's table has a term for each pair of numbers of top and other candidates in a ranking.
-_RACE_TERMS = 2000
-# Past this the paired family's exact scores cost too much, and it makes every item a candidate.
-_MAX_DIGITS_WITH_KNOWN = 2000
-
-# On larger samples, Fano's inequality is tried only where the normal comparison has nothing.
-_SMALL_SAMPLE = 10**5
 
 
 def best_certified(tried: Iterable[Converse | None]) -> Converse | None:

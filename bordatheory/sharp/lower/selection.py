@@ -22,6 +22,9 @@ _LOG_TINY = -600.0
 _NEGLIGIBLE = 9.0
 _TERMS = 24
 
+# In a crowd this many times h·(h + 1), the union bound is as good as the exact share, and has few digits.
+_VAST = 10**30
+
 
 @dataclass(frozen=True)
 class OrderStatistic:
@@ -112,10 +115,6 @@ class Selection:
         tails = [self.rest.below(-point) for point in grid]
         cells = (high - low for high, low in pairwise([*tails, arb(0)]))
         return sum((cell * self.top.below(x - shift) for cell, x in zip(cells, grid, strict=True)), arb(0))
-
-
-# In a crowd this many times h·(h + 1), the union bound is as good as the exact share, and has few digits.
-_VAST = 10**30
 
 
 def selection_of(top: int, rest: int, leaders: int, goal: Goal) -> Selection:

@@ -21,6 +21,8 @@ from bordatheory.numerics.enclosure import FULL_DIGITS, Side, enclose, round_to_
 # A float or a ball, or an array of either.
 Real = Any
 
+_CLEARANCE = 1 + Fraction(1, 10**20)
+
 
 @dataclass(frozen=True)
 class NumberKind:
@@ -63,8 +65,6 @@ BALLS = NumberKind(
 
 # A bound on the error is never reported below this, so that it can be read back as input.
 LEAST_ERROR = Fraction(1, 10 ** (Limit.EXPONENT.most - 1))
-
-_CLEARANCE = 1 + Fraction(1, 10**20)
 
 
 def rounded_up(value: arb) -> Decimal:

@@ -10,6 +10,10 @@ import numpy as np
 from bordatheory.sharp.upper.arithmetic import NumberKind, Real
 from bordatheory.sharp.upper.problem import Problem
 
+# Shevtsova's constant for independent terms that need not have one distribution.
+BERRY_ESSEEN = Fraction(56, 100)
+_MAX_DRIFT = Fraction(1, 5)
+
 
 class Scale(NamedTuple):
     """A study's size, in numbers that stay moderate however large the exposure E is."""
@@ -32,11 +36,6 @@ class ErrorBound:
     """The log of a bound on the error, valid for any parameters in their range."""
     search: Callable[[Problem, Scale], Parameters | None]
     """Good parameters, in floats, or None where the method has nothing to offer."""
-
-
-# Shevtsova's constant for independent terms that need not have one distribution.
-BERRY_ESSEEN = Fraction(56, 100)
-_MAX_DRIFT = Fraction(1, 5)
 
 
 def bernstein_score(x: Real, variance: Real, step: Real) -> Real:

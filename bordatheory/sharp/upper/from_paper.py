@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, integer_above, sharpen, working_precision
 from bordatheory.numerics.enclosure import Enclosure, Side, certify

@@ -43,6 +43,10 @@ OUT_OF_RANGE = "the search for a bound left the range of floats"
 _RETRIES = (0, 1e-8, 1e-6, 1e-4, 1e-2, 1)
 _SIZE_PRECISION = 10**8
 
+# One typical study decides, so that the centre depends on neither the gap nor the error.
+_EXPOSURE = 10**4
+_ERROR = Fraction(1, 100)
+
 
 def _certified(problem: Problem, value: Value, method: str, **claim: Any) -> Certified[Value]:
     about = {"bound": "upper", "count": "centred" if problem.centre else "plain", "centre": problem.centre}
@@ -194,11 +198,6 @@ def sufficient_size(
     return _certified(
         replace(problem, design=design.resized(size)), size, method, gap=gap, error=error, **evidence
     )
-
-
-# One typical study decides, so that the centre depends on neither the gap nor the error.
-_EXPOSURE = 10**4
-_ERROR = Fraction(1, 100)
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from bordatheory.checking.evaluation import evaluator, log_evaluator
 from bordatheory.claims.converse import CLAIMS
 from bordatheory.claims.converse.instances import literal_sizes, symmetric_sizes
 from bordatheory.claims.converse.subset_divergences import EQ_90
-from bordatheory.model.formula import Point
+from bordatheory.model.point import Point
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.paper import formulas as paper

@@ -9,7 +9,8 @@ import sympy
 from flint import arb
 
 from bordatheory.errors import UndefinedError
-from bordatheory.model.formula import Formula, Hypothesis, Point, flint_scores
+from bordatheory.model.formula import Formula, Hypothesis
+from bordatheory.model.point import Point, flint_scores
 from bordatheory.numerics.balls import SHARP_BITS, at_start_precision, to_fmpq, to_fraction
 from bordatheory.numerics.columns import Axis, Columns
 from bordatheory.numerics.enclosure import Enclosure, Side, enclose
@@ -35,10 +36,12 @@ class Points:
         self._enclosures: dict[Side, dict[int, Enclosure]] = {side: {} for side in Side}
 
     def given(self, name: str) -> list[Any]:
+        """A parameter's value in each row."""
         values, chosen = self._axes[name]
         return list(map(values.__getitem__, chosen))
 
     def point(self, row: int) -> Point:
+        """One row's values."""
         return Point(None, **{name: values[chosen[row]] for name, (values, chosen) in self._axes.items()})
 
     def each(self, names: Iterable[str], compute: Callable[[Point], Result]) -> list[Result]:
@@ -67,6 +70,7 @@ class Points:
         return self._column(hypothesis.condition, formula, decided)
 
     def unmet(self, formula: Formula) -> list[tuple[str, ...]]:
+        """For each row, the formula's hypotheses that fail there."""
         truths = list(
             zip(*(self.satisfies(hypothesis, formula) for hypothesis in formula.hypotheses), strict=True)
         )
@@ -81,6 +85,7 @@ class Points:
         return list(map(texts.__getitem__, truths)) or [()] * len(self._axes["m"].chosen)
 
     def rationals(self, formula: Formula) -> list[Fraction]:
+        """For each row, the value of a formula that is known to be rational."""
         return self._column(formula.printed, formula, lambda value, _: to_fraction(value))
 
     def _raw(self, formula: Formula, row: int) -> Value:
