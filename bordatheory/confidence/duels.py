@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bordatheory.confidence.betting import FLOAT_BETS, STEPS, log_wealth
+from bordatheory.confidence.betting import FLOAT_BETS, STEP_BITS, STEPS, log_wealth, wealth
 from bordatheory.confidence.observations import Observations
 from bordatheory.reading.rankings import Flags, Integers, Reals, spans
 
@@ -156,6 +156,27 @@ class Glance(NamedTuple):
         return np.asarray(self.lead * ratio / 2 * (1 + np.minimum(2 * ratio, FLOAT_BETS[0])))
 
 
+class Bands(NamedTuple):
+    """In steps."""
+
+    low: Integers
+    high: Integers
+
+
+def find_bands(seen: Observations, threshold: float) -> Bands:
+    """Each end is found bit by bit, and only a value whose own wealth reached the threshold is kept."""
+    cells, n = seen.whole, seen.n
+    numbers = np.tile(np.arange(len(cells.items)), 2)
+    ways = np.repeat([1, -1], len(cells.items))
+    groups, counts = cells.items[numbers] + n * (ways < 0), cells.counts[numbers]
+    ends, inwards = np.repeat([0, STEPS], n), np.repeat([1, -1], n)
+    for bit in range(STEP_BITS - 1, _FINEST_BIT - 1, -1):
+        tried = ends + (inwards << bit)
+        logs = log_wealth(groups, ways * cells.centred(numbers, tried[groups]), counts, 2 * n)
+        ends = np.where(wealth(logs) >= threshold, tried, ends)
+    return Bands(ends[:n], ends[n:])
+
+
 class Duels:
     """The bets on each difference between two items."""
 
@@ -213,24 +234,3 @@ class Duels:
         at_low = together(low)
         at_high = at_low if self._has_one_share else together(high)
         return np.minimum(at_low + apart(low), at_high + apart(high))
-
-
-class Bands(NamedTuple):
-    """In steps."""
-
-    low: Integers
-    high: Integers
-
-
-def find_bands(seen: Observations, threshold: float) -> Bands:
-    """Each end is found bit by bit, and only a value whose own wealth reached the threshold is kept."""
-    cells, n = seen.whole, seen.n
-    numbers = np.tile(np.arange(len(cells.items)), 2)
-    ways = np.repeat([1, -1], len(cells.items))
-    groups, counts = cells.items[numbers] + n * (ways < 0), cells.counts[numbers]
-    ends, inwards = np.repeat([0, STEPS], n), np.repeat([1, -1], n)
-    for bit in range(STEP_BITS - 1, _FINEST_BIT - 1, -1):
-        tried = ends + (inwards << bit)
-        logs = log_wealth(groups, ways * cells.centred(numbers, tried[groups]), counts, 2 * n)
-        ends = np.where(wealth(logs) >= threshold, tried, ends)
-    return Bands(ends[:n], ends[n:])
