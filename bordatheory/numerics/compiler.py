@@ -86,7 +86,7 @@ def _compile_all(expressions: Any, functions: Functions) -> list[Compiled]:
 
 def _entry(indexed: sympy.Indexed, functions: Functions) -> Compiled:
     name, place = indexed.base.name, compile_expression(indexed.indices[0], functions)
-    return lambda scope: functions["Indexed"](scope[name], place(scope), name)
+    return lambda scope: functions["entry"](scope[name], place(scope), name)
 
 
 def _sum(total: sympy.Sum, functions: Functions) -> Compiled:

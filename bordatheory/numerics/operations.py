@@ -152,7 +152,7 @@ def function_table(using: Arithmetic) -> Functions:
         "Exp1": lambda: using.exp(fmpq(1)),
         "FallingFactorial": using.falling_factorial,
         "HeldPower": using.power,
-        "Indexed": entry,
+        "entry": entry,
         "Max": lambda *values: reduce(using.larger, values),
         "Min": lambda *values: -reduce(using.larger, (-value for value in values)),
         "Mod": lambda value, modulus: value + -modulus * using.floor(divided(value, modulus)),
@@ -168,8 +168,20 @@ def function_table(using: Arithmetic) -> Functions:
     }
 
 
+_BUILT = function_table(Arithmetic(whole, larger, power, exp, log, floor, falling_factorial))
+
+
+def _binomial(top: Value, chosen: Value) -> Value:
+    """Flint's own is several times quicker, where the numbers fit a machine word."""
+    size, count = whole(top), whole(chosen)
+    if 0 <= count <= Limit.FACTORS.most and 0 <= size < 1 << 32:
+        return fmpq(fmpz.bin_uiui(size, count))
+    return _BUILT["binomial"](top, chosen)
+
+
 FUNCTIONS: Functions = {
-    **function_table(Arithmetic(whole, larger, power, exp, log, floor, falling_factorial)),
+    **_BUILT,
+    "binomial": _binomial,
     "EulerGamma": arb.const_euler,
     "RootOfProduct": root_of_product,
     "harmonic": harmonic,

@@ -52,9 +52,16 @@ def seems_better(evidence: HeadToHead, enough: int, a: int, b: int) -> Asking[bo
     patience = enough * (4 + enough // 16)
     low, high = (a, b) if a < b else (b, a)
     played, lead = earlier_played, earlier_lead = evidence.tallies.get((low, high), (0, 0))
-    lead_needed = evidence.lead_needed
-    while (block := min(min(lead_needed(played), enough) - abs(lead), patience - played)) > 0:
-        block = max(block, played // _LOOK_EVERY)
+    # This loop is most of a simulation's time, and a call of `min` or `max` would double it.
+    while -enough < lead < enough and played < patience:
+        needed = evidence.lead_needed(played)
+        block = (needed if needed < enough else enough) - (lead if lead > 0 else -lead)
+        if block <= 0:
+            break
+        if played + block > patience:
+            block = patience - played
+        if played >= _LOOK_EVERY:
+            block = max(block, played // _LOOK_EVERY)
         wins = yield low, high, block
         played += block
         lead += 2 * wins - block
