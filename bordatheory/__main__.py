@@ -1,3 +1,5 @@
+"""Runs the program as `python -m bordatheory`."""
+
 from bordatheory.cli.app import program
 
 if __name__ == "__main__":

@@ -24,8 +24,10 @@ def test_the_docstring_gives_each_parameter_and_an_example_that_runs(name, tmp_p
     public = getattr(bordatheory, name)
     text = inspect.getdoc(public)
     if not (inspect.isclass(public) and issubclass(public, Exception | str)):
-        described = ", ".join(re.findall(r"^    ([\w, ]+): ", text, re.MULTILINE)).split(", ")
+        arguments = re.split(r"^(?:Returns|Raises):", text, flags=re.MULTILINE)[0]
+        described = ", ".join(re.findall(r"^    ([\w, ]+): ", arguments, re.MULTILINE)).split(", ")
         assert sorted(described) == sorted(inspect.signature(public).parameters)
+    assert inspect.isclass(public) or "\nReturns:\n" in text
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     assert any(f"bt.{name}" in example.source or name.endswith("Error") for example in test.examples)
     assert not doctest.DocTestRunner().run(test).failed

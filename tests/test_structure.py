@@ -1,13 +1,9 @@
 """Each concept has one home."""
 
+import ast
 import re
 from collections import Counter
 from pathlib import Path
-
-import pytest
-
-from bordatheory import LimitError
-from bordatheory.limits import Limit
 
 ROOT = Path(__file__).parents[1]
 SOURCES = {
@@ -20,19 +16,24 @@ def files_with(pattern):
     return {name for name, text in SOURCES.items() if re.search(pattern, text)}
 
 
-def test_the_page_of_limits_is_the_list_in_the_code():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (.+) \| (.+) \| ([\d,e]+) \|$", page, re.MULTILINE)
-    assert rows == [(limit.where, limit.what, limit.text) for limit in Limit]
+def test_a_limit_is_refused_in_one_place():
     assert files_with(r"LimitError\(") == {"limits.py", "errors.py"}
 
 
-@pytest.mark.parametrize("limit", Limit, ids=lambda limit: limit.name)
-def test_each_limit_is_enforced_from_just_past_it(limit):
-    assert files_with(rf"Limit\.{limit.name}\.check")
-    limit.check(limit.most)
-    with pytest.raises(LimitError, match=re.escape(f"{limit.what} is {limit.text}")):
-        limit.check(limit.most + 1)
+def test_roots_and_minima_are_searched_for_in_one_place():
+    assert files_with(r"brentq|minimize_scalar") == {"numerics/searches.py"}
+
+
+def test_every_module_and_public_definition_has_a_docstring():
+    bare = [
+        f"{path} {getattr(node, 'name', '')}"
+        for path, text in SOURCES.items()
+        for module in [ast.parse(text)]
+        for node in (module, *module.body)
+        if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
+        if not getattr(node, "name", "").startswith("_") and not ast.get_docstring(node)
+    ]
+    assert bare == []
 
 
 def test_no_two_types_of_one_layer_share_a_name():

@@ -32,8 +32,14 @@ MARGINS = {
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
         paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error""",
-    "10": """proposition-3 theorem-2 eq-22 eq-25 eq-26 asymptotic-any-m theorem-4 theorem-4-at-0 theorem-4-explicit
-        kl-any-top-sets eq-38 budgeted-split paired-gap rank-guarantee algorithm-1 chain-error theorem-2-alpha""",
+    # These statements are themselves that far from sharp, so no case could refute less.
+    "2.2": "proposition-3 kl-any-top-sets budgeted-split chain-error",
+    "3.4": "theorem-4 rank-guarantee algorithm-1",
+    "4.2": "eq-26 theorem-2-alpha",
+    "5.1": "theorem-2 eq-25 eq-38 paired-gap",
+    "7.2": "eq-22 theorem-4-explicit",
+    "8.6": "asymptotic-any-m",
+    "10": "theorem-4-at-0",
 }
 MARGIN_OF = {name: Fraction(margin) for margin, names in MARGINS.items() for name in names.split()}
 # These have a wrong method or model in a test of their own.

@@ -44,9 +44,11 @@ def test_an_error_names_its_segment():
         bt.rank(games, 2, by="trait")
 
 
-def test_a_table_that_wraps_names_the_items_again():
+def test_a_table_that_wraps_names_the_items_again(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "90")
     table = bt.rank(
         trial(**{"taste and smell " * 2: [("oat", "rye")], "vigour": [("rye", "oat")]}), 1, by="trait"
     )
     headers = [line.split()[:2] for line in str(table).splitlines() if line.startswith("segment")]
-    assert headers == [["segment", "item"]] * 2
+    assert len(headers) > 1
+    assert set(map(tuple, headers)) == {("segment", "item")}

@@ -149,6 +149,8 @@ class AnyModel:
 
 @dataclass(frozen=True)
 class WeightedModel:
+    """A Plackett-Luce model, given by its weights."""
+
     n: int
     m: int
     weights: tuple[fmpq, ...]
@@ -205,6 +207,8 @@ class WeightedModel:
 
 @dataclass(frozen=True)
 class ModelInTiers:
+    """A model whose items keep to tiers, given by where the tiers are cut."""
+
     n: int
     m: int
     cuts: tuple[str, ...]
