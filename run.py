@@ -1,7 +1,7 @@
 """Sets the project up from its lock file, and runs it. Needs only Python 3.11 or later.
 
 python3 run.py report      the main job; any other bordatheory command works too
-python3 run.py test        the tests; further arguments go to pytest
+python3 run.py test        the quick tests, or with `-m slow` the rest; further arguments go to pytest
 python3 run.py exec …      any program of the development environment, such as ruff
 """
 
@@ -13,6 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 UV_REQUIREMENT = "uv>=0.14,<0.15"
+# A later -m replaces this one.
+QUICK_TESTS = ("pytest", "--numprocesses=auto", "--dist=worksteal", "-m", "not slow")
 
 
 def install_uv() -> Path:
@@ -30,7 +32,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script runs before anything is installed
         sys.exit("bordatheory needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
-        command = ["--directory", str(ROOT), "pytest", "--numprocesses=auto", *arguments[1:]]
+        command = ["--directory", str(ROOT), *QUICK_TESTS, *arguments[1:]]
     elif arguments[:1] == ["exec"]:
         command = arguments[1:]
     else:

@@ -32,6 +32,7 @@ def _scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
 
 
+@pytest.mark.slow
 @pages_with("console")
 def test_commands_print_what_the_page_shows(page, cli):
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
@@ -43,6 +44,7 @@ def test_commands_print_what_the_page_shows(page, cli):
         )
 
 
+@pytest.mark.slow
 @pages_with("pycon")
 def test_python_examples_give_what_the_page_shows(page):
     test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)

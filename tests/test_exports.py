@@ -18,6 +18,7 @@ def test_the_symbols_import_in_a_fresh_interpreter():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CALLABLES)
 def test_the_docstring_gives_each_parameter_and_an_example_that_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

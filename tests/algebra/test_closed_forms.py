@@ -41,6 +41,7 @@ def value(formula, point):
         return math.inf
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_closed_form_has_the_certified_value_and_the_same_hypotheses(name, seed):
@@ -58,6 +59,7 @@ def test_a_closed_form_has_the_certified_value_and_the_same_hypotheses(name, see
             assert value(form, point) == pytest.approx(value(formula, point), rel=1e-12), (form, point)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expression"),
     [
@@ -96,6 +98,7 @@ def test_subs_gives_what_sympy_can_work_with():
     assert [triples.subs({n: 6, k: top}) for top in (2, 5)] == [3, 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "given", "point"),
     [
@@ -126,6 +129,7 @@ def test_a_series_errs_by_its_order():
         assert 0.01 < abs(miss) * items**2 < 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "unknown", "target", "point"),
     [
@@ -157,6 +161,7 @@ def test_a_root_keeps_the_conditions_under_which_it_is_one():
         assert solved(**point).text(15) == printed(**point).rounding(solved.safe).text(15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -204,6 +204,7 @@ def test_threads_get_their_own_answers():
         assert [value.text(6) for value in pool.map(end, range(1, 5))] == ["2.71828"] * 4
 
 
+@pytest.mark.slow
 def test_generated_questions_get_no_wrong_answer():
     verdicts = [grade.verdict for grade in grades(draw("tests")[::20])]
     assert "wrong" not in verdicts

@@ -8,6 +8,7 @@ from fractions import Fraction
 from random import Random
 
 import mpmath
+import pytest
 
 from bordatheory.checking.conjectures import bisection, proving, search
 from bordatheory.checking.conjectures.conjecture import read_conjecture
@@ -112,6 +113,7 @@ def faults(seed):
     return bool(arguments), bool(witness), wrong
 
 
+@pytest.mark.slow
 def test_no_proof_and_no_witness_is_wrong(monkeypatch):
     monkeypatch.setitem(search._WORK, False, 2e4)
     monkeypatch.setitem(bisection._WORK, False, 1e4)

@@ -25,6 +25,7 @@ def _brief_search(monkeypatch):
     monkeypatch.setitem(search._WORK, False, 3e5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "assumptions"),
     [
@@ -58,6 +59,7 @@ def test_a_proof_is_found(statement, assumptions):
     assert (row.verdict, row.proof) == (Verdict.PROVED, ProofKind.SOLVER)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "part"),
     [
@@ -72,6 +74,7 @@ def test_a_partial_proof_only_holds_and_names_its_part(statement, part):
     assert (row.verdict, row.proof, part in row.note, part in row.covers) == (Verdict.HOLDS, None, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "assumptions"),
     [
@@ -146,6 +149,7 @@ def test_a_partial_proof_is_confirmed_on_its_own_region(monkeypatch):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_bisection_proves_a_peak_from_above_only(seed):
     a, b = Random(seed).sample(range(2, 9), 2)
@@ -211,6 +215,7 @@ def test_the_hard_quantities_agree_with_enumeration():
                 assert float(formula(**values)) == pytest.approx(float(row[name]), rel=1e-14)
 
 
+@pytest.mark.slow
 def test_a_proof_about_the_hard_instance_rests_on_claims_that_coq_proves():
     assert bt.check("gap == g*delta/rho")[0].rests_on == ("lemma-6",)
     claims = sorted({claim for _, claim in HARD_QUANTITIES.values()})

@@ -56,6 +56,7 @@ def test_what_is_proved_of_the_hard_family_says_so_in_every_format():
     assert (row["verdict"], row["covers"]) == ("proved", "over eq 59's hard family")
 
 
+@pytest.mark.slow
 def test_among_all_models_a_proof_for_the_hard_family_is_only_a_part():
     (row,) = bt.check("gap <= 0.99", [SEVEN, "beta[2] >= 1/2"])
     assert row.verdict is Verdict.HOLDS
@@ -74,6 +75,7 @@ def test_all_models_get_the_very_searches_of_each_family(statement, over):
         assert tried(part) == tried(among_all[part.family]) != []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "assumption"),
     [

@@ -38,6 +38,7 @@ FALSE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("statement", "assumptions"), FALSE)
 def test_a_false_statement_is_refuted(statement, assumptions):
     assert bt.check(statement, assumptions)[0].verdict is Verdict.REFUTED
@@ -70,6 +71,7 @@ def test_the_witness_is_simple(statement, assumptions, inputs):
     assert bt.check(statement, assumptions)[0].witness.inputs == inputs
 
 
+@pytest.mark.slow
 def test_half_of_proposition_3_holds_and_a_quarter_does_not(cli):
     run = cli("check --format json", "kl <= 2*r*p*h*delta**2/(1-delta**2)")
     assert run.rows[0]["cases"] > 1000
@@ -97,6 +99,7 @@ def test_huge_sides_are_shown_by_their_logarithms():
     assert (row.witness.inputs, "log(1 + |x|)" in row.note) == ({"n": 100}, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
@@ -115,6 +118,7 @@ def test_a_statement_with_open_points_does_not_pass(cli, arguments, reason):
     assert (run.status, row["verdict"], reason in row["note"]) == (1, "undecided", True)
 
 
+@pytest.mark.slow
 def test_the_answer_does_not_depend_on_the_hash_seed():
     command = [
         sys.executable,

@@ -11,6 +11,7 @@ from bordatheory.checking.claim import Verdict
 BOUND = "borda_error <= exp(-r*p*rho*gap**2*{})*k*(n-k)"
 
 
+@pytest.mark.slow
 def test_hoeffdings_bound_holds_over_all_models(cli):
     run = cli("check --over models --format json", BOUND.format("1/8"))
     assert run.rows[0]["verdict"] == "holds"

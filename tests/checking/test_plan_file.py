@@ -16,6 +16,8 @@ from bordatheory.checking.coq.plan_file import PARAMETERS, plan_file, statement_
 from bordatheory.checking.coq.plans import build_checker, check_against
 from bordatheory.errors import ProofError
 
+pytestmark = pytest.mark.slow
+
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
 
 LINEAR = {

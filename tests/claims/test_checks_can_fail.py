@@ -46,6 +46,7 @@ MARGIN_OF = {name: Fraction(margin) for margin, names in MARGINS.items() for nam
 ELSEWHERE = {"lemma-1", "lemma-6", "fixed-threshold", "backtracking-walk", "table-1-reference", "coin-gap"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MARGIN_OF)
 def test_the_cases_come_close_to_the_stated_side(name, monkeypatch):
     build, margin = Case.__init__, MARGIN_OF[name]
@@ -232,6 +233,7 @@ def uncached(monkeypatch):
         each.cache_clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spoil", "names"), WRONG.values(), ids=WRONG)
 def test_a_wrong_definition_is_refuted(uncached, spoil, names):
     spoil(uncached)

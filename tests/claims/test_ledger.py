@@ -33,6 +33,7 @@ def test_ids_are_unique_and_dependencies_exist_without_a_cycle():
     assert set(graphlib.TopologicalSorter(graph).static_order()) == LEDGER.keys()
 
 
+@pytest.mark.slow
 def test_verify_reaches_every_recorded_verdict(cli):
     rows = cli("verify --format json --jobs 1").rows
     assert {row["id"]: row["verdict"] for row in rows} == {name: c.recorded for name, c in LEDGER.items()}
@@ -73,6 +74,7 @@ def test_only_what_the_authors_printed_is_refuted_and_each_slip_has_one_home():
             )
 
 
+@pytest.mark.slow
 def test_one_claim_is_shown_with_what_it_rests_on_and_its_coq_statement(cli):
     shown = cli("verify theorem-2").out
     assert "rests on lemma-6 (proved in Coq)" in shown

@@ -22,7 +22,7 @@ from bordatheory.claims.ledger import LEDGER
 from bordatheory.errors import ProofError
 from bordatheory.symbols import alpha, k, m, n
 
-pytestmark = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")]
 
 GOALS = coq_goals(LEDGER.values())
 FORMULAS = formulas_used(formula.symbol for statement in GOALS.values() for formula in statement.formulas)

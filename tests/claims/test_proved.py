@@ -59,6 +59,7 @@ def turned_round(goal):
     return Eq(goal.lhs, goal.rhs + 1) if isinstance(goal, Eq) else goal.func(goal.rhs, goal.lhs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BY_MACHINE)
 def test_the_statement_shown_is_the_statement_proved(name):
     claim = BY_MACHINE[name]
@@ -115,6 +116,7 @@ def test_a_term_that_cancels_must_still_be_defined():
     assert proves(LEDGER["eq-20"], statement=restated(statement, assuming=[Eq(m, 2), n >= 3]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "factor", "beyond", "names"),
     [
@@ -133,6 +135,7 @@ def test_a_formula_that_is_wrong_off_the_grid_breaks_the_proofs(monkeypatch, for
     assert [row.id for row in verify(*names.split()) if row.verdict is Verdict.PROVED] == []
 
 
+@pytest.mark.slow
 def test_nothing_stays_proved_on_a_refuted_proposition_3(tmp_path):
     for folder in ("bordatheory", "verification/coq"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -211,6 +214,7 @@ def test_nor_does_theorem_2_alpha(monkeypatch):
     assert (finding.verdict, finding.cases) == (Verdict.UNDECIDED, 12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["theorem-2-error", "theorem-2-alpha"])
 def test_the_sharper_forms_of_theorem_2_need_the_exact_divergence(monkeypatch, name):
     monkeypatch.setitem(LEDGER, "kl-exact", replace(LEDGER["kl-exact"], proof=None))

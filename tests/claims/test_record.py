@@ -44,6 +44,7 @@ STALE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", STALE)
 def test_with_a_stale_record_a_claim_only_holds(folder, change, cli):
     STALE[change](folder)

@@ -30,6 +30,7 @@ def test_so_is_a_table_of_claims():
     assert (bool(bt.verify("eq-30")), bool(bt.verify("eq-30", "eq-29"))) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["coins", "budgeted-chernoff"])
 def test_a_former_id_names_the_one_entry(name):
     assert (bt.verify(f"{name}-theorem").id, bt.verify(name).proof) == (name, "coq")

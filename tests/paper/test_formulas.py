@@ -192,6 +192,7 @@ def mutants(node):
         yield from (node.func(*node.args[:index], new, *node.args[index + 1 :]) for new in changed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMULAS)
 def test_every_mutant_that_changes_a_value_is_caught(name):
     formula = FORMULAS[name]

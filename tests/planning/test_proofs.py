@@ -99,6 +99,7 @@ MUTANTS = {
 }
 
 
+@pytest.mark.slow
 def test_every_method_in_coq_earns_the_label(monkeypatch):
     found = [answer(question) for question in (ROUNDS, RANKINGS, SKEWED, GAP, ERROR, TOLERANT, ALPHA)]
     monkeypatch.setattr(search._Families, "best_coins", lambda *_: None)
@@ -109,6 +110,7 @@ def test_every_method_in_coq_earns_the_label(monkeypatch):
     assert {found["proof"] for row in found for found in row.certificates.values()} == {"coq"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MUTANTS)
 def test_a_wrong_step_leaves_no_answer(monkeypatch, name):
     question, mutant = MUTANTS[name]

@@ -252,6 +252,7 @@ def outcome(layout, seed, path):
         return "no draft"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LENGTHS)
 def test_never_other_totals_and_mostly_the_right_ones_at_once_or_by_the_draft(layout, tmp_path):
     outcomes = {seed: outcome(layout, seed, tmp_path / "table.csv") for seed in SEEDS}

@@ -475,6 +475,7 @@ ASKED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ASKED)
 def test_refused_with_one_draft_that_can_be_pasted(cli, saved, name):
     text, cause, true, right = ASKED[name]

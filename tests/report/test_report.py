@@ -38,6 +38,7 @@ def contents_of(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_report")
 def test_two_runs_give_the_same_bytes_and_a_change_is_noticed(cli, tmp_path):
     first, second = tmp_path / "new" / "first", tmp_path / "second"
@@ -52,6 +53,7 @@ def test_two_runs_give_the_same_bytes_and_a_change_is_noticed(cli, tmp_path):
     assert cli("report --out", first).refused("hard-instance.csv (changed")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_report")
 def test_a_failed_run_leaves_the_last_report(tmp_path, monkeypatch):
     shutil.copytree(REPORT, tmp_path / "old")
@@ -90,6 +92,7 @@ def test_the_committed_report_can_be_renewed(tmp_path):
         writing.write_report(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_report")
 def test_a_released_report_is_renewed_beside_the_users_files(tmp_path):
     folder = shutil.copytree(RELEASED, tmp_path / "old")
@@ -149,6 +152,7 @@ def test_only_decimals_may_differ_and_only_slightly():
     assert not says_the_same("holds", "proved")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", QUICK)
 def test_the_command_shown_gives_the_table(cli, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -156,6 +160,7 @@ def test_the_command_shown_gives_the_table(cli, name, tmp_path, monkeypatch):
     assert says_the_same(run.out, (REPORT / "tables" / f"{name}.csv").read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 @pytest.mark.parametrize("width", [1280, 375])
 def test_the_page_works_offline_in_a_browser(width, tmp_path):

@@ -27,6 +27,7 @@ def refuted(cases):
     return examine(cases, "test").verdict is Verdict.REFUTED
 
 
+@pytest.mark.slow
 def test_the_reference_cells():
     table = reference_gaps()
     assert float(table.mean_ratio) == pytest.approx(36.6, abs=0.05)
@@ -42,6 +43,7 @@ def small_settings(draw):
     return Setting(n, draw(st.integers(2, n)), draw(st.integers(1, n - 1)), rate, rounds, beta)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(small_settings(), st.sampled_from(["1e-30", "0.05", "0.4"]).map(Fraction))
 def test_the_lower_bound_never_passes_an_upper_one(setting, error):
@@ -86,6 +88,7 @@ def test_an_upper_bound_that_overrates_the_gap_is_refuted(method):
     assert refuted(upper.error_cases(replace(method, log_bound=hopeful), False))
 
 
+@pytest.mark.slow
 def test_a_boundary_that_is_put_too_low_is_refuted(monkeypatch):
     upper._exact_errors.cache_clear()
     monkeypatch.setattr(

@@ -11,6 +11,7 @@ from bordatheory.simulation import counting
 from bordatheory.simulation.studies import RankingList
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("weights", "m"), [((4, 2, 1, 1), 3), ((9, 3, *[1] * 8), 5)])
 def test_rank_is_certain_in_about_that_share_of_studies(weights, m):
     (row,) = bt.verdict_size(bt.PlackettLuce(weights, m), 1, "0.8", trials=150)
@@ -38,6 +39,7 @@ def _size(cli, tmp_path, text, options=""):
     )
 
 
+@pytest.mark.slow
 def test_judges_who_repeat_themselves_need_that_many_more_rankings(cli, tmp_path):
     text = "judge,1st,2nd\n" + "".join(
         f"J{judge},{'a,b' if judge < 14 else 'b,a'}\n" * 10 for judge in range(20)
@@ -50,6 +52,7 @@ def test_judges_who_repeat_themselves_need_that_many_more_rankings(cli, tmp_path
     assert _size(cli, tmp_path, uneven, "--unranked unseen").refused("--unit ranking")
 
 
+@pytest.mark.slow
 def test_cut_ballots_are_planned_as_cut_ballots(cli, tmp_path):
     ballots = [["a", "b"]] * 5 + [["b", "c"]] * 3 + [["d", "a"]] * 2
     text = "1st,2nd\n" + "".join(f"{first},{second}\n" for first, second in ballots)

@@ -21,6 +21,7 @@ def search(chance, rate, guess, trials, seed=0, most=10**9):
     return search_size(failures, rate, guess, most, trials), sum(spent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guess", [30, 5_000, 200_000])
 @pytest.mark.parametrize(
     ("chance", "rate", "trials"),

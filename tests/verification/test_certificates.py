@@ -76,6 +76,7 @@ def test_a_lower_bound_fails_for_a_larger_study(script, method):
         script("certificates").recheck({**STORED[method], "r": 2 * STORED[method]["r"]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "key"),
     [

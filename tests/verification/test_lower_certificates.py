@@ -16,6 +16,7 @@ from bordatheory.sharp.lower.bounds import alpha_lower, necessary_gap, necessary
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", STORED)
 def test_a_stored_certificate_passes_until_its_claim_is_bolder(script, method):
     recheck, stored = script("lower_certificates").recheck, STORED[method]
@@ -84,6 +85,7 @@ def test_the_necessary_size_has_no_cliff_in_m(n):
     assert 0.97 < after / before < 1.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "method", "least"),
     [

@@ -123,6 +123,7 @@ TAMPERINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ledger", [LEDGER, FORMAT_1])
 @pytest.mark.parametrize("change", TAMPERINGS)
 def test_tampering_is_noticed(recheck, change, ledger, capsys):
@@ -136,6 +137,7 @@ def test_tampering_is_noticed(recheck, change, ledger, capsys):
     assert "summary" not in failures
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "failure"),
     [

@@ -31,6 +31,7 @@ def test_a_dask_cluster_does_the_work_and_changes_no_result():
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_the_program(number):
     command = ["-m", "bordatheory", "sort", "--matrix", "d", "--trials", "1e6", "--jobs", "2"]

@@ -188,6 +188,7 @@ assert os.wait()[1] == 0
 """)
 
 
+@pytest.mark.slow
 def test_no_import_waits_for_the_lock():
     run("""
 import importlib, pkgutil, threading, bordatheory
