@@ -1,4 +1,4 @@
-"""Scoring rules: the named families of eq 41, and vectors of points."""
+"""Scoring rules: named families, such as those of eq 41, and vectors of points."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -19,9 +19,9 @@ _LAST = sympy.Dummy(integer=True, nonnegative=True)
 def _family_total(name: str) -> sympy.Expr:
     def summed(term: sympy.Expr) -> sympy.Expr:
         top, bottom = term.as_numer_denom()
-        if not bottom.has(t):
-            return sympy.summation(term, (t, 1, _LAST))
-        return top * (harmonic(bottom.xreplace({t: _LAST})) - harmonic(bottom.xreplace({t: 0})))
+        if not top.has(t) and bottom.diff(t) == 1:
+            return top * (harmonic(bottom.xreplace({t: _LAST})) - harmonic(bottom.xreplace({t: 0})))
+        return sympy.summation(term, (t, 1, _LAST))
 
     return Add(*map(summed, Add.make_args(FAMILIES[name](t, m))))
 

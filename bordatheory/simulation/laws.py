@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,9 @@ from bordatheory.simulation.subsets import (
 )
 from bordatheory.work.progress import track
 
+# Up to this length, comparing all pairs of columns is quicker than sorting each row.
+_LONGEST_ROW_TO_COMPARE = 12
+
 
 class Law(ABC):
     """A ranking model in floating point."""
@@ -45,7 +49,16 @@ class Law(ABC):
 
 
 def _ranks(keys: Array) -> Array:
-    return inverse(keys.argsort(axis=1))
+    """The place of each key in its row, from 0 for the least."""
+    length = keys.shape[1]
+    if length > _LONGEST_ROW_TO_COMPARE:
+        return inverse(keys.argsort(axis=1))
+    columns, places = np.ascontiguousarray(keys.T), np.zeros(keys.T.shape, np.int8)
+    for first, second in combinations(range(length), 2):
+        is_swapped = columns[second] < columns[first]
+        places[first] += is_swapped
+        places[second] += ~is_swapped
+    return places.T.astype(np.intp, order="C")
 
 
 class _Race(Law):

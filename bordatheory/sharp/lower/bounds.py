@@ -91,7 +91,7 @@ def necessary_size(
         return Certified(reason=ALL_TIE)
     widest = widest_gap(setting.n, setting.k, setting.beta)
     reachable = ball(gap) < widest
-    best = _best_failing_converse(Search(goal, only_coq), design, gap) if reachable or tolerance else None
+    best = _best_converse_for_gap(Search(goal, only_coq), design, gap) if reachable or tolerance else None
     if best is None:
         limit = enclose(widest, Side.UP).text(6)
         too_wide = f"a hard model is known only for a gap below {limit}, the most that the top k can lead by"
@@ -100,7 +100,7 @@ def necessary_size(
     return _certified(best, goal, size, claim="size", value=size, gap=gap)
 
 
-def _best_failing_converse(search: Search, design: Design, gap: Fraction) -> Converse | None:
+def _best_converse_for_gap(search: Search, design: Design, gap: Fraction) -> Converse | None:
     """A certified converse with this gap, on about the largest sample that has one."""
     width = 1 - search.goal.setting.beta[-1]
     size = math.ceil(math.ceil(2 - search.goal.log_error) * (width / gap) ** 2 / design.resized(1).exposure)
@@ -108,7 +108,9 @@ def _best_failing_converse(search: Search, design: Design, gap: Fraction) -> Con
     # The best family depends on the sample a little, so search again near the size that came out.
     for _ in range(_SEARCHES):
         for converse in sorted(search.finalists(design.resized(size)), key=lambda converse: -converse.gap):
-            best = _largest_failing_size(converse, ball(gap), best.design.size + 1 if best else 0) or best
+            best = (
+                _largest_insufficient_size(converse, ball(gap), best.design.size + 1 if best else 0) or best
+            )
         reached = best.design.size + 1 if best else 1
         if abs(reached - size) <= size // 3:
             break
@@ -116,7 +118,7 @@ def _best_failing_converse(search: Search, design: Design, gap: Fraction) -> Con
     return best
 
 
-def _largest_failing_size(converse: Converse, gap: arb, least: int) -> Converse | None:
+def _largest_insufficient_size(converse: Converse, gap: arb, least: int) -> Converse | None:
     """The same construction, on about the largest sample that leaves it this gap, if that is `least` or more."""
 
     @cache
