@@ -1,6 +1,8 @@
 """An expression as text or LaTeX that reads well."""
 
+import re
 from collections.abc import Mapping
+from functools import reduce
 
 import sympy
 from flint import fmpq
@@ -101,6 +103,12 @@ def condition_text(condition: sympy.Basic) -> str:
     return str(_ConditionPrinter().doprint(condition))
 
 
+def _side_by_side(left: str, right: str) -> str:
+    """Two factors in LaTeX, with a dot where they would run together, as in 3·2^m or log n·n^m."""
+    runs_together = right[0].isdigit() or re.search(r"\\log \\?\w+$", left)
+    return rf"{left} \cdot {right}" if runs_together else f"{left} {right}"
+
+
 class PaperPrinter(LatexPrinter):  # type: ignore[misc]
     """LaTeX in the paper's notation. `names` gives that of further symbols."""
 
@@ -127,7 +135,7 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
 
     def _print_harmonic(self, expression: sympy.Expr, exp: str | None = None) -> str:
-        return f"H_{{{self._print(expression.args[0])}}}" + (f"^{{{exp}}}" if exp else "")
+        return f"H_{{{','.join(map(self._print, expression.args))}}}" + (f"^{{{exp}}}" if exp else "")
 
     def _print_Mul(self, product: sympy.Mul) -> str:
         """sympy splits a root into its factors and sorts a power of n among them; the paper does neither."""
@@ -140,7 +148,7 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
         rest = sympy.Mul(*(factor for factor in product.args if factor not in roots + last))
         parts = [self.parenthesize(rest, PRECEDENCE["Mul"], strict=True)] if rest != 1 else []
         parts += [rf"\sqrt{{{self._print(radicand)}}}"] if roots else []
-        return " ".join([*parts, *map(self._print, last)])
+        return str(reduce(_side_by_side, [*parts, *map(self._print, last)]))
 
     def _print_binomial(self, expression: sympy.binomial, exp: str | None = None) -> str:
         return r"\binom{{{}}}{{{}}}".format(*map(self._print, expression.args)) + (

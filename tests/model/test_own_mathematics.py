@@ -68,3 +68,11 @@ def test_the_limit_of_an_expression_shows_the_expression():
     assert r"\lim_{n \to \infty} \frac{g}{h} =" in bt.formulas("g/h", m=2, beta="linear", limit="n").render(
         "latex"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [("3*2**m", r"3 \cdot 2^{m}"), ("log(n)*n**m", r"\log n \cdot n^{m}"), ("3*n**m", "3 n^{m}")],
+)
+def test_factors_do_not_run_together_in_latex(text, latex):
+    assert latex in bt.formulas(text).render("latex")

@@ -86,7 +86,10 @@ def _check_gap(problem: Problem, gap: Fraction) -> None:
 
 
 def _least_gap(problem: Problem, error: Fraction, key: str, per_unit: arb) -> Certified[Enclosure]:
-    """The least gap/per_unit that meets the error, or else the least that no model reaches."""
+    """The least gap/per_unit that meets the error, or else the least that no model reaches.
+
+    `per_unit` is 1 for a gap, and `gap_per_alpha` for α.
+    """
     if problem.setting.beta[-1] == 1:
         return Certified(reason=ALL_TIE)
     unreached, exposure = rounded_up(ball(problem.largest_gap) / per_unit), ball(problem.design.exposure)
