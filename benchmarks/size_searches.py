@@ -14,27 +14,28 @@ _WEIGHTS, _M, _K = np.arange(1, 21), 4, 3
 _MODEL = bt.PlackettLuce("1:20", m=_M)
 _FIRST_SIZE = 1000
 _RESOLUTION = 1.03
-_STUDIES = 400
-_TIMED_STUDIES = 10
+_TRIALS, _TIMED_TRIALS = 10_000, 200
+_STUDIES, _TIMED_STUDIES = 400, 10
 
 
-def _bisect(suffices: Callable[[int], bool]) -> list[int]:
-    """The sizes that doubling and then bisection try, and the last again to confirm it."""
+def _bisection_seconds(answer: int, work: Callable[[int], None]) -> float:
+    """The time of `work` at each size that doubling and then bisection try, and once more to confirm."""
     tried, low, high = [_FIRST_SIZE], 1, _FIRST_SIZE
-    while not suffices(high):
+    while high < answer:
         low, high = high, 2 * high
         tried.append(high)
     while high > low * _RESOLUTION:
         tried.append(middle := math.isqrt(low * high))
-        low, high = (low, middle) if suffices(middle) else (middle, high)
-    return [*tried, high]
+        low, high = (low, middle) if middle >= answer else (middle, high)
+    return sum(cpu_seconds(partial(work, size), 1) for size in [*tried, high])
 
 
-def _error_by_bisection() -> None:
-    def suffices(size: int) -> bool:
-        return bool(bt.simulate(_MODEL, k=_K, rankings=size, method="centred").ci_high <= 0.05)
+def _simulate_trials(size: int) -> None:
+    bt.simulate(_MODEL, k=_K, rankings=size, method="centred", trials=_TIMED_TRIALS)
 
-    suffices(_bisect(suffices)[-1])
+
+def _simulate_once(size: int) -> None:
+    bt.simulate(_MODEL, k=_K, rankings=size, method="centred", trials=1)
 
 
 def _rank_studies(size: int) -> None:
@@ -47,17 +48,16 @@ def _rank_studies(size: int) -> None:
         bt.rank(study, k=_K, unranked="unseen")
 
 
-def _power_by_bisection_seconds(answer: int) -> float:
-    """Scaled up from a few studies of each size that the bisection would try."""
-    sizes = _bisect(lambda size: size >= answer)
-    return sum(cpu_seconds(partial(_rank_studies, size), 1) for size in sizes) * _STUDIES / _TIMED_STUDIES
-
-
 def measure() -> list[Measurement]:
+    """The baselines are scaled up from a few studies of each size, less the cost of starting a call."""
     sizes: list[int] = []
-    error = cpu_seconds(partial(bt.sample_size, _MODEL, _K, "0.05", method="centred"), 1)
+    error = cpu_seconds(
+        lambda: sizes.append(bt.sample_size(_MODEL, _K, "0.05", method="centred").rankings), 1
+    )
     power = cpu_seconds(lambda: sizes.append(bt.verdict_size(_MODEL, _K).rankings), 1)
+    simulating = _bisection_seconds(sizes[0], _simulate_trials) - _bisection_seconds(sizes[0], _simulate_once)
+    ranking = _bisection_seconds(sizes[1], _rank_studies)
     return [
-        faster("--error 0.05, against bisection", "s", error, cpu_seconds(_error_by_bisection, 1), 5),
-        faster("--power 0.8, against bisection", "s", power, _power_by_bisection_seconds(sizes[0]), 3),
+        faster("--error 0.05, against bisection", "s", error, simulating * _TRIALS / _TIMED_TRIALS, 5),
+        faster("--power 0.8, against bisection", "s", power, ranking * _STUDIES / _TIMED_STUDIES, 3),
     ]
