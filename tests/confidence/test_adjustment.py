@@ -14,6 +14,7 @@ from bordatheory.confidence import adjustment
 from bordatheory.confidence.adjustment import Showings
 from bordatheory.confidence.covariates import opponent_weights
 from bordatheory.confidence.fitting import Likelihood
+from bordatheory.confidence.side_bias import side_biases
 from bordatheory.confidence.tally import tally
 from bordatheory.limits import Limit
 from bordatheory.reading.rankings import Unranked
@@ -294,3 +295,33 @@ def test_rankings_that_are_all_one_tie_are_not_called_uncompared():
     summary = bt.rank([[{"a", "b", "c"}]] * 9, 1, model="plackett-luce").summary
     assert "rankings where all items tie" in summary
     assert "never compared" not in summary
+
+
+def test_the_variance_of_a_side_bias_covers_its_scatter_where_sides_do_nothing():
+    rng, pairs = np.random.default_rng(0), list(combinations("ABCDEFGH", 2))
+    rows = np.repeat(np.arange(len(pairs)), 40)
+    rankings = bt.read_rankings([list(pair) for pair in pairs]).taking(rows, np.ones_like(rows), None)
+    is_late = rng.random(len(rows)) < rng.choice([0.3, 0.7], len(pairs))[rows]
+    sides, found = np.column_stack([is_late, ~is_late]).ravel().astype(int), []
+    for wins in rng.integers(2, size=(200, len(rows))):
+        scores = np.column_stack([wins, 1 - wins]).ravel().astype(float)
+        means = np.bincount(rankings.items, scores) / np.bincount(rankings.items)
+        found += side_biases(rankings, sides, scores, means, by_opponent=True)
+    gains, variances = np.swapaxes(found, 0, 1)
+    assert 0.9 < variances.mean() / gains.var(axis=0).mean() < 1.5
+
+
+def test_a_lead_that_comes_from_each_judges_favourite_side_is_taken_off_in_full():
+    """Equal items. The side that a judge favours scores 0.7, and A always has it."""
+    pairs = [*permutations("BCDE", 2), *(("A", other) for other in "BCDE" * 2)]
+    rankings = bt.read_rankings([list(pair) for pair in dict.fromkeys(pairs)])
+    rows = np.tile([list(dict.fromkeys(pairs)).index(pair) for pair in pairs], 2)
+    judges = np.repeat([0, 1], len(pairs))
+    rankings = rankings.taking(rows, np.ones_like(rows), judges)
+    sides, scores = np.column_stack([judges, 1 - judges]).ravel(), np.tile([0.7, 0.3], len(rows))
+    means = np.bincount(rankings.items, scores) / np.bincount(rankings.items)
+    (found,) = side_biases(rankings, sides, scores, means, by_opponent=False)
+    adjusted, favoured = means - found.gain, rankings.names.index("A")
+    assert means[favoured] == pytest.approx(0.7)
+    assert adjusted.argmin() == favoured
+    assert adjusted == pytest.approx(0.5, abs=0.06)

@@ -91,3 +91,12 @@ def test_many_weights_give_the_same_sums_by_blocks_as_one_by_one(weights):
             for sum_, product in zip(by_blocks(x), exponentials._by_product(weights, 4, x), strict=True):
                 assert sum_.overlaps(product)
                 assert sum_.rad() < 1e-20
+
+
+def test_a_sum_by_blocks_holds_the_true_one_where_its_series_is_worst():
+    weights = [1010] * 20 + [1120] * 5
+    with ctx.workprec(128):
+        by_blocks = exponentials.symmetric_sums(weights, 2)
+        assert by_blocks.func is exponentials._by_power_sums
+        for x in map(arb, (0.01, 0.03, 0.1)):
+            assert by_blocks(x)[1].overlaps(sum((-weight * x).exp() for weight in weights))

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory.errors import InputError, LimitError, UndefinedError
+from bordatheory.exact.error_bounds import error_lower_bound
 from bordatheory.exact.error_probability import error_probability, true_top
+from bordatheory.exact.pair_terms import Term, upper_tail
 from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce
 from bordatheory.model.setting import Setting
@@ -102,3 +104,38 @@ def test_a_product_is_split_and_refused_by_its_size(lowered):
     with pytest.raises(LimitError, match="distinct outcomes"):
         error_probability(model, setting.with_changes(r=3))
     assert error_probability(model, setting) == whole
+
+
+@pytest.mark.parametrize("p", ["1/3", "1/7", "1/11", "2/13"])
+def test_a_lower_bound_on_the_error_is_rounded_down(p):
+    """With δ = 1 the better of two items always wins, so the count errs just if no game is seen."""
+    model, setting = HardInstance.member(2, 2, 1, 1), Setting(2, 2, 1, p, 2)
+    exact = (1 - Fraction(p)) ** 2
+    assert error_probability(model, setting) == exact
+    assert exact - Fraction(1, 10**8) < error_lower_bound(model, setting) <= exact
+
+
+@pytest.mark.parametrize(("n", "m", "k"), [(2, 2, 1), (3, 2, 1), (3, 2, 2), (3, 3, 1)])
+def test_the_lower_bound_never_passes_the_exact_error(n, m, k):
+    for delta, p, r in product(["1/100", "1/2", "9/10"], [1, "1/2"], [1, 2, 5]):
+        model, setting = HardInstance.member(n, m, k, delta), Setting(n, m, k, p, r)
+        assert 0 < error_lower_bound(model, setting) <= error_probability(model, setting)
+
+
+def test_the_lower_bound_holds_where_a_loss_earns_points_and_games_go_unseen():
+    """The totals are then not in the order of the wins."""
+    for (n, k), p, loser in product([(3, 1), (3, 2), (4, 1)], ["1/20", "1/4"], ["1/10", "9/10"]):
+        model, setting = HardInstance.member(n, 2, k, "1/100"), Setting(n, 2, k, p, 1, [1, loser])
+        assert error_lower_bound(model, setting) <= error_probability(model, setting)
+
+
+def test_an_upper_tail_counts_the_sums_that_equal_its_threshold():
+    third, half = Fraction(1, 3), Fraction(1, 2)
+    laws = [{-half: third, Fraction(1): 2 * third}, {Fraction(0): half, third: half}]
+    outcomes = [
+        (sum(value for value, _ in draws), math.prod(chance for _, chance in draws))
+        for draws in product(*(law.items() for law in laws * 2))
+    ]
+    for threshold in (Fraction(twelfths, 12) for twelfths in range(-14, 35)):
+        listed = sum(chance for total, chance in outcomes if total >= threshold)
+        assert upper_tail([Term(law) for law in laws], threshold, rounds=2) == listed

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bordatheory.errors import UndecidedError, UndefinedError
-from bordatheory.numerics.balls import ball
+from bordatheory.numerics.balls import ball, integer_above
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.logsum import LogSum
@@ -120,3 +120,18 @@ def test_digits_that_are_not_known_are_not_shown():
     assert 25 < len(kept.text(100)) < 40
     assert root(2).text(100).startswith(kept.text(100)[:-1])
     assert len(sum([root(2)] * 500).text(100)) < 40
+
+
+@pytest.mark.parametrize(
+    ("middle", "radius", "least"), [(2.75, 0.5, 4), (3, 0, 3), (3, 1e-30, 4), (-2.25, 0.5, -1), (8, 2.5, 11)]
+)
+def test_the_integer_above_a_ball_clears_all_of_it(middle, radius, least):
+    with ctx.workprec(128):
+        assert integer_above(arb(middle, radius)) == least
+
+
+def test_two_numbers_with_the_same_ends_are_not_known_to_be_in_order():
+    first, second = (Enclosure(Fraction(1), Fraction(3)) for _ in range(2))
+    assert first.compare(second) is None
+    with pytest.raises(UndecidedError):
+        _ = first <= second

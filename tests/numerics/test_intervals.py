@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bordatheory.errors import InputError
 from bordatheory.numerics import intervals
-from bordatheory.numerics.intervals import binomial_interval
+from bordatheory.numerics.intervals import binomial_interval, paired_interval
 
 
 def chance(counts, trials, rate):
@@ -66,3 +66,10 @@ def test_the_ends_are_closed_when_every_trial_agrees():
 def test_impossible_counts_and_levels_are_refused(arguments):
     with pytest.raises(InputError):
         binomial_interval(*arguments)
+
+
+def test_a_paired_interval_leaves_a_quarter_of_the_risk_in_each_of_its_four_tails():
+    """Where only the first errs, and always, both chances are at least the c with c^trials = risk/4."""
+    least = (0.05 / 4) ** (1 / 30)
+    assert paired_interval(30, 0, 30) == pytest.approx((least * (2 * least - 1), 1))
+    assert paired_interval(0, 0, 30) == pytest.approx((least - 1, 1 - least))

@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpz
 from bordatheory.numerics import huge, identities, operations
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.coprime import CoprimeBase
-from bordatheory.numerics.searches import least_point, safe_root
+from bordatheory.numerics.searches import least_integer, least_point, safe_root
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -59,3 +59,16 @@ def test_each_arithmetic_agrees_with_sympy(arithmetic, text):
         right = expression.xreplace(dict(zip(sympy.symbols("x y"), sympy.S([x, y]), strict=True)))
         value = identities.exactly(lambda x=x, y=y: compiled({"x": fmpq(x), "y": fmpq(y)}))
         assert arb(value).overlaps(arb(fmpq(right.p, right.q)))
+
+
+@pytest.mark.parametrize("guess", [None, 7, 50, 99])
+def test_there_is_no_least_integer_where_none_passes_up_to_the_limit(guess):
+    assert least_integer(lambda n: n > 50, 1, 50, guess) is None
+
+
+@pytest.mark.parametrize("resolution", [2, 7, 64])
+def test_a_coarse_search_returns_an_integer_that_passes(resolution):
+    for answer in range(1, 201):
+        for guess in (None, 100, 200):
+            found = least_integer(answer.__le__, 1, 200, guess, resolution)
+            assert answer <= found < answer + resolution

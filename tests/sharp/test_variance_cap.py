@@ -1,7 +1,13 @@
 import random
 from itertools import accumulate
 
-from bordatheory.sharp.upper.places import capped
+import numpy as np
+from scipy import stats
+
+from bordatheory.sharp.upper.arithmetic import FLOATS
+from bordatheory.sharp.upper.budgeted import _item_tails
+from bordatheory.sharp.upper.error_bound import Scale
+from bordatheory.sharp.upper.places import LEVELS, capped
 
 
 def levels(profile):
@@ -17,3 +23,11 @@ def test_capped_sums_are_the_smaller_of_the_two_limits():
         found = levels(capped(tuple(profile), cap))
         assert list(accumulate(found)) == wanted
         assert found == sorted(found, reverse=True)
+
+
+def test_the_tail_at_a_level_covers_every_variance_below_the_next():
+    """Against the exact tail of a million fair terms ±√(variance/10⁶)."""
+    terms, distance = 10**6, 0.2
+    variances = (np.arange(LEVELS) + 0.99) / LEVELS
+    exact = stats.binom.logsf((terms + distance * np.sqrt(terms / variances)) // 2, terms, 0.5)
+    assert (_item_tails(distance, Scale(distance, terms**-0.5), FLOATS)[:-1] >= exact).all()
