@@ -84,6 +84,8 @@ def to_sympy(term: Term, names: Names) -> sympy.Expr:
         return getattr(S, term.function)
     if term.function == "beta":
         return symbols.beta[arguments[0]]
+    if term.function == "top":
+        return names["top"][arguments[0]]
     _check_size(term.function, arguments)
     value = (real_power if term.function == "Pow" else getattr(sympy, term.function))(*arguments)
     if value.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit) or value.is_extended_real is False:

@@ -35,7 +35,7 @@ _SPELLINGS = str.maketrans(
 
 @dataclass(frozen=True)
 class Call:
-    """A function, by its name in sympy. `beta[t]` is the call `beta`."""
+    """A function, by its name in sympy. `beta[t]` is the call `beta`, and a pattern law's `top[t]` the call `top`."""
 
     function: str
     arguments: tuple["Term", ...]
@@ -168,6 +168,8 @@ class _Reader:
                 return _arithmetic(self.term(left), operator, self.term(right))
             case ast.Subscript(ast.Name("beta"), place):
                 return Call("beta", (self.term(place),))
+            case ast.Subscript(ast.Name("top"), place) if "top" in self.names:
+                return Call("top", (self.term(place),))
             case ast.Call(ast.Name(name), arguments, []) if name.lower() in FUNCTIONS:
                 return self._call(name.lower(), [self.term(argument) for argument in arguments])
         allowed = f"numbers, names, + - * / **, beta[t] and the functions {', '.join(FUNCTIONS)}"
