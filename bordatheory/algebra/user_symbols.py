@@ -3,13 +3,14 @@
 import keyword
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import TypeAlias
 
 import sympy
 
 from bordatheory.algebra.syntax import FUNCTIONS
 from bordatheory.errors import InputError
 
-Declarations = str | sympy.Symbol | Iterable[str | sympy.Symbol]
+Declarations: TypeAlias = str | sympy.Symbol | Iterable[str | sympy.Symbol]
 
 _KINDS = {"real": {"real": True}, "integer": {"integer": True}}
 
