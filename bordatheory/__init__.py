@@ -20,7 +20,10 @@ _EXPORTS = {
     "exact.error_bounds": ["error_lower_bound"],
     "exact.error_probability": ["error_probability"],
     "exact.literal": ["associated_scores", "kl_divergence"],
-    "instances": ["family_instance", "hard_instance", "plackett_luce_instance", "tilted_instance"],
+    "instances.family": ["family_instance"],
+    "instances.hard": ["hard_instance"],
+    "instances.plackett_luce": ["plackett_luce_instance"],
+    "instances.tilted": ["tilted_instance"],
     "model.ranking_models": [
         "HardInstance",
         "PlackettLuce",

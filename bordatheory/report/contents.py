@@ -8,7 +8,7 @@ from bordatheory.figures.experiments import plot_experiment
 from bordatheory.figures.gaps import gap_figure, ratio_figure
 from bordatheory.figures.plans import plan_figure
 from bordatheory.figures.sorting import growth_figure
-from bordatheory.instances import hard_instance
+from bordatheory.instances.hard import hard_instance
 from bordatheory.paper.bounds import bounds
 from bordatheory.paper.gaps import gaps
 from bordatheory.planning.gaps import reference_gaps, sharp_gaps

@@ -36,7 +36,7 @@ def hard(
     emit: Emit,
 ) -> None:
     """The hard instance of eq 59: scores, divergence and Fano's bound."""
-    from bordatheory.instances import hard_instance
+    from bordatheory.instances.hard import hard_instance
 
     emit(hard_instance(n, m, k, delta, p, r, beta, engine))
 
@@ -54,7 +54,7 @@ def pl(
     emit: Emit,
 ) -> None:
     """A Plackett-Luce model: each item's associated score."""
-    from bordatheory.instances import plackett_luce_instance
+    from bordatheory.instances.plackett_luce import plackett_luce_instance
 
     emit(plackett_luce_instance(weights, m, beta, engine))
 
@@ -75,6 +75,6 @@ def tilted(
     emit: Emit,
 ) -> None:
     """Our tilted instance: scores, divergence and Fano's bound."""
-    from bordatheory.instances import tilted_instance
+    from bordatheory.instances.tilted import tilted_instance
 
     emit(tilted_instance(n, m, k, theta, p, r, beta))

@@ -1,0 +1,1 @@
+"""Exact instances, with bounds beside what the definitions give."""
