@@ -24,6 +24,7 @@ _EXPORTS = {
     "instances.hard": ["hard_instance"],
     "instances.plackett_luce": ["plackett_luce_instance"],
     "instances.tilted": ["tilted_instance"],
+    "model.pattern": ["PatternModel"],
     "model.ranking_models": [
         "HardInstance",
         "PlackettLuce",
