@@ -17,6 +17,7 @@ class Engine(StrEnum):
 
 
 def choose_engine(engine: str, n: int, m: int) -> Engine:
+    """The engine of this name or, for `auto`, the one that suits the size."""
     if read_choice(engine, ["auto", *Engine], "engine") == "auto":
         return Engine.LITERAL if m < 7 and math.perm(n, m) <= _INSTANT_RANKINGS else Engine.SYMMETRIC
     return Engine(engine.strip().lower())

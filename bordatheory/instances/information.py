@@ -20,10 +20,12 @@ def fano_from(n: int, k: int, kl: Value) -> Value:
 
 
 def fano_bound(kl: LogSum, members: int) -> Any:
+    """Fano's bound for a family with so many members, and this mean divergence."""
     if is_symbolic(kl):
         return 1 - (kl + sympy.log(2)) / sympy.log(members)
     return certify(lambda: fano_from(members, 1, kl.ball()), Side.DOWN)
 
 
 def real(kl: LogSum) -> Any:
+    """The divergence as a certified number, unless it is symbolic."""
     return kl if is_symbolic(kl) else kl.enclosure()
