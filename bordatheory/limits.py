@@ -33,10 +33,12 @@ class Limit(Enum):
     SCORE_DIGITS = "`gaps --sharp`, `plan`", "the digits of the common denominator of beta", 20_000
 
     FACTORS = "A formula", "the factors of a factorial", 100_000
+    TERMS = "A formula", "the terms of a sum (times those of the sums around it)", 100_000
     EXPONENT_BITS = "A formula", "the bits of an exponent", 8000
     RESULT_EXPONENT = "A formula", "the size of a result's decimal exponent", 4 * 10**17
     WRITTEN_DIGITS = "A closed form", "the digits of a power that is written out", 4000
     WRITTEN_FACTORS = "A closed form", "the factors of a count that is written out", 1000
+    WRITTEN_TERMS = "A closed form", "the terms of a sum that is written out", 10_000
     STATEMENT = "`check`", "the characters of a statement", 1000
     NESTING = "`check`", "the levels that a statement nests", 100
     TOWER = "`check`", "the exponentials that stand on a huge number", 6

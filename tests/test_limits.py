@@ -9,6 +9,7 @@ from flint import fmpq
 from openpyxl import Workbook
 
 import bordatheory as bt
+from bordatheory.algebra.branches import written_term_by_term
 from bordatheory.exact.observations import sample_law
 from bordatheory.limits import Limit
 from bordatheory.numerics import huge
@@ -43,8 +44,9 @@ CALLS = {
     ),
     "DIGITS": lambda: bt.Table([{"x": 1}], "One").render(digits=3),
     "CERTIFIED_ROWS SCORE_DIGITS": plan,
-    "FACTORS": lambda: bt.formula("g")(**SMALL),
+    "FACTORS TERMS": lambda: bt.formula("g")(**SMALL),
     "WRITTEN_DIGITS WRITTEN_FACTORS STATEMENT NESTING": lambda: bt.Formula("mine", "2**3 * factorial(4) * n"),
+    "WRITTEN_TERMS": lambda: written_term_by_term(bt.Formula("mine", "sum(t, t, 1, 3)").expression),
     # A search takes this refusal for a point that it cannot decide.
     "TOWER": lambda: huge.exp(fmpq(2**50)),
     "SEARCH_SECONDS": lambda: bt.check("n >= 2"),

@@ -9,6 +9,8 @@ from sympy import And, Eq, Ge, Le, Lt, Not, Or, S
 
 from bordatheory.algebra.facts import Facts, operands, tightened
 from bordatheory.algebra.tidying import length, powers_of, product, tidy
+from bordatheory.limits import Limit
+from bordatheory.numerics.compiler import sum_parts
 from bordatheory.symbols import beta
 
 _CHOICES = (sympy.Max, sympy.Min, sympy.Abs, sympy.sign, sympy.Piecewise)
@@ -21,16 +23,25 @@ class Branch(NamedTuple):
     when: sympy.Basic
 
 
-def written_term_by_term(expression: sympy.Basic) -> sympy.Basic:
-    """Each sum whose limits are numbers."""
+def written_term_by_term(expression: sympy.Basic, repeats: int = 1) -> sympy.Basic:
+    """Each sum whose limits are numbers. `repeats` counts the terms of the sums around the expression."""
 
     def terms(total: sympy.Sum) -> sympy.Expr:
-        ((index, first, last),) = total.limits
+        body, index, first, last = sum_parts(total)
         if not (first.is_Integer and last.is_Integer):
-            return total
-        return sympy.Add(*(total.function.xreplace({index: S(i)}) for i in range(first, last + 1)))
+            return sympy.Sum(written_term_by_term(body, repeats), (index, first, last))
+        Limit.WRITTEN_TERMS.check(count := repeats * int(last - first + 1))
+        # Only `subs` spares an inner sum that has the same index.
+        put = body.subs if body.has(sympy.Sum) else body.xreplace
+        return sympy.Add(*(written_term_by_term(put({index: S(i)}), count) for i in range(first, last + 1)))
 
-    return expression.replace(lambda part: isinstance(part, sympy.Sum), terms)
+    return expression.xreplace({total: terms(total) for total in _outermost_sums(expression)})
+
+
+def _outermost_sums(expression: sympy.Basic) -> set[sympy.Sum]:
+    if isinstance(expression, sympy.Sum):
+        return {expression}
+    return {total for part in expression.args for total in _outermost_sums(part)}
 
 
 def _options(choice: sympy.Expr) -> list[Branch]:
@@ -50,7 +61,7 @@ def _options(choice: sympy.Expr) -> list[Branch]:
 
 
 def _next_choice(expression: sympy.Basic) -> sympy.Expr | None:
-    indices = [total.limits[0][0] for total in expression.atoms(sympy.Sum)]
+    indices = [index for total in expression.atoms(sympy.Sum) for index in total.variables]
     choices = [
         p
         for p in sympy.postorder_traversal(expression)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy import And, Ge, Gt, Implies, Le, Ne, Not, Or
 
+from bordatheory.numerics.compiler import sum_parts
 from bordatheory.symbols import m
 
 # The conditions of an expression's last step.
@@ -32,16 +33,22 @@ def _conditions(expression: sympy.Basic, own: OwnConditions) -> Iterator[sympy.B
         yield from _conditions(expression.args[0], own)
         yield from where(*expression.args)
     elif isinstance(expression, sympy.Sum):
-        ((index, first, last),) = expression.limits
-        # sympy gives a sum that runs backwards a negative value.
-        yield from (Ge(first, 0), Le(first, last))
-        yield from where(Ge(index, first) & Le(index, last), expression.function)
+        body, index, first, last = sum_parts(expression)
+        if own is own_conditions:
+            # sympy gives a sum that runs backwards a negative value.
+            yield from (Ge(first, 0), Le(first, last))
+        yield from where(Ge(index, first) & Le(index, last), body)
     elif isinstance(expression, sympy.Indexed):
         yield from (Ge(expression.indices[0], 1), Le(expression.indices[0], m))
     else:
         for argument in expression.args:
             yield from _conditions(argument, own)
         yield from own(expression)
+
+
+def wholeness(value: sympy.Expr) -> sympy.Basic:
+    """The condition that the value is whole."""
+    return sympy.Eq(sympy.floor(value), value) if value.is_integer is None else sympy.S(value.is_integer)
 
 
 def own_conditions(expression: sympy.Basic) -> Iterator[sympy.Basic]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 import sympy
@@ -9,7 +10,7 @@ from sympy import S
 from sympy.printing.precedence import PRECEDENCE
 
 from bordatheory import symbols
-from bordatheory.algebra.domain import necessary_conditions
+from bordatheory.algebra.domain import necessary_conditions, wholeness
 from bordatheory.algebra.syntax import Call, Comparison, Condition, Term
 from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
@@ -72,6 +73,28 @@ def _check_size(function: str, arguments: list[sympy.Expr]) -> None:
         Limit.WRITTEN_DIGITS.check(min(abs(float(first)) * 0.4, 1e300) if function == "exp" else 0)
 
 
+def sum_over(body: sympy.Expr, index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
+    """The sum, which is 0 if it is empty. sympy would negate one that runs backwards."""
+    if (last - first).is_negative or body == 0:
+        return S.Zero
+    return sympy.Sum(
+        body, (index, first, last if (last - first + 1).is_nonnegative else sympy.Max(last, first - 1))
+    )
+
+
+def _inside_sum(total: Call, names: Names) -> tuple[Names, tuple[sympy.Expr, sympy.Expr, sympy.Expr]]:
+    """The names of a sum's body, and its index with the first and last value."""
+    name, (first, last) = str(total.arguments[1]), (to_sympy(end, names) for end in total.arguments[2:])
+    if S.false in (wholeness(first), wholeness(last)):
+        raise UndefinedError(f"a sum runs between whole numbers, not from {first} to {last}")
+    # An index that hides another name is renamed, so that no value for that name can reach it.
+    taken = {*names, *(str(value) for value in names.values() if getattr(value, "is_Symbol", False))}
+    numbered = (f"{name}{number or ''}" for number in count())
+    signs = {"positive": True} if first.is_positive else {}
+    index = sympy.Symbol(next(free for free in numbered if free not in taken), integer=True, **signs)
+    return {**names, name: index}, (index, first, last)
+
+
 @one_thread_at_a_time
 def to_sympy(term: Term, names: Names) -> sympy.Expr:
     """The term as a sympy expression. Raises UndefinedError if it has no real value."""
@@ -79,6 +102,9 @@ def to_sympy(term: Term, names: Names) -> sympy.Expr:
         return sympy.Rational(term)
     if isinstance(term, str):
         return names[term]
+    if term.function == "Sum":
+        inner, limits = _inside_sum(term, names)
+        return sum_over(to_sympy(term.arguments[0], inner), *limits)
     arguments = [to_sympy(argument, names) for argument in term.arguments]
     if not arguments:
         return getattr(S, term.function)
@@ -101,9 +127,11 @@ def as_typed(term: Term) -> sympy.Expr:
     if isinstance(term, str):
         return sympy.Symbol(term)
     arguments = list(map(as_typed, term.arguments))
-    return (
-        symbols.beta[arguments[0]] if term.function == "beta" else sympy.Function(term.function)(*arguments)
-    )
+    if term.function == "Sum":
+        return sympy.Sum(arguments[0], tuple(arguments[1:]))
+    if term.function in ("beta", "top"):
+        return (symbols.beta if term.function == "beta" else sympy.IndexedBase("top"))[arguments[0]]
+    return sympy.Function(term.function)(*arguments)
 
 
 @one_thread_at_a_time
@@ -117,8 +145,16 @@ def condition_to_sympy(condition: Condition, names: Names) -> sympy.Basic:
 
 
 def term_domain(term: Term, names: Names) -> Iterator[sympy.Basic]:
-    """Where each root, quotient and logarithm is defined. It is read from the text, since sympy cancels x/x."""
-    if isinstance(term, Call):
+    """Where each root, quotient and logarithm is defined. It is read from the text, since sympy cancels x/x.
+
+    In a sum, what depends on the index is left for evaluation to find.
+    """
+    if isinstance(term, Call) and term.function == "Sum":
+        inner, (index, first, last) = _inside_sum(term, names)
+        for end, value in zip(term.arguments[2:], (first, last), strict=True):
+            yield from (*term_domain(end, names), wholeness(value))
+        yield from ((last < first) | c for c in term_domain(term.arguments[0], inner) if not c.has(index))
+    elif isinstance(term, Call):
         for argument in term.arguments:
             yield from term_domain(argument, names)
         if term.function in ("Pow", "log"):

@@ -27,6 +27,7 @@ FUNCTIONS = {
 # A result prints e as E.
 _CONSTANTS = {"e": "Exp1", "E": "Exp1", "pi": "Pi"}
 _RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_HOW_TO_SUM = "write a sum as sum(beta[t], t, 1, m), or as sum(beta[t] for t in range(1, m + 1))"
 _SPELLINGS = str.maketrans(
     {"^": "**", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*", "\n": " ", "₀": "0"}
     | {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "θ": "theta", "ρ": "rho", "ᾱ": "alpha_bar"}
@@ -35,7 +36,10 @@ _SPELLINGS = str.maketrans(
 
 @dataclass(frozen=True)
 class Call:
-    """A function, by its name in sympy. `beta[t]` is the call `beta`, and a pattern law's `top[t]` the call `top`."""
+    """A function, by its name in sympy. `beta[t]` is the call `beta`, and a pattern law's `top[t]` the call `top`.
+
+    The arguments of `Sum` are its body, the name of its index, and the first and last index.
+    """
 
     function: str
     arguments: tuple["Term", ...]
@@ -75,7 +79,10 @@ def comparisons(condition: Condition) -> Iterator[Comparison]:
 
 
 def names_in(term: Term) -> set[str]:
-    """The names that the term uses."""
+    """The names that the term uses, without the index of a sum."""
+    if isinstance(term, Call) and term.function == "Sum":
+        body, index, first, last = map(names_in, term.arguments)
+        return body - index | first | last
     if isinstance(term, Call):
         return {term.function} & {"beta"} | {name for part in term.arguments for name in names_in(part)}
     return {term} if isinstance(term, str) else set()
@@ -126,6 +133,15 @@ def _depth(tree: ast.AST) -> int:
     return depth
 
 
+def _less_one(term: Term) -> Term:
+    match term:
+        case Fraction():
+            return term - 1
+        case Call("Add", (rest, 1)):
+            return rest
+    return Call("Add", (term, _negated(Fraction(1))))
+
+
 def _negated(term: Term) -> Call:
     return Call("Mul", (Fraction(-1), term))
 
@@ -170,10 +186,52 @@ class _Reader:
                 return Call("beta", (self.term(place),))
             case ast.Subscript(ast.Name("top"), place) if "top" in self.names:
                 return Call("top", (self.term(place),))
+            case ast.Call(ast.Name("sum" | "Sum"), arguments, []):
+                return self._sum(arguments)
             case ast.Call(ast.Name(name), arguments, []) if name.lower() in FUNCTIONS:
                 return self._call(name.lower(), [self.term(argument) for argument in arguments])
-        allowed = f"numbers, names, + - * / **, beta[t] and the functions {', '.join(FUNCTIONS)}"
+        allowed = f"numbers, names, + - * / **, beta[t], sum and the functions {', '.join(FUNCTIONS)}"
         raise InputError(f"{self._text(node)!r} is not allowed; use {allowed}")
+
+    def _sum(self, arguments: list[ast.expr]) -> Term:
+        match arguments:
+            case [ast.GeneratorExp(body, loops) | ast.ListComp(body, loops)]:
+                return self._loops(body, loops)
+            case [body, *limits] if limits and all(isinstance(each, ast.Tuple) for each in limits):
+                # sympy writes the innermost first.
+                return self._nested(body, [each.elts for each in limits[::-1] if isinstance(each, ast.Tuple)])
+            case [body, *limits]:
+                return self._nested(body, [limits])
+        raise InputError(_HOW_TO_SUM)
+
+    def _nested(self, body: ast.expr, limits: list[list[ast.expr]]) -> Term:
+        """The body, summed over each index from the outermost."""
+        match limits:
+            case []:
+                return self.term(body)
+            case [[ast.Name(index), first, last], *inner]:
+                summand = self._with_index(index)._nested(body, inner)
+                return Call("Sum", (summand, index, self.term(first), self.term(last)))
+        raise InputError(_HOW_TO_SUM)
+
+    def _loops(self, body: ast.expr, loops: list[ast.comprehension]) -> Term:
+        """The same in Python's spelling, where a range stops before its end."""
+        match loops:
+            case []:
+                return self.term(body)
+            case [
+                ast.comprehension(ast.Name(index), ast.Call(ast.Name("range"), [*start, stop], []), [], 0),
+                *inner,
+            ] if len(start) <= 1:
+                summand = self._with_index(index)._loops(body, inner)
+                first = self.term(start[0]) if start else Fraction(0)
+                return Call("Sum", (summand, index, first, _less_one(self.term(stop))))
+        raise InputError(_HOW_TO_SUM)
+
+    def _with_index(self, index: str) -> "_Reader":
+        if index in ("beta", "beta_m", "top"):
+            raise InputError(f"the index of a sum cannot be called {index}")
+        return _Reader(self.source, [*self.names, index])
 
     def _name(self, name: str) -> Term:
         if name == "beta_m":

@@ -23,7 +23,7 @@ def read_symbols(given: Declarations, taken: Collection[str]) -> dict[str, sympy
     declared: dict[str, sympy.Symbol] = {}
     for entry in [given] if isinstance(given, str | sympy.Symbol) else given:
         for symbol in [entry] if isinstance(entry, sympy.Symbol) else map(_read_symbol, entry.split(",")):
-            if symbol.name in taken or symbol.name.lower() in FUNCTIONS:
+            if symbol.name in taken or symbol.name.lower() in (*FUNCTIONS, "sum"):
                 raise InputError(f"a symbol cannot be called {symbol.name}, since that name has a meaning")
             if declared.setdefault(symbol.name, symbol) != symbol:
                 raise InputError(f"the symbol {symbol.name} is declared in two ways")

@@ -83,6 +83,12 @@ Beta = Annotated[
         help="linear, linear-positive, dowdall, hyperbolic, quadratic, plurality, top-3, or points: 25,18,15.",
     ),
 ]
+Symbols = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--symbol", metavar="LIST", help="Your own real symbols, such as C,b; L:integer is a whole one."
+    ),
+]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Deep = Annotated[bool, typer.Option("--deep", help="Try more and larger cases; takes minutes.")]
 Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses every core.")]

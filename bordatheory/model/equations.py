@@ -12,7 +12,7 @@ from sympy import And, Or, S
 from bordatheory import symbols
 from bordatheory.algebra.branches import Branch, branches, joined, merged, plain_condition
 from bordatheory.algebra.confirming import are_all_roots, disagreement, is_root
-from bordatheory.algebra.domain import domain, necessary_conditions, sufficient_conditions
+from bordatheory.algebra.domain import domain, necessary_conditions, sufficient_conditions, wholeness
 from bordatheory.algebra.facts import Facts, sign_facts
 from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
 from bordatheory.algebra.sampling import RegionSampler, is_met, own_signs
@@ -26,7 +26,6 @@ from bordatheory.model.specialising import (
     as_hypotheses,
     sampled,
     specialised,
-    wholeness,
     with_hypotheses,
 )
 from bordatheory.numerics.enclosure import Side

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import sympy
-from sympy import And, Eq, S
+from sympy import And, S
 
 from bordatheory import symbols
 from bordatheory.algebra.asymptotics import in_series
@@ -18,7 +18,7 @@ from bordatheory.algebra.branches import (
     written_term_by_term,
 )
 from bordatheory.algebra.confirming import disagreement, have_one_value
-from bordatheory.algebra.domain import domain, necessary_conditions
+from bordatheory.algebra.domain import domain, necessary_conditions, wholeness
 from bordatheory.algebra.expressions import HeldPower, real_power
 from bordatheory.algebra.facts import RANGES, SIZES, Facts, operands, sign_facts
 from bordatheory.algebra.printing import condition_text, described
@@ -240,11 +240,6 @@ def _resolved(values: dict[sympy.Symbol, sympy.Expr]) -> dict[sympy.Symbol, symp
 def _written(assume: Any, formula: Formula) -> list[sympy.Basic]:
     hypotheses, used = read_hypotheses(assume, formula.expression)
     return [Formula("assumed", 0, uses=used).written_out(h.condition) for h in hypotheses]
-
-
-def wholeness(value: sympy.Expr) -> sympy.Basic:
-    """The condition that the value is whole."""
-    return Eq(sympy.floor(value), value) if value.is_integer is None else S(value.is_integer)
 
 
 def is_wholeness(condition: sympy.Basic) -> bool:

@@ -10,6 +10,7 @@ from sympy import Add, Min, harmonic
 from bordatheory.algebra.branches import written_term_by_term
 from bordatheory.errors import UndefinedError
 from bordatheory.model.scoring import FAMILIES, Beta, places_scored, scoring_vector
+from bordatheory.numerics.compiler import sum_parts
 from bordatheory.symbols import beta, m, t
 
 _LAST = sympy.Dummy(integer=True, nonnegative=True)
@@ -52,9 +53,9 @@ def with_scores(expression: sympy.Basic, rule: str | Beta, size: sympy.Expr) -> 
         return _total(rule, size, place) - _total(rule, size, place - 1)
 
     def closed(total: sympy.Sum) -> sympy.Expr:
-        ((index, first, last),) = total.limits
+        body, index, first, last = sum_parts(total)
         sums = []
-        for term in Add.make_args(total.function):
+        for term in Add.make_args(body):
             factor, score = term.as_independent(index, as_Add=False)
             if not is_score(score) or (shift := score.indices[0] - index).has(index):
                 return total

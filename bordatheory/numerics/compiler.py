@@ -10,6 +10,7 @@ import sympy
 from flint import fmpq
 
 from bordatheory.errors import InputError, UndefinedError
+from bordatheory.limits import Limit
 from bordatheory.numerics.balls import sign
 from bordatheory.numerics.operations import (
     ACCEPTED_SIGNS,
@@ -89,13 +90,34 @@ def _entry(indexed: sympy.Indexed, functions: Functions) -> Compiled:
     return lambda scope: functions["entry"](scope[name], place(scope), name)
 
 
+def sum_parts(total: sympy.Sum) -> tuple[sympy.Expr, sympy.Symbol, sympy.Expr, sympy.Expr]:
+    """Its body, index, and first and last index. sympy joins nested sums, and this takes the outermost off again."""
+    *inner, (index, first, last) = total.limits
+    return sympy.Sum(total.function, *inner) if inner else total.function, index, first, last
+
+
+class _InsideSum(ChainMap[str, Any]):
+    """A scope with an index."""
+
+    repeats = 1
+    """How many terms the sums around it have together."""
+
+
 def _sum(total: sympy.Sum, functions: Functions) -> Compiled:
-    ((variable, *limits),) = total.limits
-    term, first, last = _compile_all([total.function, *limits], functions)
+    body, variable, *limits = sum_parts(total)
+    term, first, last = _compile_all([body, *limits], functions)
 
     def add_up(scope: Any) -> Value:
-        indices = range(whole(first(scope)), whole(last(scope)) + 1)
-        return sum((term(ChainMap({variable.name: fmpq(index)}, scope)) for index in indices), fmpq(0))
+        start, end = whole(first(scope)), whole(last(scope))
+        repeats = (end - start + 1) * (scope.repeats if isinstance(scope, _InsideSum) else 1)
+        Limit.TERMS.check(repeats)
+
+        def at(index: int) -> Any:
+            inside = _InsideSum({variable.name: fmpq(index)}, scope)
+            inside.repeats = repeats
+            return term(inside)
+
+        return sum(map(at, range(start, end + 1)), fmpq(0))
 
     return add_up
 

@@ -83,6 +83,11 @@ def _term(term: Term) -> tuple[int, str]:
             return _POWER, rf"\sqrt{{{_at(_SUM, base)}}}"
         case Call("Pow", (base, power)):
             return _POWER, f"{_at(_ATOM, base)}^{{{_at(_SUM, power)}}}"
+        case Call("Sum", (body, index, first, last)):
+            return (
+                _SUM,
+                rf"\sum_{{{_at(_SUM, index)} = {_at(_SUM, first)}}}^{{{_at(_SUM, last)}}} {_at(_PRODUCT, body)}",
+            )
         case Call("factorial", (argument,)):
             return _POWER, f"{_at(_ATOM, argument)}!"
     arguments = [_at(_SUM, argument) for argument in term.arguments]
