@@ -1,4 +1,4 @@
-"""Every named formula: the paper's, ours, and the second paper's."""
+"""Every named formula: the paper's, ours, the second paper's, and the general inequalities."""
 
 import difflib
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from bordatheory import symbols
+from bordatheory import inequalities, symbols
 from bordatheory.errors import InputError
 from bordatheory.model.formula import (
     Formula as Formula,  # A text may name any formula, so users import it from here.
@@ -23,7 +23,7 @@ from bordatheory.sharp import formulas as sharp
 
 FORMULAS: dict[str, Formula] = {
     name: entry
-    for module in (paper, packing, refinements, sharp, sequential)
+    for module in (paper, packing, refinements, sharp, sequential, inequalities)
     for name, entry in module.FORMULAS.items()
 }
 

@@ -9,6 +9,7 @@ from flint import arb, fmpq
 
 from bordatheory.errors import InputError, UndefinedError
 from bordatheory.exact.symmetric import hard_divergence
+from bordatheory.inequalities import FANO_INEQUALITY
 from bordatheory.model.ranking_models import HardInstance, check_numbers
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, to_fmpq, working_precision
@@ -73,7 +74,7 @@ def _by_divergence(model: HardInstance, setting: Setting) -> Iterator[arb]:
     n, m, k = model.n, model.m, model.k
     members = (HardInstance.member(n, m, k, model.delta, a) for a in (k + 1, k))
     kl = ball(hard_divergence(next(members), next(members), setting.p, setting.r))
-    yield 1 - (kl + arb(2).log()) / arb(k * (n - k) + 1).log()
+    yield FANO_INEQUALITY.compiled({"divergence": kl, "members": fmpq(k * (n - k) + 1)})
     yield (-kl).exp() / 4
 
 

@@ -12,12 +12,15 @@ from sympy import (
     Sum,
     binomial,
     ceiling,
+    expand,
     factorial,
     ff,
     log,
     sqrt,
 )
 
+from bordatheory import inequalities
+from bordatheory.inequalities import applied
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
 from bordatheory.numerics.enclosure import Side
 from bordatheory.symbols import alpha, beta, delta, error, gamma, k, m, n, nu1, nu2, p, r, t, tolerance
@@ -122,12 +125,24 @@ THRESHOLD = Formula(
     safe=Side.UP,
 )
 
+# The least mean of W_a − W_b on F_k(α), for a top item a and any other b: eq 52.
+_LEAD = r * p * rho * THRESHOLD.printed
+
+
+def _over_all_pairs(tail: Expr) -> Expr:
+    """The union bound, with the tail of one pair written as a power of n."""
+    return k * (n - k) * n ** (-(alpha**2) / expand(-(alpha**2) * log(n) / tail.exp))
+
+
 HOEFFDING = Formula(
     name="hoeffding",
     notation=r"B_{\mathrm{H}}",
     source="Proposition 1, eq 27",
     meaning="Borda's error probability on F_k(α) is at most this",
-    printed=k * (n - k) * n ** (-(alpha**2) * p / spread),
+    # By eq 55, the squares of the terms' widths add up to 2rρD.
+    printed=_over_all_pairs(
+        applied(inequalities.HOEFFDING_TAIL, deviation=_LEAD, terms=r * rho, width=sqrt(2 * spread))
+    ),
     uses=(SPREAD,),
     hypotheses=(POSITIVE_ALPHA, INFORMATIVE),
     safe=Side.UP,
@@ -138,7 +153,15 @@ BERNSTEIN = Formula(
     notation=r"B_{\mathrm{B}}",
     source="Proposition 2, eq 28",
     meaning="Borda's error probability on F_k(α) is at most this",
-    printed=k * (n - k) * n ** (-(alpha**2) / (4 - 2 * p)),
+    # Lemma 5 takes the whole lead off the variance. Eq 58's last step takes only 2/3 of it, which then cancels.
+    printed=_over_all_pairs(
+        applied(
+            inequalities.BERNSTEIN_TAIL,
+            deviation=_LEAD,
+            variance=r * p * (2 - p) * rho - 2 * _LEAD / 3,
+            excess=2,
+        )
+    ),
     hypotheses=(POSITIVE_ALPHA, Hypothesis("p ≤ 1/2", p <= Rational(1, 2))),
     safe=Side.UP,
 )
@@ -267,7 +290,7 @@ FANO = Formula(
     notation="F",
     source="eq 62",
     meaning="Fano's bound on the error over eq 59's family",
-    printed=1 - (KL_BOUND.symbol + log(2)) / log(n - k + 1),
+    printed=applied(inequalities.FANO_INEQUALITY, divergence=KL_BOUND.symbol, members=n - k + 1),
     uses=(KL_BOUND,),
     hypotheses=KL_BOUND.hypotheses,
     safe=Side.DOWN,

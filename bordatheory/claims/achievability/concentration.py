@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from sympy import Rational, Symbol, exp, symbols
+from sympy import Rational, Symbol, exp, sqrt, symbols
 
+from bordatheory import inequalities
 from bordatheory.checking.cases import on_cases
 from bordatheory.checking.claim import Case, Claim
 from bordatheory.checking.evaluation import evaluated
@@ -23,8 +24,12 @@ _LEAD = r * p * paper.rho * gap
 
 # The exponent of each bound. Lemma 3 is written for the sum, whose deviation is n·t.
 EXPONENTS = {
-    "lemma-3": -2 * deviation**2 / squared_ranges,
-    "lemma-4": -(deviation**2) / 2 / (variances + largest * deviation / 3),
+    "lemma-3": inequalities.applied(
+        inequalities.HOEFFDING_TAIL, deviation=deviation, terms=1, width=sqrt(squared_ranges)
+    ).exp,
+    "lemma-4": inequalities.applied(
+        inequalities.BERNSTEIN_TAIL, deviation=deviation, variance=variances, excess=largest
+    ).exp,
     "eq-56": -(_LEAD**2) / (r * paper.rho * paper.spread),
     "eq-58": -(_LEAD**2) / 2 / (r * p * (2 - p) * paper.rho - _LEAD + Rational(2, 3) * _LEAD),
 }
