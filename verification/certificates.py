@@ -11,7 +11,8 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,12 @@ import upper_certificates
 
 Record = Mapping[str, Any]
 
+
+@cache
+def _harmonic_numbers(last: int) -> list[Fraction]:
+    return list(accumulate((Fraction(1, term) for term in range(1, last + 1)), initial=Fraction(0)))
+
+
 _ALPHAS = ("sharp_upper", "plain_upper", "sharp_lower")
 _PLACES: dict[str, Callable[[int, int], Fraction]] = {
     "linear": lambda j, m: Fraction(m - j, m - 1),
@@ -27,6 +34,7 @@ _PLACES: dict[str, Callable[[int, int], Fraction]] = {
     "dowdall": lambda j, _: Fraction(1, j),
     "hyperbolic": lambda j, m: Fraction(m - j, m + j - 2),
     "quadratic": lambda j, m: Fraction(m * m - j * j, m * m - 1),
+    "savage": lambda j, m: _harmonic_numbers(m)[m - j] / _harmonic_numbers(m)[m - 1],
     "plurality": lambda j, _: Fraction(j == 1),
 }
 

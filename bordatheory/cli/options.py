@@ -80,7 +80,8 @@ Beta = Annotated[
     typer.Option(
         "--beta",
         metavar="RULE",
-        help="linear, linear-positive, dowdall, hyperbolic, quadratic, plurality, top-3, or points: 25,18,15.",
+        help="linear, linear-positive, dowdall, hyperbolic, quadratic, savage, plurality, top-3, "
+        "or points: 25,18,15.",
     ),
 ]
 Symbols = Annotated[

@@ -7,11 +7,24 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from flint import fmpq
+
 from bordatheory.errors import ImpossibleError, InputError
+from bordatheory.numerics.balls import to_fraction
 from bordatheory.numerics.reading import Number, read_numbers
 
 Beta = tuple[Fraction, ...]
 Scoring = str | Iterable[Number]
+
+
+def _harmonic(count: Any) -> Any:
+    """1 + 1/2 + … + 1/count, for a number or a symbol."""
+    if isinstance(count, int | Fraction):
+        return to_fraction(fmpq.harmonic(int(count)))
+    import sympy
+
+    return sympy.harmonic(count)
+
 
 # The score of place j among m, for fractions or symbols.
 FAMILIES: dict[str, Callable[[Any, Any], Any]] = {
@@ -20,6 +33,7 @@ FAMILIES: dict[str, Callable[[Any, Any], Any]] = {
     "dowdall": lambda j, _: 1 / j,
     "hyperbolic": lambda j, m: (2 * m - 2) / (j + m - 2) - 1,
     "quadratic": lambda j, m: (m * m - j * j) / (m * m - 1),
+    "savage": lambda j, m: _harmonic(m - j) / _harmonic(m - 1),
 }
 _TOP = re.compile(r"plurality|top-([1-9]\d{0,8})")
 

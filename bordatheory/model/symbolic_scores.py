@@ -9,6 +9,7 @@ from sympy import Add, Min, harmonic
 
 from bordatheory.algebra.branches import written_term_by_term
 from bordatheory.errors import UndefinedError
+from bordatheory.model.harmonic_sums import sum_of_first
 from bordatheory.model.scoring import FAMILIES, Beta, places_scored, scoring_vector
 from bordatheory.numerics.compiler import sum_parts
 from bordatheory.symbols import beta, m, t
@@ -22,6 +23,8 @@ def _family_total(name: str) -> sympy.Expr:
         top, bottom = term.as_numer_denom()
         if not top.has(t) and bottom.diff(t) == 1:
             return top * (harmonic(bottom.xreplace({t: _LAST})) - harmonic(bottom.xreplace({t: 0})))
+        if term.has(harmonic):
+            return sum_of_first(term, t, m, _LAST)
         return sympy.summation(term, (t, 1, _LAST))
 
     return Add(*map(summed, Add.make_args(FAMILIES[name](t, m))))
@@ -58,9 +61,13 @@ def with_scores(expression: sympy.Basic, rule: str | Beta, size: sympy.Expr) -> 
         for term in Add.make_args(body):
             factor, score = term.as_independent(index, as_Add=False)
             if not is_score(score) or (shift := score.indices[0] - index).has(index):
-                return total
+                return over_all_places(total) if (first, last) == (1, size) and total.has(beta) else total
             sums.append(factor * (_total(rule, size, last + shift) - _total(rule, size, first - 1 + shift)))
         return Add(*sums)
+
+    def over_all_places(total: sympy.Sum) -> sympy.Expr:
+        found = sum_of_first(total.function.replace(is_score, entry), total.limits[0][0], size, size)
+        return total if found is None or len(total.limits) > 1 else found
 
     def is_score(part: sympy.Basic) -> bool:
         return isinstance(part, sympy.Indexed) and part.base == beta

@@ -110,6 +110,14 @@ WRONG = {
         formula("bernstein", lambda printed: printed.subs(alpha, 2 * alpha)),
         "eq-29 eq-30",
     ),
+    "the efficiency takes H_{m−1} for H_m": (
+        formula("efficiency", lambda printed: printed.subs(sympy.harmonic(m), sympy.harmonic(m - 1))),
+        "rule-efficiency",
+    ),
+    "the centre costs as much where m = n": (
+        formula("efficiency_at_centre", lambda printed: printed.subs(n, sympy.oo)),
+        "rule-efficiency",
+    ),
     "D is tripled": (formula("spread", lambda printed: 3 * printed), "eq-23"),
     "p₀ is always 1/2": (formula("p0", lambda _: sympy.Rational(1, 2)), "pairwise-p0"),
     "α is four times as large": (
