@@ -75,21 +75,25 @@ Tops = Annotated[str, values("k", "Size of the top set.")]
 Rates = Annotated[str, values("p", "Probability that a ranking is observed.")]
 Rounds = Annotated[str, values("r", "Rounds in which each subset is ranked.")]
 Tolerance = Annotated[str, number("tolerance", "How many of the top k may be missed.")]
-Beta = Annotated[
-    str,
-    typer.Option(
-        "--beta",
-        metavar="RULE",
-        help="linear, linear-positive, dowdall, hyperbolic, quadratic, savage, plurality, top-3, "
-        "or points: 25,18,15.",
-    ),
-]
-Symbols = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--symbol", metavar="LIST", help="Your own real symbols, such as C,b; L:integer is a whole one."
-    ),
-]
+_RULES = (
+    "linear, linear-positive, dowdall, hyperbolic, quadratic, savage, plurality, top-3, or points: 25,18,15."
+)
+Beta = Annotated[str, typer.Option("--beta", metavar="RULE", help=_RULES)]
+
+
+def rules(more: str = "") -> Any:
+    """The option --beta, where a command compares several rules."""
+    meaning = f"{_RULES} Linear by default. To compare rules, list names or repeat the option.{more}"
+    return typer.Option("--beta", metavar="RULES", help=meaning)
+
+
+def given_rules(texts: list[str] | None) -> Any:
+    """The library's `beta` for the values of `rules`."""
+    if not texts or len(texts) == 1:
+        return texts[0] if texts else "linear"
+    return [part for text in texts for part in (text.split(",") if text.strip()[:1].isalpha() else [text])]
+
+
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Deep = Annotated[bool, typer.Option("--deep", help="Try more and larger cases; takes minutes.")]
 Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses every core.")]

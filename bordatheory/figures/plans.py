@@ -60,14 +60,14 @@ def plan_figure(table: Table[PlanRow]) -> Figure:
     unknown = table.solved_for
     size = "rankings" if table[0].p is None else "rounds"
     figure, (panel,) = new_figure(size=(5.6, 4.2))
-    given = [key for key in ("n", "m", "k", "p", "gap", "error", size) if key != unknown]
+    given = [key for key in ("n", "m", "k", "p", "gap", "error", size, "beta") if key != unknown]
     varied = [key for key in given if any(row[key] != table[0][key] for row in table)]
     drawn = [] if varied == ["m"] else [size] if unknown == "error" else ["gap", size]
     if drawn:
         _curves(panel, table, size, [key for key in varied if key not in drawn])
     else:
         _against_m(panel, table, unknown)
-    shared = [key for key in (*given, "beta", "tolerance") if key not in varied + drawn]
+    shared = [key for key in (*given, "tolerance") if key not in varied + drawn]
     fixed = {"β" if key == "beta" else key: table[0][key] for key in shared if table[0][key]}
     panel.set_title(to_text(fixed), fontsize="medium", wrap=True)
     panel.set_yscale("log")

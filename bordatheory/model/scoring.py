@@ -1,7 +1,7 @@
 """Scoring rules: named families, such as those of eq 41, and vectors of points."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -15,6 +15,7 @@ from bordatheory.numerics.reading import Number, read_numbers
 
 Beta = tuple[Fraction, ...]
 Scoring = str | Iterable[Number]
+Scorings = Scoring | Iterable[Scoring]
 
 
 def _harmonic(count: Any) -> Any:
@@ -55,6 +56,21 @@ def read_scoring(scoring: Scoring) -> str | Beta:
     if points[0] <= 0 or points[-1] < 0:
         raise InputError("beta must start with a positive score and have no negative one")
     return tuple(point / points[0] for point in points)
+
+
+def read_scorings(scorings: Scorings) -> list[str | Beta]:
+    """One rule or several, each once: names with commas between them, or a list of rules. Numbers are one vector."""
+    given: Any = list(scorings) if isinstance(scorings, Iterator) else scorings
+    parts = given.split(",") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else []
+    are_rules = [
+        "," in part or part.strip()[:1].isalpha() if isinstance(part, str) else isinstance(part, Iterable)
+        for part in parts
+    ]
+    if not any(are_rules):
+        return [read_scoring(given)]
+    if not all(are_rules):
+        raise InputError("beta mixes rules and numbers; give each vector as a --beta, or a list, of its own")
+    return list(dict.fromkeys(map(read_scoring, parts)))
 
 
 def scoring_vector(scoring: Scoring, m: int) -> Beta:

@@ -8,7 +8,14 @@ from typing import Any, TypeVar
 
 from bordatheory.errors import ImpossibleError
 from bordatheory.limits import Limit
-from bordatheory.model.scoring import Scoring, read_scoring, scoring_label, scoring_vector
+from bordatheory.model.scoring import (
+    Scoring,
+    Scorings,
+    read_scoring,
+    read_scorings,
+    scoring_label,
+    scoring_vector,
+)
 from bordatheory.model.setting import SETTING_KEYS, Setting, check_rate, check_sizes, count_digits
 from bordatheory.numerics.columns import Axis
 from bordatheory.numerics.reading import Numbers, read_integer, read_numbers
@@ -108,3 +115,22 @@ def sweep(
     if check_cost:
         check_cost([setting for setting, _ in tasks])
     return [make_row(setting, **extra) for setting, extra in track(tasks, "rows")], combinations.notes
+
+
+def sweep_rules(
+    make_row: Callable[..., RowType],
+    beta: Scorings,
+    axes: Mapping[str, Numbers],
+    check_cost: Callable[[list[Setting]], None],
+) -> tuple[list[RowType], list[str]]:
+    """`sweep` for each of several rules. A rule that fits no combination is an error."""
+    rules = read_scorings(beta)
+    values = {name: read_numbers(given, name) for name, given in axes.items()}
+    tasks: list[tuple[Setting, dict[str, Fraction]]] = []
+    notes: list[str] = []
+    for rule in rules:
+        combinations = Sweep(rule, values)
+        tasks += combinations.settings()
+        notes += (note for note in combinations.notes if note not in notes)
+        check_cost([setting for setting, _ in tasks])
+    return [make_row(setting, **extra) for setting, extra in track(tasks, "rows")], notes

@@ -7,9 +7,9 @@ from typing import Any
 
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.model.design import read_design
-from bordatheory.model.scoring import Scoring
+from bordatheory.model.scoring import Scorings
 from bordatheory.model.setting import Setting
-from bordatheory.model.sweep import sweep
+from bordatheory.model.sweep import sweep_rules
 from bordatheory.numerics.reading import (
     Number,
     Numbers,
@@ -41,7 +41,7 @@ def plan(
     rankings: Numbers | None = None,
     r: Numbers | None = None,
     p: Numbers | None = None,
-    beta: Scoring = "linear",
+    beta: Scorings = "linear",
     tolerance: Number = 0,
     proof: str = "any",
 ) -> Table[PlanRow]:
@@ -56,7 +56,7 @@ def plan(
         rankings: The size, in rankings of random subsets.
         r: The size, in the paper's rounds.
         p: Plans in rounds, each ranking being observed with this probability.
-        beta: A scoring rule by name, or the points of each place.
+        beta: A scoring rule by name, or the points of each place; or a list of rules.
         tolerance: How many of the top k may be missed.
         proof: With `coq`, each figure is confirmed against a theorem that Coq has proved. A stale record of the
             proofs is then an error.
@@ -113,7 +113,7 @@ def _read_axis(values: Numbers, name: str) -> list[Fraction]:
 
 
 def _answers(
-    solve: Callable[..., PlanRow], beta: Scoring, axes: dict[str, list[Fraction]]
+    solve: Callable[..., PlanRow], beta: Scorings, axes: dict[str, list[Fraction]]
 ) -> tuple[list[PlanRow], list[str]]:
     """A gap or a tolerance may be impossible in some settings only, and those are skipped too."""
 
@@ -123,7 +123,7 @@ def _answers(
         except ImpossibleError as refusal:
             return refusal
 
-    answers, notes = sweep(answer, beta, axes, check_cost)
+    answers, notes = sweep_rules(answer, beta, axes, check_cost)
     rows = [row for row in answers if isinstance(row, PlanRow)]
     refusals = [refusal for refusal in answers if isinstance(refusal, ImpossibleError)]
     if not rows:

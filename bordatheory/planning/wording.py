@@ -19,7 +19,11 @@ _PROVING = (
     "certain, use `simulate --power 0.8`."
 )
 _INDEPENDENT = "Rankings must be independent."
-_GIVEN = ("n", "k", "p", "gap", "error", "rankings", "rounds")
+_OTHER_RULES = (
+    "Each rule measures the gap in its own points, so the same items have different gaps under different rules, and "
+    "may have another top k. These rows therefore do not say which rule is better; for a model, `simulate` does."
+)
+_GIVEN = ("n", "k", "beta", "p", "gap", "error", "rankings", "rounds")
 
 
 def summary(rows: Sequence[PlanRow], unknown: str) -> str:
@@ -27,10 +31,11 @@ def summary(rows: Sequence[PlanRow], unknown: str) -> str:
     answer = (
         _answer(rows[0], unknown) if len(rows) == 1 else [_legend(rows[0], unknown), *_best_m(rows, unknown)]
     )
-    alike = all((row.m, row.k, row["gap"]) == (rows[0].m, rows[0].k, rows[0]["gap"]) for row in rows)
+    alike = all(row[key] == rows[0][key] for row in rows for key in ("m", "k", "beta", "gap"))
     paragraphs = [
         " ".join(answer),
         _meaning(rows[0]) if alike else _general_meaning(rows[0]),
+        *([_OTHER_RULES] if len({row.beta for row in rows}) > 1 else []),
         f"{_counting(rows)} {_INDEPENDENT} {proofs_sentence(rows)}".strip(),
         _PROVING,
     ]

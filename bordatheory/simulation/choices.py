@@ -32,6 +32,8 @@ class ModelChoice:
     notes: tuple[str, ...] = ()
     pilot: Pilot | None = None
     """For a verdict, where independent rankings of random subsets would be another kind of study."""
+    follows_rule: bool = False
+    """Whether another scoring rule builds another model."""
 
 
 def as_choice(model: RankingModel | ModelChoice) -> ModelChoice:
@@ -90,5 +92,6 @@ def hard_model(family: str, n: Numbers, m: Numbers, **strength: Number | None) -
         raise InputError(f"the {family} family needs exactly one of gap and {parameter}")
     ((name, value),) = given.items()
     if name == "gap":
-        return ModelChoice(label, n, m, partial(_member_with_gap, member, value))
-    return ModelChoice(f"{label} ({name} {to_text(value)})", n, m, lambda setting: member(setting, value))
+        return ModelChoice(label, n, m, partial(_member_with_gap, member, value), follows_rule=True)
+    label = f"{label} ({name} {to_text(value)})"
+    return ModelChoice(label, n, m, lambda setting: member(setting, value), follows_rule=member is _tilted)

@@ -37,7 +37,10 @@ def summed(studies: Studies, beta: Beta, centre: Fraction) -> Array:
     """Eq 7 with `centre` taken off each score, scaled to integers."""
     totals, shift = _exact_totals(studies, beta), centre * whole_multiples(beta)[1]
     if shift:
-        totals = shift.denominator * totals - studies.shown().astype(totals.dtype) * shift.numerator
+        shown = studies.shown()
+        if (int(totals.max()) + 1) * shift.denominator + (int(shown.max()) + 1) * shift.numerator >= 1 << 63:
+            totals = totals.astype(object)
+        totals = shift.denominator * totals - shown.astype(totals.dtype) * shift.numerator
     return totals
 
 

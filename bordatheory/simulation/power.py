@@ -15,7 +15,7 @@ from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.limits import Limit
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import RankingModel
-from bordatheory.model.scoring import Scoring
+from bordatheory.model.scoring import Scorings
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.randomness import STREAM_FACTS, Random, bulk_stream
@@ -25,11 +25,12 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.reading.rankings import Rankings, Unranked
 from bordatheory.simulation.alias import AliasTable
+from bordatheory.simulation.best_rule import BEST, BEST_RULE, asks_for
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.pilot import Pilot
 from bordatheory.simulation.samplers import OneByOne, draw_counts, is_tabulable
-from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
+from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, describe_rules, read_scenarios
 from bordatheory.simulation.size_search import search_size
 from bordatheory.simulation.subsets import Array, all_orders, all_subsets
 from bordatheory.simulation.theory import least_gap
@@ -176,7 +177,7 @@ def verdict_size(
     k: Numbers,
     power: Number = "0.8",
     *,
-    beta: Scoring = "linear",
+    beta: Scorings = "linear",
     trials: Number | None = None,
     seed: Number = 0,
     confidence: Number = "0.95",
@@ -188,7 +189,7 @@ def verdict_size(
         model: The ranking model: a guess, or one from `pilot_model`.
         k: The size of the top set.
         power: The share of studies in which `rank` is to be certain.
-        beta: A scoring rule by name, or the points of each place.
+        beta: A scoring rule by name, or the points of each place; or a list of rules.
         trials: How many studies to simulate in the search, and again at the size found; 400 by default.
         seed: The same seed gives the same result.
         confidence: That of `rank`, and of the interval for the share.
@@ -204,6 +205,10 @@ def verdict_size(
     >>> 20 < bt.verdict_size(bt.PlackettLuce([3, 1], m=2), k=1, trials=40)[0].rankings < 100
     True
     """
+    if asks_for(beta, BEST, BEST_RULE):
+        raise InputError(
+            "beta = best tunes a count, not rank's verdict; find a rule with --error, and give it here"
+        )
     choice, share = as_choice(model), read_level(power, "power")
     least = math.ceil(_RARER_OUTCOMES / min(share, 1 - share))
     protocol = Protocol.read(
@@ -232,8 +237,10 @@ def verdict_size(
         summary += (
             " Where no upper end is shown, the pilot does not rule out a tie, for which no size suffices."
         )
+    on_rules, tops = describe_rules(scenarios)
+    summary = " ".join([summary, *on_rules])
     layout = Layout(
-        columns=["rankings", *ends, "certain_rate", "ci_low", "ci_high"],
+        columns=["rankings", *ends, "certain_rate", "ci_low", "ci_high", *tops],
         inputs=["n", "m", "k", "beta", "gap", "power", *protocol.inputs],
         decimals=["gap", "power", "confidence"],
     )

@@ -10,7 +10,7 @@ from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import RankingModel
-from bordatheory.model.scoring import Scoring
+from bordatheory.model.scoring import Scorings
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.randomness import STREAM_FACTS
@@ -19,13 +19,13 @@ from bordatheory.numerics.searches import least_integer
 from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
+from bordatheory.simulation.best_rule import CentreRow, Counts, centre_columns, centre_keys, gain_keys
 from bordatheory.simulation.choices import ModelChoice, as_choice
 from bordatheory.simulation.error_rates import DEFAULT_TRIALS, RATE_KEYS, describe_truth, measured
 from bordatheory.simulation.samplers import check_size
-from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, read_scenarios
+from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, describe_rules
 from bordatheory.simulation.size_search import search_size
 from bordatheory.simulation.theory import least_gap, worst_case_size
-from bordatheory.simulation.trials import COUNTING_METHODS
 from bordatheory.work.progress import track
 
 _ERRORS_EXPECTED = 20
@@ -50,6 +50,10 @@ class SampleSizeRow(ScenarioRow):
     ci_high: float | None
     top: list[str]
     gap: Fraction | Enclosure | None
+
+
+class CentredSampleSizeRow(CentreRow, SampleSizeRow):
+    """The same, where a centre was given or tuned."""
 
 
 def _search_range(scenario: Scenario, error: Fraction) -> tuple[int, int]:
@@ -122,15 +126,32 @@ def _row(scenario: Scenario, method: Estimator, protocol: Protocol, error: Fract
     )
 
 
+def _rows(
+    scenario: Scenario, method: Estimator, protocol: Protocol, error: Fraction, asked: Counts
+) -> list[SampleSizeRow]:
+    usual, unit = _row(scenario, method, protocol, error), scenario.design.unit
+    if not asked.has_centre:
+        return [usual]
+    rows: list[SampleSizeRow] = [CentredSampleSizeRow(**usual, **centre_keys(scenario, method))]
+    if tuned := asked.tuned(scenario, protocol.seed, error):
+        found, keys = _row(tuned, method, protocol, error), centre_keys(tuned, method)
+        if size := found[unit] or usual[unit]:
+            # No search has seen series 0.
+            keys |= gain_keys(scenario.resized(size).run(protocol, rival=tuned), protocol.confidence)
+            rows.append(CentredSampleSizeRow(**found, **keys))
+    return rows
+
+
 def sample_size(
     model: RankingModel | ModelChoice,
     k: Numbers,
     error: Number,
     p: Numbers | None = None,
     *,
-    beta: Scoring = "linear",
+    beta: Scorings = "linear",
+    centre: Number | None = None,
     tolerance: Number = 0,
-    method: str | Sequence[str] = COUNTING_METHODS,
+    method: str | Sequence[str] | None = None,
     trials: Number | None = None,
     seed: Number = 0,
     confidence: Number = "0.95",
@@ -145,9 +166,12 @@ def sample_size(
         k: The size of the top set.
         error: The error probability to reach.
         p: Finds rounds at this rate, in place of rankings of random subsets.
-        beta: A scoring rule by name, or the points of each place.
+        beta: A scoring rule by name, or the points of each place; or a list of rules. `best` tunes the rule and
+            centre, or from a pilot the centre alone, and sets the result beside the linear rule. `best-rule`
+            tunes both from a pilot too.
+        centre: What the centred count takes off each score, or `best`; the midpoint by default.
         tolerance: How many of the top k may be missed.
-        method: Any of borda, normalised, centred, mean and spectral-mle, or all.
+        method: Any of borda, normalised, centred, mean and spectral-mle, or all; the first three by default.
         trials: How many studies to simulate.
         seed: The same seed gives the same result.
         confidence: The chance that the error at the size returned is at most `error`.
@@ -166,17 +190,18 @@ def sample_size(
     """
     choice, level = as_choice(model), read_level(error, "error")
     count = max(DEFAULT_TRIALS, _least_trials(level)) if trials is None else trials
-    protocol = Protocol.read(method, count, seed, confidence, jobs)
+    asked = Counts.read(beta, centre, method)
+    protocol = Protocol.read(asked.methods, count, seed, confidence, jobs)
     if protocol.trials < _least_trials(level):
         raise InputError(
             f"measuring an error of {to_text(level)} needs at least {_least_trials(level):,} trials"
         )
     sizes: dict[str, Numbers | None] = {"rankings": 1} if p is None else {"p": p}
-    scenarios, notes = read_scenarios(choice, k, sizes, beta, tolerance, protocol.methods)
+    scenarios, notes = asked.scenarios(choice, k, sizes, tolerance, protocol)
     for scenario in scenarios:
         check_size(scenario.design.resized(_search_range(scenario, level)[0]))
     tasks = [(scenario, name) for scenario in scenarios for name in protocol.methods]
-    rows = [_row(scenario, name, protocol, level) for scenario, name in track(tasks, "searches")]
+    rows = [row for task in track(tasks, "searches") for row in _rows(*task, protocol, level, asked)]
     unit = scenarios[0].design.unit
     summary = (
         f"{describe_truth(scenarios)} With the {unit} shown, fresh trials put the error on this model at or below"
@@ -184,9 +209,12 @@ def sample_size(
     )
     if any(row[unit] is None for row in rows):
         summary += " Where no size is shown, the search ended without reaching that error."
+    (on_rules, tops), (centres, gains) = describe_rules(scenarios), centre_columns(rows)
+    summary = " ".join([*asked.describe(scenarios, rows), summary, *on_rules])
     layout = Layout(
-        columns=[unit, "worst_case", *RATE_KEYS],
-        inputs=["n", "m", "k", "p", "beta", "gap", *protocol.inputs, "method"],
+        columns=[unit, "worst_case", *RATE_KEYS, *gains, *tops],
+        inputs=["n", "m", "k", "p", "beta", *centres, "gap", *protocol.inputs, "method"],
         decimals=["p", "gap", "confidence"],
+        together=gains,
     )
     return Table(rows, f"Sample size for {choice.label}", layout, summary, notes, STREAM_FACTS)

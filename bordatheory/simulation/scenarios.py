@@ -7,12 +7,12 @@ from typing import Any
 
 from bordatheory.errors import ImpossibleError, InputError
 from bordatheory.limits import Limit
-from bordatheory.model.design import Design, read_design
+from bordatheory.model.design import Design, Rounds, read_design
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.ranking_models import RankingModel
-from bordatheory.model.scoring import Scoring
+from bordatheory.model.scoring import Scorings
 from bordatheory.model.setting import Setting
-from bordatheory.model.sweep import sweep
+from bordatheory.model.sweep import sweep_rules
 from bordatheory.numerics.randomness import read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_choices, read_integer, read_level
 from bordatheory.output.table import Row
@@ -76,6 +76,21 @@ class Scenario:
     truth: Truth
     pilot: Pilot | None = None
     """What the studies for a verdict are drawn from, in place of the model."""
+    centre: Fraction | None = None
+    """That of the centred count, in place of the midpoint."""
+
+    @property
+    def centre_matters(self) -> bool:
+        """Whether some items may be shown more often than others."""
+        return self.design.m < self.design.n and not (isinstance(self.design, Rounds) and self.design.p == 1)
+
+    def centre_of(self, count: Estimator) -> Fraction:
+        """What the plain or the centred count takes off each score."""
+        own = self._entrant(count).centre
+        return count.centre(self.setting.beta) if own is None else own
+
+    def _entrant(self, method: Estimator) -> Entrant:
+        return Entrant(method, self.setting.beta, self.centre if method is Estimator.CENTRED else None)
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -93,10 +108,13 @@ class Scenario:
         """The same with so many rounds or rankings."""
         return replace(self, design=self.design.resized(size))
 
-    def run(self, protocol: Protocol, series: int = 0) -> ErrorCounts:
-        """Counts each estimator's errors. Series 0 is that of `simulate`, and a search takes the others."""
+    def run(self, protocol: Protocol, series: int = 0, rival: "Scenario | None" = None) -> ErrorCounts:
+        """Counts each estimator's errors, and then those of a rival that has the same model and top k.
+
+        Series 0 is that of `simulate`, and a search takes the others. The studies do not depend on the rule.
+        """
         source = OneModel(self.model, self.design, self.setting.k, self.setting.beta, is_search=series > 0)
-        entrants = [Entrant(method, self.setting.beta) for method in protocol.methods]
+        entrants = [each._entrant(method) for each in (self, rival) if each for method in protocol.methods]
         options = {"tolerance": self.tolerance, "jobs": protocol.jobs, "series": series}
         return run_trials(source, entrants, protocol.trials, protocol.seed, **options)
 
@@ -105,7 +123,7 @@ def read_scenarios(
     choice: ModelChoice,
     k: Numbers,
     sizes: dict[str, Numbers | None],
-    beta: Scoring,
+    beta: Scorings,
     tolerance: Number,
     methods: Sequence[Estimator],
 ) -> tuple[list[Scenario], list[str]]:
@@ -126,7 +144,13 @@ def read_scenarios(
     def sized(setting: Setting, rankings: Fraction | None = None) -> tuple[Setting, Design]:
         return setting, read_design(setting, rankings)
 
-    combinations, notes = sweep(sized, beta, {"n": choice.n, "m": choice.m, "k": k, **axes}, check_cost)
+    combinations, notes = sweep_rules(sized, beta, {"n": choice.n, "m": choice.m, "k": k, **axes}, check_cost)
+    compares_rules = len({setting.beta_label for setting, _ in combinations}) > 1
+    if compares_rules and choice.follows_rule:
+        raise InputError(
+            "this model is built from the rule, so each rule would meet another model; give one rule, or the "
+            "hard family by --delta"
+        )
     scenarios, reasons = [], []
     for setting, design in track(combinations, "models"):
         try:
@@ -134,7 +158,7 @@ def read_scenarios(
             truth = find_truth(model, setting.beta, setting.k, allowed)
             scenarios.append(Scenario(choice.label, model, setting, design, allowed, truth))
         except ImpossibleError as error:
-            reasons.append(str(error))
+            reasons.append(f"under {setting.beta_label}, {error}" if compares_rules else str(error))
     if not scenarios:
         raise ImpossibleError(reasons[0])
     if reasons:
@@ -144,3 +168,16 @@ def read_scenarios(
     if any(scenario.truth.gap is None for scenario in scenarios):
         notes.append("The model's scores are past their limit, so its gap and the bounds are left out.")
     return scenarios, [*choice.notes, *notes]
+
+
+def describe_rules(scenarios: Sequence[Scenario]) -> tuple[list[str], list[str]]:
+    """Where several rules are compared: sentences on that, and the column `top` if their top sets differ."""
+    if len({scenario.setting.beta_label for scenario in scenarios}) == 1:
+        return [], []
+    tops = {(each.setting.n, each.setting.m, each.setting.k, frozenset(each.truth.top)) for each in scenarios}
+    if len(tops) == len({top[:3] for top in tops}):
+        return ["The rules agree on the true top k, and each measures the gap in its own points."], []
+    return [
+        "The rules differ on the true top k, which top shows. Each is judged against its own, so rows with "
+        "different tops answer different questions."
+    ], ["top"]

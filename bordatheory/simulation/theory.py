@@ -55,7 +55,7 @@ def sharp_upper(scenario: Scenario, method: Estimator) -> Enclosure | None:
     if method not in SUMS or gap is None:
         return None
     return error_upper(
-        scenario.setting, scenario.design, gap, scenario.tolerance, method.centre(scenario.setting.beta)
+        scenario.setting, scenario.design, gap, scenario.tolerance, scenario.centre_of(method)
     ).value
 
 
@@ -70,5 +70,5 @@ def worst_case_size(scenario: Scenario, method: Estimator, error: Fraction) -> i
         gap,
         error,
         scenario.tolerance,
-        method.centre(scenario.setting.beta),
+        scenario.centre_of(method),
     ).value

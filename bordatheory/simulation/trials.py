@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -81,6 +82,7 @@ class Stream(IntEnum):
     SAVED_STUDY = 3
     VERDICTS = 4
     PILOT = 5
+    TUNING = 6
 
 
 def read_trials(trials: Number) -> int:
@@ -96,6 +98,8 @@ class Entrant:
 
     estimator: Estimator
     beta: Beta
+    centre: Fraction | None = None
+    """What a count takes off each score, where that is not the estimator's own."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +153,8 @@ def _run_batch(
         elif entrant.estimator is Estimator.MEAN:
             scores = counting.means(studies, entrant.beta, source.k)
         else:
-            scores = counting.summed(studies, entrant.beta, entrant.estimator.centre(entrant.beta))
+            centre = entrant.estimator.centre(entrant.beta) if entrant.centre is None else entrant.centre
+            scores = counting.summed(studies, entrant.beta, centre)
         row[:] = misses(scores, is_top, source.k, shuffle) > tolerance
     together: Array = erred @ erred.T
     return together

@@ -46,9 +46,10 @@ def _scores(model: RankingModel, beta: Beta) -> Sequence[Fraction]:
 
 
 @lru_cache(maxsize=1)
-def _scores_of(
+def item_scores(
     model: RankingModel, beta: Beta, items: tuple[int, ...]
 ) -> Sequence[Fraction | Enclosure] | None:
+    """The associated scores of these items, numbered from 1. None where they are past their limit."""
     if type(model) is not PlackettLuce:
         return [_scores(model, beta)[item - 1] for item in items]
     try:
@@ -88,6 +89,6 @@ def find_truth(model: RankingModel, beta: Beta, k: int, tolerance: int = 0) -> T
     """The model's top k and gap. Raises ImpossibleError if there is no single top k."""
     read_tolerance(model.n, k, tolerance)
     order = true_order(model, beta, k)
-    scores = _scores_of(model, beta, (order[k - tolerance - 1] + 1, order[k + tolerance] + 1))
+    scores = item_scores(model, beta, (order[k - tolerance - 1] + 1, order[k + tolerance] + 1))
     gap = _difference(*scores) if scores else None
     return Truth(tuple(item + 1 for item in order[:k]), gap)

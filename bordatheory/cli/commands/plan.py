@@ -25,7 +25,7 @@ def command(
     p: Annotated[
         str | None, options.values("p", "Plan in rounds, each subset being ranked with this probability.")
     ] = None,
-    beta: options.Beta = "linear",
+    beta: Annotated[list[str] | None, options.rules()] = None,
     tolerance: options.Tolerance = "0",
     proof: options.Proof = "any",
     coq: Annotated[
@@ -38,13 +38,14 @@ def command(
 ) -> None:
     """Plan a study: how many rankings it takes to find the top k.
 
-    Give two of --gap, --error and a budget (--rankings or --r) to get the third. List several --m to
-    compare them.
+    Give two of --gap, --error and a budget (--rankings or --r) to get the third. List several --m or
+    rules to compare them.
     """
     from bordatheory.planning.table import plan
 
+    rules = options.given_rules(beta)
     table = plan(
-        n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=beta, tolerance=tolerance, proof=proof
+        n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=rules, tolerance=tolerance, proof=proof
     )
     if coq:
         from bordatheory.checking.coq.plans import plan_proof

@@ -85,7 +85,16 @@ def command(
         str | None,
         options.number("power", "Find the rankings at which rank is certain in this share of studies."),
     ] = None,
-    beta: options.Beta = "linear",
+    beta: Annotated[
+        list[str] | None,
+        options.rules(" best tunes the rule and centre, or from a pilot the centre; best-rule always both."),
+    ] = None,
+    centre: Annotated[
+        str | None,
+        options.number(
+            "centre", "What the centred count takes off each score, or best; the midpoint by default."
+        ),
+    ] = None,
     tolerance: options.Tolerance = "0",
     method: Annotated[
         str | None,
@@ -119,18 +128,25 @@ def command(
             "--power finds the rankings of random subsets that rank needs, so it takes no --error, --p, --r, "
             "--rankings, --method, --tolerance or --save-rankings"
         )
+    if power is not None and centre is not None:
+        raise InputError("--power is for rank, which orders by the mean score and so takes no --centre")
     model = _choose_model(
         m,
         **{"weights": weights, "noise": noise, "noise_seed": noise_seed, "file": file},
         **reading.given,
         **{"family": family, "n": n, "gap": gap, "delta": delta, "theta": theta},
     )
-    shared: dict[str, Any] = {"beta": beta, "seed": seed, "jobs": jobs, "confidence": confidence}
+    shared: dict[str, Any] = {
+        "beta": options.given_rules(beta),
+        "seed": seed,
+        "jobs": jobs,
+        "confidence": confidence,
+    }
     shared |= {} if trials is None else {"trials": trials}
     if power is not None:
         emit(verdict_size(model, k, power, **shared))
         return
-    shared |= {"tolerance": tolerance} | ({} if method is None else {"method": method})
+    shared |= {"tolerance": tolerance, "method": method, "centre": centre}
     if error is None:
         emit(simulate(model, k, p, r, rankings=rankings, save_rankings=save_rankings, **shared))
     else:
