@@ -47,6 +47,7 @@ _EXPORTS = {
     "report.writing": ["write_report"],
     "sequential.ranker": ["Ranker", "rank_items"],
     "sequential.trials": ["simulate_sorting"],
+    "patterns.family": ["PatternFamily"],
     "planning.gaps": ["sharp_gaps"],
     "planning.table": ["plan"],
     "figures.plans": ["plan_figure"],

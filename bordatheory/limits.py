@@ -47,6 +47,7 @@ class Limit(Enum):
     ENUMERATED = "Literal enumeration", "the rankings to enumerate", 4_000_000
     ENUMERATED_BITS = "Literal enumeration", "the bits of all the fractions to add", 10**12
     JOINT_SAMPLES = "Literal enumeration", "the samples of a joint law", 100_000
+    PATTERN_PLACES = "A pattern family", "the m of a pattern family", 8
     SCORED_PLACES = "Plackett-Luce scores", "m (unless beta is linear or quadratic)", 100
     QUADRATURE = "Plackett-Luce scores", "the steps of the quadrature", 10**10
     SYMBOLIC_TERMS = "Plackett-Luce scores", "the terms of symbolic scores", 2000

@@ -1,0 +1,266 @@
+"""`instance pattern`: a pattern family's results as a table, in symbols or in numbers, and the theorem in words."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import Any
+
+import sympy
+from sympy import And, S
+
+from bordatheory import symbols
+from bordatheory.algebra.branches import essential, plain_condition, upright
+from bordatheory.algebra.printing import condition_text
+from bordatheory.checking import sources
+from bordatheory.checking.coq.record import PRINTED, is_recorded, read_sources
+from bordatheory.errors import ImpossibleError, InputError, NoFormError, UndefinedError
+from bordatheory.limits import Limit
+from bordatheory.model.formula import Formula
+from bordatheory.model.scoring import Scoring
+from bordatheory.model.setting import check_rate, check_sizes
+from bordatheory.model.sweep import Sweep
+from bordatheory.numerics.enclosure import Enclosure
+from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number, read_numbers
+from bordatheory.output.layout import Layout
+from bordatheory.output.table import Row, Table
+from bordatheory.paper import formulas as paper
+from bordatheory.patterns.family import PatternFamily
+from bordatheory.patterns.forms import in_factors
+from bordatheory.patterns.largest_alpha import largest_alpha
+from bordatheory.patterns.laws import Law
+from bordatheory.patterns.validity import size_facts
+from bordatheory.symbols import k, n
+from bordatheory.work.progress import track
+
+Values = Mapping[str, Any]
+
+_PAPER_ERROR = Fraction(1, 7)
+_INPUTS = ("n", "k", "p", "r", "theta")
+
+
+class PatternRow(Row):
+    """A pattern family at some values of its parameters. Each result is a sympy expression in the others."""
+
+    m: int
+    beta: str
+    n: int | None
+    k: int | None
+    p: Fraction | None
+    r: int | None
+    theta: Fraction | None
+    error: Fraction
+    model_if: str
+    top_if: str
+    score_top: Any
+    score_rest: Any
+    gap: Any
+    kl_if: str
+    kl: Any
+    fano_exact: Any
+    alpha_if: str
+    alpha: Any
+    alpha_limit: Any
+    alpha_exact: Enclosure | None
+    alpha_bar_if: str
+    alpha_bar: Any
+    unmet: list[str]
+
+
+def _put(expression: sympy.Basic, values: Values) -> sympy.Basic:
+    return expression.xreplace({getattr(symbols, name): S(value) for name, value in values.items()})
+
+
+def _remaining(conditions: Iterable[sympy.Basic], values: Values, m: int) -> sympy.Basic:
+    """What the conditions still ask, once the values are in."""
+    facts = size_facts(m).with_values({getattr(symbols, name): S(value) for name, value in values.items()})
+    left = [_put(condition, values) for condition in conditions]
+    if S.false in left or not facts.allows(*left):
+        return S.false
+    return And(*(c if c.has(sympy.log) else upright(plain_condition(c, facts)) for c in essential(left, facts)))
+
+
+def _in_words(condition: sympy.Basic) -> str:
+    return {S.true: "always", S.false: "never"}.get(condition) or condition_text(condition)
+
+
+class _Cells:
+    """Formulas at one row's values, with the reasons for those that have none."""
+
+    def __init__(self, values: Values, m: int) -> None:
+        self.values, self.m, self.unmet = values, m, list[str]()
+
+    def __call__(self, key: str, make: Callable[[], Formula]) -> tuple[Any, str]:
+        """The value or expression, and the conditions that it still needs."""
+        try:
+            formula = make()
+            own = {name: value for name, value in self.values.items() if name in formula.parameters}
+            if formula.parameters - {"beta", "m"} <= own.keys():
+                if unmet := formula.unmet(**own):
+                    raise UndefinedError(f"it needs {' and '.join(unmet)}")
+                return formula(**own), "always"
+            conditions = [formula.written_out(hypothesis.condition) for hypothesis in formula.hypotheses]
+            if (remaining := _remaining(conditions, own, self.m)) is S.false:
+                raise UndefinedError(f"it needs {' and '.join(h.text for h in formula.hypotheses)}")
+        except (UndefinedError, NoFormError) as reason:
+            self.unmet.append(f"no {key}: {reason}")
+            return None, "never"
+        expression = _put(formula.expression, own)
+        return (expression if expression.has(sympy.log) else in_factors(expression)), _in_words(remaining)
+
+
+def _theorem_2(family: PatternFamily, values: Values, error: Fraction) -> Formula:
+    """ᾱ with Theorem 2's hypotheses. In symbols it is given for q = 1, as it is for all large n."""
+    if error > _PAPER_ERROR:
+        raise UndefinedError("Theorem 2 says nothing of an error above 1/7")
+    theorem = Formula(
+        "theorem",
+        paper.ALPHA_BAR.symbol,
+        paper.CONVERSE_SETTING,
+        "down",
+        uses=[paper.ALPHA_BAR],
+        fixed={"m": S(family.m), "beta": family.beta_label},
+    )
+    if values.keys() >= {"n", "k", "p", "r"}:
+        return theorem
+    scores = {symbols.beta[t]: S(score) for t, score in enumerate(family.beta, start=1)}
+
+    def at_q_1(expression: sympy.Expr) -> sympy.Expr:
+        fixed = expression.xreplace({paper.Q.printed: S.One}).xreplace({symbols.m: S(family.m)})
+        return in_factors(sympy.expand_func(fixed.doit().xreplace(scores)))
+
+    h = at_q_1(paper.H_PRODUCT.expression)
+    counts = {paper.g: at_q_1(paper.G.expression), paper.h: h, paper.rho: at_q_1(paper.RHO.expression)}
+    conditions = [n - k >= family.m - 1, *(c.condition.xreplace(counts) for c in paper.CONVERSE_SETTING)]
+    square = in_factors((paper.ALPHA_BAR.printed**2).xreplace(counts))
+    return Formula("theorem", sympy.sqrt(square), conditions, "down")
+
+
+def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
+    cell = _Cells({**values, "error": error}, family.m)
+    model = _remaining(family.validity.model or (), values, family.m)
+    scores = [
+        None if model is S.false else cell(key, partial(getattr, family, key))[0]
+        for key in ("score_top", "score_rest", "gap")
+    ]
+    cell.unmet += ["with these values the law is no model"] if model is S.false else []
+    kl, kl_if = (None, "never") if model is S.false else cell("kl", lambda: family.kl)
+    is_setting = values.keys() >= {"n", "k", "p", "r"}
+    fano = cell("fano_exact", lambda: family.fano)[0] if kl is not None and is_setting and "theta" in values else None
+    alpha, alpha_if = cell("alpha", lambda: family.alpha)
+    exact = None
+    if is_setting and family.validity.positive is not None and family.top_if is not S.false:
+        setting = {name: values[name] for name in "nkpr"} | {"m": family.m, "beta": family.beta_label}
+        exact = largest_alpha(family, setting, error)
+    alpha_bar, alpha_bar_if = cell("alpha_bar", partial(_theorem_2, family, values, error))
+    return PatternRow(
+        m=family.m,
+        beta=family.beta_label,
+        n=values.get("n"),
+        k=values.get("k"),
+        p=values.get("p"),
+        r=values.get("r"),
+        theta=values.get("theta"),
+        error=error,
+        model_if=_in_words(model),
+        top_if=_in_words(S.false if model is S.false else _remaining([family.top_if], values, family.m)),
+        score_top=scores[0],
+        score_rest=scores[1],
+        gap=scores[2],
+        kl_if=kl_if,
+        kl=kl,
+        fano_exact=fano,
+        alpha_if=alpha_if,
+        alpha=alpha,
+        alpha_limit=None if alpha is None else cell("alpha_limit", lambda: family.alpha_limit)[0],
+        alpha_exact=exact,
+        alpha_bar_if=alpha_bar_if,
+        alpha_bar=alpha_bar,
+        unmet=cell.unmet,
+    )
+
+
+def _points(m: int, beta: Scoring, given: Mapping[str, Numbers]) -> tuple[list[Values], list[str]]:
+    """Each combination of the given values, and a note on those that were skipped."""
+    if any(value < 0 for value in read_numbers(given.get("theta", 0), "theta")):
+        raise InputError("theta must not be negative; for the other sign, write -theta in the law")
+    if given.keys() >= {"n", "k"}:
+        sweep = Sweep(beta, {"m": m, "p": 1, "r": 1, **given})
+        points = [{"n": s.n, "k": s.k, "p": s.p, "r": s.r, **other} for s, other in sweep.settings()]
+        return list(points), sweep.notes
+    values: dict[str, Any] = {name: read_number(value, name) for name, value in given.items()}  # type: ignore[arg-type]
+    values |= {name: read_integer(values[name], name, minimum=1) for name in values.keys() & set("nkr")}
+    check_sizes(values.get("n", m + values.get("k", 0)), m, values.get("k", 1))
+    check_rate(values.get("p", 1))
+    return [values], []
+
+
+def _summary(family: PatternFamily, rows: list[PatternRow]) -> str:
+    confirmed = f"Enumeration confirmed them at {len(family.enumerated)} sizes."
+    is_fresh = is_recorded(sources.COQ, read_sources(sources.COQ).get(PRINTED, ""))
+    prover = "Coq has proved" if is_fresh else "A Coq proof whose record is stale (run `prove`) says"
+    basis = f"{prover} that sums over the patterns give the scores and the divergence, and that the bound follows."
+    if all(row.alpha is None and row.alpha_exact is None for row in rows):
+        return f"{basis} The closed forms of those sums are sympy's. {confirmed}"
+    theorem = (
+        "Theorem. If α ≤ alpha, then on some model of F_k(α) every estimator errs with probability "
+        f"{rows[0].error} or more."
+    )
+    if all(row.alpha is None for row in rows):
+        return f"{theorem.replace('≤ alpha', '≤ alpha_exact')} {basis} The closed forms of those sums are sympy's. {confirmed}"
+    if family.weak_signal.is_affine:
+        return f"{theorem} {basis} The closed forms of those sums are sympy's. {confirmed} With --coq, Coq proves alpha's too."
+    return (
+        f"{theorem} {basis} The closed forms of those sums are sympy's. {confirmed} "
+        "The step from the divergence to alpha rests on a bound on third derivatives, in ball arithmetic."
+    )
+
+
+def pattern_table(family: PatternFamily, given: Mapping[str, Numbers | None], error: Number) -> Table[PatternRow]:
+    """The family's results, with a row for each combination of the `given` n, k, p, r and theta."""
+    if not 0 < (level := read_number(error, "error")) < 1:
+        raise InputError(f"error must lie between 0 and 1, not {level}")
+    chosen = {name: value for name, value in given.items() if value is not None}
+    points, notes = _points(family.m, family.beta_label, chosen)
+    Limit.CERTIFIED_ROWS.check(len(points))
+    rows = [_row(family, values, level) for values in track(points, "rows")]
+    inputs = ["m", "beta", *(name for name in _INPUTS if name in points[0]), "error"]
+    results = [key for key in rows[0] if key not in (*_INPUTS, *inputs)]
+    shown = [key for key in results if any(row[key] is not None and row[key] not in ("always", "never", []) for row in rows)]
+    layout = Layout(list(dict.fromkeys(["model_if", *shown])), inputs, footnotes=["unmet"])
+    notes = [*notes, *(f"Some subsets must not occur: {fault}." for fault in family.validity.faults[:1])]
+    return Table(rows, "A pattern family", layout, _summary(family, rows), notes)
+
+
+def pattern_instance(
+    m: Number,
+    law: Law,
+    n: Numbers | None = None,
+    k: Numbers | None = None,
+    theta: Numbers | None = None,
+    p: Numbers | None = None,
+    r: Numbers | None = None,
+    beta: Scoring = "linear",
+    error: Number = _PAPER_ERROR,
+    normalise: bool = False,
+) -> Table[PatternRow]:
+    """A table of a `PatternFamily`: where it is a model, its gap and divergence, and the α that it defeats.
+
+    Args:
+        m, law, beta, normalise: As for `PatternFamily`.
+        n, k, theta: Each stays a symbol unless it is given. With n and k, lists give a row for each combination.
+        p, r: The rate and the rounds. They are 1 by default if n and k are given, and otherwise symbols.
+        error: The error that every estimator is to make.
+
+    Returns:
+        The table.
+
+    Raises:
+        InputError: The law cannot be read or is no model, or a value is out of its range.
+
+    >>> import bordatheory as bt
+    >>> bt.pattern_instance(3, "eq-59", n=6, k=2, theta="1/3").gap
+    Fraction(1, 10)
+    """
+    given = {"n": n, "k": k, "p": p, "r": r, "theta": theta}
+    return pattern_table(PatternFamily(m, law, beta, normalise), given, error)

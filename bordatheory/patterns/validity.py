@@ -1,0 +1,98 @@
+"""Where a pattern law is a model: conditions on theta, each of which matters only if its subsets occur."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+import sympy
+from sympy import Eq, Ge, Gt, Or, S
+
+from bordatheory.algebra.branches import essential, plain_condition, upright
+from bordatheory.algebra.facts import Facts
+from bordatheory.algebra.printing import sympy_text
+from bordatheory.errors import InputError
+from bordatheory.model.pattern import Pattern
+from bordatheory.patterns.laws import mean_weight
+from bordatheory.symbols import k, n, theta
+
+
+def size_facts(m: int) -> Facts:
+    """What every setting with this m has."""
+    return Facts((n >= m, k + 1 <= n))
+
+
+def _fewer_than(items: sympy.Expr, needed: int) -> sympy.Basic:
+    return S.false if needed <= 1 else Eq(items, 1) if needed == 2 else items < needed
+
+
+def _decisive(weights: list[sympy.Expr]) -> list[sympy.Expr]:
+    """Of the weights 1 + aθ only the least, which spares the solver most of its work."""
+    slopes = {weight: ((weight - 1) / theta).expand() for weight in weights if weight.is_polynomial()}
+    lines = [weight for weight, slope in slopes.items() if slope.is_Rational]
+    return [weight for weight in weights if weight not in lines] + sorted(lines, key=slopes.__getitem__)[:1]
+
+
+class Validity:
+    """The conditions under which a law is a model, and those under which no ranking is impossible."""
+
+    def __init__(
+        self, weights: Mapping[Pattern, sympy.Expr], needs: Mapping[Pattern, Iterable[sympy.Basic]]
+    ) -> None:
+        self._weights, self._needs, self._m = weights, needs, len(next(iter(weights)))
+        self._facts = size_facts(self._m)
+        totals = {held: mean_weight(weights, held) for held in range(self._m + 1)}
+        self.wrong_totals = {
+            held: total for held, total in totals.items() if total != 1 and sympy.simplify(total) != 1
+        }
+        """For a number of top items, what the chances of such a subset sum to, if that is not 1."""
+        if self.model is None:
+            raise InputError(f"this law is a model for no n and k: {'; '.join(self.faults)}")
+
+    @property
+    def faults(self) -> list[str]:
+        """Why subsets with some numbers of top items must not occur."""
+        sums = [
+            f"with {held} top item{'s' * (held != 1)} in a subset, its chances sum to {sympy_text(total)}"
+            for held, total in self.wrong_totals.items()
+        ]
+        if sums:
+            return [*sums[:2], "`normalise` divides by these sums"]
+        return [] if self.model is not None else ["some chance is negative at every theta ≥ 0"]
+
+    def _absent(self, held: int) -> sympy.Basic:
+        return Or(_fewer_than(k, held), _fewer_than(n - k, self._m - held))
+
+    def _on_theta(self, held: int, relation: Callable[..., sympy.Basic]) -> list[sympy.Basic]:
+        if held in self.wrong_totals:
+            return [S.false]
+        tops = [top for top in self._weights if sum(top) == held]
+        conditions = [relation(weight, 0) for weight in _decisive([self._weights[top] for top in tops])]
+        conditions += [need for top in tops for need in self._needs[top]]
+        return essential((upright(plain_condition(c, Facts())) for c in dict.fromkeys(conditions)), Facts())
+
+    def _conditions(self, relation: Callable[..., sympy.Basic]) -> list[sympy.Basic] | None:
+        pairs = [(c, self._absent(held)) for held in range(self._m + 1) for c in self._on_theta(held, relation)]
+        whole = self._facts.plus(Or(*pair) for pair in pairs)
+        if not whole.allows():
+            return None
+        return essential((c if whole.implies(c) else Or(c, absent) for c, absent in pairs), self._facts)
+
+    @cached_property
+    def model(self) -> list[sympy.Basic] | None:
+        """It is a model exactly where these all hold. None if that is nowhere."""
+        return self._conditions(Ge)
+
+    @cached_property
+    def positive(self) -> list[sympy.Basic] | None:
+        """It is a model with a finite divergence exactly where these all hold. None if that is nowhere."""
+        return self._conditions(Gt)
+
+    def usable(self, relation: Callable[..., sympy.Basic]) -> dict[Pattern, sympy.Expr]:
+        """The weights, with 1 for those whose subsets are ruled out, as they then add nothing to any sum."""
+        unusable = {sum(top) for top, w in self._weights.items() if relation(w, 0) is S.false}
+        unusable |= self.wrong_totals.keys()
+        return {top: S.One if sum(top) in unusable else w for top, w in self._weights.items()}
+
+    @cached_property
+    def on_sizes(self) -> list[sympy.Basic]:
+        """That the subsets whose chances do not sum to 1 never occur."""
+        return essential(map(self._absent, self.wrong_totals), self._facts)
