@@ -48,6 +48,7 @@ _EXPORTS = {
     "sequential.ranker": ["Ranker", "rank_items"],
     "sequential.trials": ["simulate_sorting"],
     "patterns.family": ["PatternFamily"],
+    "patterns.table": ["pattern_instance"],
     "planning.gaps": ["sharp_gaps"],
     "planning.table": ["plan"],
     "figures.plans": ["plan_figure"],

@@ -34,7 +34,9 @@ def _sizes(m: int) -> Iterator[tuple[int, int]]:
             yield n, k
 
 
-def _rational_law(weights: Mapping[Pattern, sympy.Expr], n: int, k: int, theta: Fraction) -> dict[Pattern, Fraction]:
+def _rational_law(
+    weights: Mapping[Pattern, sympy.Expr], n: int, k: int, theta: Fraction
+) -> dict[Pattern, Fraction]:
     """The weights of the patterns that occur, rounded, and scaled so that they still sum as they should."""
     m = len(next(iter(weights)))
     law = {}
@@ -72,7 +74,9 @@ def confirm_by_enumeration(
     m, tried = len(beta), []
     forms = [compile_expression(form) for form in [*scores, *([] if divergence is None else [divergence])]]
     for n, k in [*_sizes(m), tuple(_LARGE.values())]:
-        if (theta := _first_theta((validity.model if divergence is None else validity.positive) or (), n, k)) is None:
+        if (
+            theta := _first_theta((validity.model if divergence is None else validity.positive) or (), n, k)
+        ) is None:
             continue
         law = _rational_law(weights, n, k, theta)
         if n == _LARGE["n"]:
@@ -89,5 +93,7 @@ def confirm_by_enumeration(
             if not abs(found - value) <= (1 + abs(value)) / 2 ** (_BITS // 2):
                 raise UnconfirmedError(f"a closed form fails at n = {n}, k = {k} and theta = {theta}")
     if not tried:
-        raise UnconfirmedError("no theta was found at which this law is a model, so nothing could be confirmed")
+        raise UnconfirmedError(
+            "no theta was found at which this law is a model, so nothing could be confirmed"
+        )
     return tried

@@ -3,24 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
 
 import sympy
 from sympy import Ge, Gt, Max, S, log, sqrt
 
-from bordatheory.algebra.branches import essential, plain_condition, upright
-from bordatheory.algebra.factoring import factored
+from bordatheory import symbols
 from bordatheory.algebra.facts import operands
-from bordatheory.algebra.printing import condition_text
-from bordatheory.algebra.tidying import tidy
 from bordatheory.errors import NoFormError, OutOfTimeError, UndefinedError
-from bordatheory.exact.pattern_sums import pattern_divergence, pattern_information, pattern_scores
+from bordatheory.exact.pattern_sums import pattern_information, pattern_scores
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula, Hypothesis
 from bordatheory.model.pattern import Pattern, PatternLaw, PatternModel
-from bordatheory.work.time_limit import results_within
 from bordatheory.model.scoring import Beta, Scoring, scoring_label, scoring_vector
-from bordatheory.model.setting import check_sizes
 from bordatheory.numerics.enclosure import Side
 from bordatheory.numerics.reading import Number, read_integer, read_number
 from bordatheory.paper.formulas import RHO
@@ -29,8 +23,8 @@ from bordatheory.patterns.forms import divergence_form, in_factors, where_positi
 from bordatheory.patterns.laws import Law, read_law
 from bordatheory.patterns.validity import Validity, size_facts
 from bordatheory.patterns.weak_signal import WeakSignal, weak_signal
-from bordatheory import symbols
 from bordatheory.symbols import error, k, n, p, r, theta
+from bordatheory.work.time_limit import results_within
 
 # So many top sets are pairwise one swap apart: with k − 1 items in common, or within k + 1 items.
 _MEMBERS = Max(k, n - k) + 1
@@ -83,7 +77,9 @@ class PatternFamily:
         self._facts = size_facts(self.m)
         work = partial(_closed_forms, self.weights, needs, self.beta)
         try:
-            ((self.validity, self._scores, self._divergence, self.enumerated),) = results_within(_SECONDS, work)
+            ((self.validity, self._scores, self._divergence, self.enumerated),) = results_within(
+                _SECONDS, work
+            )
         except OutOfTimeError:
             raise NoFormError(f"no closed form was found for this law in {_SECONDS} seconds") from None
 
@@ -111,7 +107,9 @@ class PatternFamily:
         )
 
     def _score(self, index: int, key: str, notation: str, meaning: str) -> Formula:
-        return self._formula(key, notation, meaning, self._scores[index], [_FROM_ZERO, *(self.validity.model or ())])
+        return self._formula(
+            key, notation, meaning, self._scores[index], [_FROM_ZERO, *(self.validity.model or ())]
+        )
 
     @property
     def score_top(self) -> Formula:
@@ -135,11 +133,17 @@ class PatternFamily:
 
     @cached_property
     def kl(self) -> Formula:
-        """The divergence of the whole sample between top sets one swap apart. It raises InputError if it is infinite."""
+        """The whole sample's divergence between top sets one swap apart. It raises InputError if that is infinite."""
         if self._divergence is None:
             raise UndefinedError("the divergence is infinite, since the law rules out some rankings")
         meaning = "the divergence between top sets one swap apart"
-        return self._formula("kl", r"\mathrm{KL}", meaning, p * r * self._divergence, [_FROM_ZERO, *(self.validity.positive or ())])
+        return self._formula(
+            "kl",
+            r"\mathrm{KL}",
+            meaning,
+            p * r * self._divergence,
+            [_FROM_ZERO, *(self.validity.positive or ())],
+        )
 
     @cached_property
     def fano(self) -> Formula:
@@ -158,7 +162,7 @@ class PatternFamily:
     @cached_property
     def weak_signal(self) -> WeakSignal:
         """The law near θ = 0. It raises InputError unless the law starts smoothly from the uniform one."""
-        return weak_signal(self.validity.usable(Ge))
+        return weak_signal(self.validity.for_small_theta()[0])
 
     @cached_property
     def gap_slope(self) -> sympy.Expr:
@@ -173,13 +177,16 @@ class PatternFamily:
 
     @cached_property
     def _premises(self) -> list[sympy.Basic | Hypothesis]:
-        rising = where_positive(self.gap_slope, self._facts.plus(self.validity.on_sizes))
+        _, sizes = self.validity.for_small_theta()
+        rising = where_positive(self.gap_slope, self._facts.plus(sizes))
         if rising is S.false:
             raise NoFormError("the gap does not rise with theta at theta = 0")
         return [
-            *self.validity.on_sizes,
+            *sizes,
             *self._having_a_top_set(rising),
-            Hypothesis("0 < error < 1 − log 2/log(max(k, n − k) + 1)", (_BUDGET > 0) & Gt(error, 0, evaluate=False)),
+            Hypothesis(
+                "0 < error < 1 − log 2/log(max(k, n − k) + 1)", (_BUDGET > 0) & Gt(error, 0, evaluate=False)
+            ),
         ]
 
     @cached_property
@@ -207,7 +214,9 @@ class PatternFamily:
         rho = RHO.printed.subs(symbols.m, self.m).expand(func=True)
         limit = sqrt(in_factors(self.gap_slope**2 * rho / self.information) * _BUDGET / log(n))
         meaning = "the α that the family defeats, in the limit of many rounds"
-        return self._formula("alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises, Side.DOWN)
+        return self._formula(
+            "alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises, Side.DOWN
+        )
 
     def model(self, n: Number, top: Iterable[int], theta: Number) -> PatternModel:
         """Its member with this top set, for exact computation or simulation."""

@@ -1,4 +1,4 @@
-"""Expressions in n, k and θ as a reader wants them: factored, with n − k − 1 and not k + 1 − n, and with their signs."""
+"""Expressions in n, k and θ as a reader wants them: factored, with n − k − 1 and not k + 1 − n."""
 
 import math
 from collections import defaultdict
@@ -58,7 +58,10 @@ def where_positive(expression: sympy.Expr, facts: Facts) -> sympy.Basic:
         own = [
             (base, power)
             for base, power in factors
-            if power > 0 and base.free_symbols <= {n, k} and base.has(k) and (base.xreplace(step) - base).expand() == 0
+            if power > 0
+            and base.free_symbols <= {n, k}
+            and base.has(k)
+            and (base.xreplace(step) - base).expand() == 0
         ]
         if own and (found := _from_some_size(Mul(*(base**power for base, power in own)), size)) is not None:
             conditions.append(found)

@@ -22,7 +22,10 @@ def largest_alpha(family: PatternFamily, values: Mapping[str, Any], error: Fract
     def defeats(theta: Fraction) -> bool:
         point = Point(**values, theta=theta)
         try:
-            return not point.unmet(family.fano) and refine(lambda: sign(point.raw(family.fano) - to_fmpq(error))) > 0
+            return (
+                not point.unmet(family.fano)
+                and refine(lambda: sign(point.raw(family.fano) - to_fmpq(error))) > 0
+            )
         except InputError:
             return False
 

@@ -53,6 +53,8 @@ def _at_pattern(term: Term, values: Mapping[str, Fraction], vectors: Mapping[str
             raise InputError(f"{what} must be a whole number, not {value}")
         return int(value)
 
+    if term == "top":
+        raise InputError("`top` needs a place, as in top[1]")
     if not isinstance(term, Call):
         return values.get(term, term) if isinstance(term, str) else term
     if term.function in vectors:
@@ -65,7 +67,9 @@ def _at_pattern(term: Term, values: Mapping[str, Fraction], vectors: Mapping[str
         first, last = (whole(end, "the end of a sum") for end in ends)
         if last - first > len(vectors["top"]):
             raise InputError("a sum in a law runs over the places, so it has m + 1 terms at most")
-        terms = (_at_pattern(body, {**values, str(index): Fraction(i)}, vectors) for i in range(first, last + 1))
+        terms = (
+            _at_pattern(body, {**values, str(index): Fraction(i)}, vectors) for i in range(first, last + 1)
+        )
         return Call("Add", (Fraction(0), *terms))
     return Call(term.function, tuple(_at_pattern(part, values, vectors) for part in term.arguments))
 
@@ -79,8 +83,6 @@ def _reader(law: Law, beta: Beta) -> Callable[[Pattern], tuple[sympy.Expr, list[
 
         def from_text(top: Pattern) -> tuple[sympy.Expr, list[sympy.Basic]]:
             placed = _at_pattern(term, {"m": Fraction(len(top))}, {"top": top, "beta": beta})
-            if "top" in _leaves(placed):
-                raise InputError("`top` needs a place, as in top[1]")
             return to_sympy(placed, {"theta": theta}), list(term_domain(placed, {"theta": theta}))
 
         return from_text
@@ -96,10 +98,6 @@ def _reader(law: Law, beta: Beta) -> Callable[[Pattern], tuple[sympy.Expr, list[
         return weight, domain(weight, necessary_conditions)
 
     return from_function
-
-
-def _leaves(term: Term) -> list[Term]:
-    return [leaf for part in term.arguments for leaf in _leaves(part)] if isinstance(term, Call) else [term]
 
 
 def mean_weight(weights: Mapping[Pattern, sympy.Expr], held: int) -> sympy.Expr:
@@ -129,5 +127,8 @@ def read_law(
         if 0 in means[1:-1]:
             raise UndefinedError(f"the weights with {means.index(0, 1)} top items sum to 0")
         weights = {top: w / means[sum(top)] if len(set(top)) > 1 else S.One for top, w in weights.items()}
-        needs = {top: [*own, sympy.Ne(means[sum(top)], 0)] if len(set(top)) > 1 else [] for top, own in needs.items()}
+        needs = {
+            top: [*own, sympy.Ne(means[sum(top)], 0)] if len(set(top)) > 1 else []
+            for top, own in needs.items()
+        }
     return {top: factored(weight) for top, weight in weights.items()}, needs

@@ -1,9 +1,8 @@
 """`instance pattern`: a pattern family's results as a table, in symbols or in numbers, and the theorem in words."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from itertools import product
 from typing import Any
 
 import sympy
@@ -14,7 +13,7 @@ from bordatheory.algebra.branches import essential, plain_condition, upright
 from bordatheory.algebra.printing import condition_text
 from bordatheory.checking import sources
 from bordatheory.checking.coq.record import PRINTED, is_recorded, read_sources
-from bordatheory.errors import ImpossibleError, InputError, NoFormError, UndefinedError
+from bordatheory.errors import InputError, NoFormError, UndefinedError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula
 from bordatheory.model.scoring import Scoring
@@ -77,7 +76,9 @@ def _remaining(conditions: Iterable[sympy.Basic], values: Values, m: int) -> sym
     left = [_put(condition, values) for condition in conditions]
     if S.false in left or not facts.allows(*left):
         return S.false
-    return And(*(c if c.has(sympy.log) else upright(plain_condition(c, facts)) for c in essential(left, facts)))
+    return And(
+        *(c if c.has(sympy.log) else upright(plain_condition(c, facts)) for c in essential(left, facts))
+    )
 
 
 def _in_words(condition: sympy.Basic) -> str:
@@ -146,7 +147,11 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
     cell.unmet += ["with these values the law is no model"] if model is S.false else []
     kl, kl_if = (None, "never") if model is S.false else cell("kl", lambda: family.kl)
     is_setting = values.keys() >= {"n", "k", "p", "r"}
-    fano = cell("fano_exact", lambda: family.fano)[0] if kl is not None and is_setting and "theta" in values else None
+    fano = (
+        cell("fano_exact", lambda: family.fano)[0]
+        if kl is not None and is_setting and "theta" in values
+        else None
+    )
     alpha, alpha_if = cell("alpha", lambda: family.alpha)
     exact = None
     if is_setting and family.validity.positive is not None and family.top_if is not S.false:
@@ -196,27 +201,33 @@ def _points(m: int, beta: Scoring, given: Mapping[str, Numbers]) -> tuple[list[V
 
 
 def _summary(family: PatternFamily, rows: list[PatternRow]) -> str:
-    confirmed = f"Enumeration confirmed them at {len(family.enumerated)} sizes."
+    """The theorem, and what each step of it rests on."""
+    keys = [key for key in ("alpha", "alpha_exact") if any(row[key] is not None for row in rows)]
     is_fresh = is_recorded(sources.COQ, read_sources(sources.COQ).get(PRINTED, ""))
-    prover = "Coq has proved" if is_fresh else "A Coq proof whose record is stale (run `prove`) says"
-    basis = f"{prover} that sums over the patterns give the scores and the divergence, and that the bound follows."
-    if all(row.alpha is None and row.alpha_exact is None for row in rows):
-        return f"{basis} The closed forms of those sums are sympy's. {confirmed}"
-    theorem = (
-        "Theorem. If α ≤ alpha, then on some model of F_k(α) every estimator errs with probability "
-        f"{rows[0].error} or more."
-    )
-    if all(row.alpha is None for row in rows):
-        return f"{theorem.replace('≤ alpha', '≤ alpha_exact')} {basis} The closed forms of those sums are sympy's. {confirmed}"
-    if family.weak_signal.is_affine:
-        return f"{theorem} {basis} The closed forms of those sums are sympy's. {confirmed} With --coq, Coq proves alpha's too."
-    return (
-        f"{theorem} {basis} The closed forms of those sums are sympy's. {confirmed} "
-        "The step from the divergence to alpha rests on a bound on third derivatives, in ball arithmetic."
-    )
+    sentences = [
+        f"{'Coq has proved' if is_fresh else 'A Coq proof with a stale record (run `prove`) says'} that sums over "
+        f"the patterns give the scores and the divergence{', and that the bound follows' if keys else ''}.",
+        f"Their closed forms come from sympy, and agree with enumeration at {len(family.enumerated)} sizes.",
+    ]
+    if keys:
+        where = " and alpha_if holds" if any(row.alpha_if not in ("always", "never") for row in rows) else ""
+        sentences.insert(
+            0,
+            f"Theorem. If α is at most {' or '.join(keys)}{where}, every estimator errs with probability "
+            f"{rows[0].error} or more on some model of F_k(α).",
+        )
+    if "alpha" in keys:
+        sentences.append(
+            "--coq writes a proof of alpha that takes nothing from sympy."
+            if family.weak_signal.is_affine
+            else "As the law is not affine in theta, alpha also rests on a bound on third derivatives, outside Coq."
+        )
+    return " ".join(sentences)
 
 
-def pattern_table(family: PatternFamily, given: Mapping[str, Numbers | None], error: Number) -> Table[PatternRow]:
+def pattern_table(
+    family: PatternFamily, given: Mapping[str, Numbers | None], error: Number
+) -> Table[PatternRow]:
     """The family's results, with a row for each combination of the `given` n, k, p, r and theta."""
     if not 0 < (level := read_number(error, "error")) < 1:
         raise InputError(f"error must lie between 0 and 1, not {level}")
@@ -226,8 +237,12 @@ def pattern_table(family: PatternFamily, given: Mapping[str, Numbers | None], er
     rows = [_row(family, values, level) for values in track(points, "rows")]
     inputs = ["m", "beta", *(name for name in _INPUTS if name in points[0]), "error"]
     results = [key for key in rows[0] if key not in (*_INPUTS, *inputs)]
-    shown = [key for key in results if any(row[key] is not None and row[key] not in ("always", "never", []) for row in rows)]
-    layout = Layout(list(dict.fromkeys(["model_if", *shown])), inputs, footnotes=["unmet"])
+    shown = [
+        key
+        for key in results
+        if any(row[key] is not None and row[key] not in ("always", "never", []) for row in rows)
+    ]
+    layout = Layout(list(dict.fromkeys(["model_if", "top_if", *shown])), inputs, footnotes=["unmet"])
     notes = [*notes, *(f"Some subsets must not occur: {fault}." for fault in family.validity.faults[:1])]
     return Table(rows, "A pattern family", layout, _summary(family, rows), notes)
 

@@ -1,7 +1,8 @@
 """Where a pattern law is a model: conditions on theta, each of which matters only if its subsets occur."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from typing import Any
 
 import sympy
 from sympy import Eq, Ge, Gt, Or, S
@@ -13,6 +14,8 @@ from bordatheory.errors import InputError
 from bordatheory.model.pattern import Pattern
 from bordatheory.patterns.laws import mean_weight
 from bordatheory.symbols import k, n, theta
+
+Relation = Callable[..., Any]
 
 
 def size_facts(m: int) -> Facts:
@@ -40,37 +43,37 @@ class Validity:
         self._weights, self._needs, self._m = weights, needs, len(next(iter(weights)))
         self._facts = size_facts(self._m)
         totals = {held: mean_weight(weights, held) for held in range(self._m + 1)}
-        self.wrong_totals = {
+        self._wrong_totals = {
             held: total for held, total in totals.items() if total != 1 and sympy.simplify(total) != 1
         }
-        """For a number of top items, what the chances of such a subset sum to, if that is not 1."""
-        if self.model is None:
-            raise InputError(f"this law is a model for no n and k: {'; '.join(self.faults)}")
-
-    @property
-    def faults(self) -> list[str]:
-        """Why subsets with some numbers of top items must not occur."""
-        sums = [
-            f"with {held} top item{'s' * (held != 1)} in a subset, its chances sum to {sympy_text(total)}"
-            for held, total in self.wrong_totals.items()
+        self.faults = [
+            f"with {held} top item{'' if held == 1 else 's'} in a subset, the chances sum to {sympy_text(total)}"
+            for held, total in self._wrong_totals.items()
         ]
-        if sums:
-            return [*sums[:2], "`normalise` divides by these sums"]
-        return [] if self.model is not None else ["some chance is negative at every theta ≥ 0"]
+        """Why subsets with some numbers of top items must not occur."""
+        if not self._facts.allows(*map(self._absent, self._wrong_totals)):
+            raise InputError(
+                f"this law is no model: {'; '.join(self.faults[:2])}. --normalise divides by these sums"
+            )
+        if self.model is None:
+            raise InputError(
+                "this law is no model: at every theta ≥ 0, some chance is negative or has no value"
+            )
 
     def _absent(self, held: int) -> sympy.Basic:
         return Or(_fewer_than(k, held), _fewer_than(n - k, self._m - held))
 
-    def _on_theta(self, held: int, relation: Callable[..., sympy.Basic]) -> list[sympy.Basic]:
-        if held in self.wrong_totals:
-            return [S.false]
+    def _on_theta(self, held: int, relation: Relation) -> list[sympy.Basic]:
         tops = [top for top in self._weights if sum(top) == held]
         conditions = [relation(weight, 0) for weight in _decisive([self._weights[top] for top in tops])]
         conditions += [need for top in tops for need in self._needs[top]]
+        conditions.append(Eq(self._wrong_totals.get(held, 1), 1))
         return essential((upright(plain_condition(c, Facts())) for c in dict.fromkeys(conditions)), Facts())
 
-    def _conditions(self, relation: Callable[..., sympy.Basic]) -> list[sympy.Basic] | None:
-        pairs = [(c, self._absent(held)) for held in range(self._m + 1) for c in self._on_theta(held, relation)]
+    def _conditions(self, relation: Relation) -> list[sympy.Basic] | None:
+        pairs = [
+            (c, self._absent(held)) for held in range(self._m + 1) for c in self._on_theta(held, relation)
+        ]
         whole = self._facts.plus(Or(*pair) for pair in pairs)
         if not whole.allows():
             return None
@@ -86,13 +89,21 @@ class Validity:
         """It is a model with a finite divergence exactly where these all hold. None if that is nowhere."""
         return self._conditions(Gt)
 
-    def usable(self, relation: Callable[..., sympy.Basic]) -> dict[Pattern, sympy.Expr]:
-        """The weights, with 1 for those whose subsets are ruled out, as they then add nothing to any sum."""
-        unusable = {sum(top) for top, w in self._weights.items() if relation(w, 0) is S.false}
-        unusable |= self.wrong_totals.keys()
-        return {top: S.One if sum(top) in unusable else w for top, w in self._weights.items()}
+    def _without(self, excluded: Collection[int]) -> dict[Pattern, sympy.Expr]:
+        """Subsets that never occur add nothing to any sum, so their weights may as well be 1."""
+        return {top: S.One if sum(top) in excluded else weight for top, weight in self._weights.items()}
 
-    @cached_property
-    def on_sizes(self) -> list[sympy.Basic]:
-        """That the subsets whose chances do not sum to 1 never occur."""
-        return essential(map(self._absent, self.wrong_totals), self._facts)
+    def _never(self, relation: Relation) -> set[int]:
+        constants = {held for held, total in self._wrong_totals.items() if total.is_number}
+        return constants | {
+            sum(top) for top, weight in self._weights.items() if relation(weight, 0) is S.false
+        }
+
+    def usable(self, relation: Relation) -> dict[Pattern, sympy.Expr]:
+        """The weights, with 1 for the subsets that `model` (for Ge) or `positive` (for Gt) rules out at every theta."""
+        return self._without(self._never(relation))
+
+    def for_small_theta(self) -> tuple[dict[Pattern, sympy.Expr], list[sympy.Basic]]:
+        """The weights without those subsets that cannot serve for a range of theta, and that these do not occur."""
+        excluded = sorted(self._never(Ge) | self._wrong_totals.keys())
+        return self._without(excluded), essential(map(self._absent, excluded), self._facts)

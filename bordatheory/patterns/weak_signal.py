@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple
 
 import sympy
-from flint import arb, arb_series, fmpq
+from flint import arb_series, ctx, fmpq
 
 from bordatheory.algebra.printing import sympy_text
 from bordatheory.errors import InputError, NoFormError
@@ -15,7 +14,7 @@ from bordatheory.exact.pattern_sums import company_information, swap_changes
 from bordatheory.model.pattern import Pattern
 from bordatheory.numerics.balls import at_start_precision, ball, integer_above
 from bordatheory.numerics.compiler import compile_expression
-from bordatheory.numerics.operations import FUNCTIONS
+from bordatheory.numerics.operations import FUNCTIONS, Functions
 from bordatheory.symbols import theta
 
 Weights = Mapping[Pattern, sympy.Expr]
@@ -33,7 +32,7 @@ def _series(value: Any) -> arb_series:
 
 
 # Only functions that are smooth wherever they give a finite series.
-_TAYLOR = {
+_TAYLOR: Functions = {
     "Pow": lambda base, exponent: _power(_series(base), exponent),
     "exp": lambda x: _series(x).exp(),
     "log": lambda x: _series(x).log(),
@@ -79,11 +78,15 @@ def _by_third_derivatives(weights: Weights, slopes: Weights) -> sympy.Rational:
 def _constants(weights: Weights, slopes: Weights, width: Fraction) -> list[Fraction]:
     """A constant that serves, for each number of pieces of this width."""
     found, largest = [], Fraction(0)
-    for pieces, ratio in enumerate(_third_over_second(weights, slopes, width), start=1):
-        largest = max(largest, ratio)
-        found.append(_rounded_up(max(largest, 1 / (pieces * width))))
-        if largest * pieces * width >= 1:
-            break
+    terms, ctx.cap = ctx.cap, 4  # flint cuts every series off there.
+    try:
+        for pieces, ratio in enumerate(_third_over_second(weights, slopes, width), start=1):
+            largest = max(largest, ratio)
+            found.append(_rounded_up(max(largest, 1 / (pieces * width))))
+            if largest * pieces * width >= 1:
+                break
+    finally:
+        ctx.cap = terms
     return found
 
 

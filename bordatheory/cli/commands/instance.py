@@ -1,11 +1,13 @@
 """The command `instance`, with a subcommand for each family."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, with_option_groups
+from bordatheory.output.files import write_text
 
 command = typer.Typer(
     help="Compute scores and divergences exactly, from the definitions.", no_args_is_help=True
@@ -78,3 +80,44 @@ def tilted(
     from bordatheory.instances.tilted import tilted_instance
 
     emit(tilted_instance(n, m, k, theta, p, r, beta))
+
+
+@command.command()
+@with_option_groups
+def pattern(
+    m: Annotated[str, options.number("m", "Items in one ranking.")],
+    law: Annotated[
+        str,
+        typer.Option(
+            "--law",
+            metavar="TEXT",
+            help="m! times a ranking's chance, in theta and top[1] … top[m]; or eq-59, tilted, best or plackett-luce.",
+        ),
+    ],
+    n: Annotated[str | None, options.values("n", "Number of items; a symbol by default.")] = None,
+    k: Annotated[str | None, options.values("k", "Size of the top set; a symbol by default.")] = None,
+    theta: Annotated[str | None, options.values("theta", "The law's parameter; a symbol by default.")] = None,
+    p: Annotated[str | None, options.values("p", "The rate: 1 with --n and --k, and else a symbol.")] = None,
+    r: Annotated[
+        str | None, options.values("r", "The rounds: 1 with --n and --k, and else a symbol.")
+    ] = None,
+    beta: options.Beta = "linear",
+    error: Annotated[str, options.number("error", "The error that every estimator is to make.")] = "1/7",
+    normalise: Annotated[
+        bool, typer.Option("--normalise", help="Divide the law by what it sums to on each subset.")
+    ] = False,
+    coq: Annotated[
+        Path | None, options.output_file("coq", "Write a Coq file that proves alpha, for an affine law.")
+    ] = None,
+    *,
+    emit: Emit,
+) -> None:
+    """A family of your own, in which a ranking's chance depends on which places hold top items: a theorem for all n."""
+    from bordatheory.patterns.family import PatternFamily
+    from bordatheory.patterns.table import pattern_table
+
+    family = PatternFamily(m, law, beta, normalise)
+    table = pattern_table(family, {"n": n, "k": k, "p": p, "r": r, "theta": theta}, error)
+    if coq:
+        write_text(coq, family.proof())
+    emit(table)
