@@ -52,6 +52,7 @@ CALLS = {
     "SEARCH_SECONDS": lambda: bt.check("n >= 2"),
     "ENUMERATED ENUMERATED_BITS": lambda: bt.associated_scores(bt.ProbabilityTable({(1, 2): 1})),
     "JOINT_SAMPLES": lambda: sample_law(MODEL, 1, 1),
+    "PATTERN_PLACES": lambda: bt.PatternFamily(2, "tilted"),
     "SCORED_PLACES QUADRATURE": lambda: bt.plackett_luce_instance("1:200", m=10, beta="dowdall"),
     "SYMBOLIC_TERMS": lambda: bt.plackett_luce_instance(sympy.symbols("a b c", positive=True), m=2),
     "EXACT_ITEMS EXACT_ORDERS EXACT_OUTCOMES EXACT_STEPS": lambda: bt.error_probability(

@@ -10,6 +10,7 @@ from bordatheory.checking.runner import ClaimRow, run_claim, settled
 from bordatheory.checking.tables import claim_table
 from bordatheory.claims import (
     achievability,
+    best_pattern,
     confidence,
     converse,
     efficiency,
@@ -30,6 +31,7 @@ PARTS = (
     achievability,
     converse,
     exact_divergence,
+    best_pattern,
     experiments,
     sharp,
     efficiency,

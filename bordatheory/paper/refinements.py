@@ -1,12 +1,12 @@
-"""Our sharper forms of the paper's statements, each proved in Coq."""
+"""Our sharper forms of the paper's statements."""
 
-from sympy import Max, Min, Rational, ceiling, exp, factorial, ff, log, sqrt
+from sympy import Max, Min, Rational, Sum, ceiling, exp, factorial, ff, log, sqrt
 
 from bordatheory.model.formula import Formula, Hypothesis, formulas_in
 from bordatheory.numerics.enclosure import Side
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.formulas import q
-from bordatheory.symbols import delta, k, m, n, nu1, nu2, p, r
+from bordatheory.symbols import beta, delta, k, m, n, nu1, nu2, p, r, t
 
 _ENOUGH_NATS = 8
 
@@ -78,6 +78,16 @@ MIN_N_EXPLICIT = Formula(
     meaning="Theorem 4 holds for every tolerance from this n",
     printed=ceiling(exp(LOG_MIN_N_EXPLICIT.symbol)),
     uses=(LOG_MIN_N_EXPLICIT,),
+)
+
+_MEAN_SCORE, _MEAN_SQUARE = (Sum(beta[t] ** power, (t, 1, m)) / m for power in (1, 2))
+
+BEST_PATTERN_SIGNAL = Formula(
+    name="best_pattern_signal",
+    notation="S^*",
+    source="ours, the best pattern law",
+    meaning="the largest ρG²/I of a pattern law with the gap Gθ and the divergence rpIθ²",
+    printed=n / (n - 1) * (_MEAN_SQUARE - _MEAN_SCORE**2),
 )
 
 FORMULAS = formulas_in(globals())

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 import sympy
 from flint import fmpq
 
-from bordatheory.errors import InputError, UnconfirmedError
+from bordatheory import symbols
+from bordatheory.errors import InputError, UnconfirmedError, UndefinedError
 from bordatheory.exact import literal
 from bordatheory.exact.pattern_sums import pattern_divergence, pattern_scores
 from bordatheory.model.pattern import Pattern, PatternModel
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import at_start_precision, ball, refine, to_fmpq
 from bordatheory.numerics.compiler import compile_expression
+from bordatheory.numerics.operations import Value
 from bordatheory.patterns.validity import Validity
 
 _THETAS = [Fraction(2, 7) * Fraction(2) ** (way * step) for step in range(40) for way in (-1, 1)][1:]
@@ -42,7 +44,7 @@ def _rational_law(
     law = {}
     for top, weight in weights.items():
         occurs = sum(top) <= k and m - sum(top) <= n - k
-        value = compile_expression(weight)({"theta": to_fmpq(theta)}) if occurs else fmpq(1)
+        value = _compiled(weight)({"theta": to_fmpq(theta)}) if occurs else fmpq(1)
         law[top] = Fraction(int((ball(value) * 2**_BITS).mid().floor().unique_fmpz()))
     totals = [sum(w for top, w in law.items() if sum(top) == held) for held in range(m + 1)]
     return {top: w * math.comb(m, sum(top)) / totals[sum(top)] for top, w in law.items()}
@@ -59,6 +61,18 @@ def _first_theta(conditions: Sequence[sympy.Basic], n: int, k: int) -> Fraction 
     return None
 
 
+_compiled = lru_cache(maxsize=256)(compile_expression)
+
+
+def _value(form: sympy.Expr, n: int, k: int, theta: Fraction) -> Value:
+    scope = {"n": fmpq(n), "k": fmpq(k), "theta": to_fmpq(theta)}
+    try:
+        return _compiled(form)(scope)
+    except UndefinedError:
+        # A weight may be negative for subsets that do not occur, and sympy drops their terms.
+        return compile_expression(form.xreplace({symbols.n: sympy.S(n), symbols.k: sympy.S(k)}))(scope)
+
+
 @at_start_precision
 def confirm_by_enumeration(
     weights: Mapping[Pattern, sympy.Expr],
@@ -72,7 +86,7 @@ def confirm_by_enumeration(
     Raises UnconfirmedError if one disagrees, or if no model was found to try.
     """
     m, tried = len(beta), []
-    forms = [compile_expression(form) for form in [*scores, *([] if divergence is None else [divergence])]]
+    forms = [*scores, *([] if divergence is None else [divergence])]
     for n, k in [*_sizes(m), tuple(_LARGE.values())]:
         if (
             theta := _first_theta((validity.model if divergence is None else validity.positive) or (), n, k)
@@ -89,7 +103,7 @@ def confirm_by_enumeration(
             tried.append((n, k, theta))
         expected = [top, rest, top - rest, *([] if divergence is None else [kl()])]
         for form, value in zip(forms, map(ball, expected), strict=True):
-            found = ball(form({"n": fmpq(n), "k": fmpq(k), "theta": to_fmpq(theta)}))
+            found = ball(_value(form, n, k, theta))
             if not abs(found - value) <= (1 + abs(value)) / 2 ** (_BITS // 2):
                 raise UnconfirmedError(f"a closed form fails at n = {n}, k = {k} and theta = {theta}")
     if not tried:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import Any
 
 import sympy
 from sympy import Ge, Gt, Max, S, log, sqrt
@@ -18,6 +19,7 @@ from bordatheory.model.scoring import Beta, Scoring, scoring_label, scoring_vect
 from bordatheory.numerics.enclosure import Side
 from bordatheory.numerics.reading import Number, read_integer, read_number
 from bordatheory.paper.formulas import RHO
+from bordatheory.paper.refinements import BEST_PATTERN_SIGNAL
 from bordatheory.patterns.enumeration import confirm_by_enumeration
 from bordatheory.patterns.forms import divergence_form, in_factors, where_positive
 from bordatheory.patterns.laws import Law, read_law
@@ -30,8 +32,16 @@ from bordatheory.work.time_limit import results_within
 _MEMBERS = Max(k, n - k) + 1
 # The largest divergence at which Fano's bound still reaches the error.
 _BUDGET = (1 - error) * log(_MEMBERS) - log(2)
+_WITHIN_REACH = Hypothesis(
+    "0 < error < 1 − log 2/log(max(k, n − k) + 1)", (_BUDGET > 0) & Gt(error, 0, evaluate=False)
+)
 _SECONDS = 40
 _FROM_ZERO = Hypothesis("theta ≥ 0", Ge(theta, 0, evaluate=False))
+
+
+def _alpha_of(signal: sympy.Expr) -> sympy.Expr:
+    """The α that a law with this ρG²/I defeats in the limit of many rounds."""
+    return sqrt(in_factors(signal) * _BUDGET / log(n))
 
 
 def _closed_forms(
@@ -134,24 +144,32 @@ class PatternFamily:
     @cached_property
     def kl(self) -> Formula:
         """The whole sample's divergence between top sets one swap apart. It raises InputError if that is infinite."""
-        if self._divergence is None:
-            raise UndefinedError("the divergence is infinite, since the law rules out some rankings")
-        meaning = "the divergence between top sets one swap apart"
-        return self._formula(
-            "kl",
-            r"\mathrm{KL}",
-            meaning,
-            p * r * self._divergence,
-            [_FROM_ZERO, *(self.validity.positive or ())],
-        )
+        return self.kl_at({})
 
     @cached_property
     def fano(self) -> Formula:
         """A lower bound on every estimator's error, over the models with this θ."""
-        bound = 1 - (self.kl.printed + log(2)) / log(_MEMBERS)
-        conditions = [*self.kl.hypotheses, *self._having_a_top_set(self.top_if)]
+        return self.fano_at({})
+
+    def kl_at(self, values: Mapping[str, Any]) -> Formula:
+        """`kl`, which with values of n and k asks nothing of θ for subsets that cannot occur."""
+        if self._divergence is None:
+            raise UndefinedError("the divergence is infinite, since the law rules out some rankings")
+        sizes = {n: S(values["n"]), k: S(values["k"])} if values.keys() >= {"n", "k"} else {}
+        conditions = [_FROM_ZERO, *((self.validity.positive or ()) if sizes else self.validity.all_positive)]
+        meaning = "the divergence between top sets one swap apart"
+        return self._formula(
+            "kl", r"\mathrm{KL}", meaning, p * r * self._divergence.xreplace(sizes), conditions
+        )
+
+    def fano_at(self, values: Mapping[str, Any]) -> Formula:
+        """`fano` in the same way."""
+        kl = self.kl_at(values)
+        conditions = [*kl.hypotheses, *self._having_a_top_set(self.top_if)]
         meaning = "every estimator errs with at least this probability on some model of the family"
-        return self._formula("fano", "F", meaning, bound, conditions, Side.DOWN)
+        return self._formula(
+            "fano", "F", meaning, 1 - (kl.printed + log(2)) / log(_MEMBERS), conditions, Side.DOWN
+        )
 
     @staticmethod
     def _having_a_top_set(condition: sympy.Basic) -> list[sympy.Basic]:
@@ -181,13 +199,7 @@ class PatternFamily:
         rising = where_positive(self.gap_slope, self._facts.plus(sizes))
         if rising is S.false:
             raise NoFormError("the gap does not rise with theta at theta = 0")
-        return [
-            *sizes,
-            *self._having_a_top_set(rising),
-            Hypothesis(
-                "0 < error < 1 − log 2/log(max(k, n − k) + 1)", (_BUDGET > 0) & Gt(error, 0, evaluate=False)
-            ),
-        ]
+        return [*sizes, *self._having_a_top_set(rising), _WITHIN_REACH]
 
     @cached_property
     def theta(self) -> Formula:
@@ -210,13 +222,27 @@ class PatternFamily:
 
     @cached_property
     def alpha_limit(self) -> Formula:
-        """The limit of `alpha` as the rounds grow: G·√(ρ/I) times √(((1 − error)·log L − log 2)/log n)."""
-        rho = RHO.printed.subs(symbols.m, self.m).expand(func=True)
-        limit = sqrt(in_factors(self.gap_slope**2 * rho / self.information) * _BUDGET / log(n))
+        """The limit of `alpha` as the rounds grow."""
+        rho = self.with_rule(RHO.printed)
+        limit = _alpha_of(self.gap_slope**2 * rho / self.information)
         meaning = "the α that the family defeats, in the limit of many rounds"
         return self._formula(
             "alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises, Side.DOWN
         )
+
+    @cached_property
+    def alpha_best(self) -> Formula:
+        """The largest `alpha_limit` of any pattern law with this m and rule. It is that of the law `tilted`."""
+        limit = _alpha_of(self.with_rule(BEST_PATTERN_SIGNAL.printed))
+        meaning = "the α that the best pattern law defeats, in the limit of many rounds"
+        return self._formula(
+            "alpha_best", r"\underline{\alpha}^*", meaning, limit, [_WITHIN_REACH], Side.DOWN
+        )
+
+    def with_rule(self, expression: sympy.Expr) -> sympy.Expr:
+        """The expression with this family's m and scores in it."""
+        scores = {symbols.beta[place]: S(score) for place, score in enumerate(self.beta, start=1)}
+        return sympy.expand_func(expression.xreplace({symbols.m: S(self.m)}).doit().xreplace(scores))
 
     def model(self, n: Number, top: Iterable[int], theta: Number) -> PatternModel:
         """Its member with this top set, for exact computation or simulation."""

@@ -18,14 +18,12 @@ _LOWEST, _HIGHEST, _BITS = -4096, 12, 30
 
 def largest_alpha(family: PatternFamily, values: Mapping[str, Any], error: Fraction) -> Enclosure | None:
     """Certified, and rounded down. It is the largest if the divergence rises with θ and the gap has one peak."""
+    fano = family.fano_at(values)
 
     def defeats(theta: Fraction) -> bool:
         point = Point(**values, theta=theta)
         try:
-            return (
-                not point.unmet(family.fano)
-                and refine(lambda: sign(point.raw(family.fano) - to_fmpq(error))) > 0
-            )
+            return not point.unmet(fano) and refine(lambda: sign(point.raw(fano) - to_fmpq(error))) > 0
         except InputError:
             return False
 

@@ -1,6 +1,6 @@
 """`instance pattern`: a pattern family's results as a table, in symbols or in numbers, and the theorem in words."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -61,6 +61,7 @@ class PatternRow(Row):
     alpha: Any
     alpha_limit: Any
     alpha_exact: Enclosure | None
+    alpha_best: Any
     alpha_bar_if: str
     alpha_bar: Any
     unmet: list[str]
@@ -124,11 +125,9 @@ def _theorem_2(family: PatternFamily, values: Values, error: Fraction) -> Formul
     )
     if values.keys() >= {"n", "k", "p", "r"}:
         return theorem
-    scores = {symbols.beta[t]: S(score) for t, score in enumerate(family.beta, start=1)}
 
     def at_q_1(expression: sympy.Expr) -> sympy.Expr:
-        fixed = expression.xreplace({paper.Q.printed: S.One}).xreplace({symbols.m: S(family.m)})
-        return in_factors(sympy.expand_func(fixed.doit().xreplace(scores)))
+        return in_factors(family.with_rule(expression.xreplace({paper.Q.printed: S.One})))
 
     h = at_q_1(paper.H_PRODUCT.expression)
     counts = {paper.g: at_q_1(paper.G.expression), paper.h: h, paper.rho: at_q_1(paper.RHO.expression)}
@@ -145,10 +144,10 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
         for key in ("score_top", "score_rest", "gap")
     ]
     cell.unmet += ["with these values the law is no model"] if model is S.false else []
-    kl, kl_if = (None, "never") if model is S.false else cell("kl", lambda: family.kl)
+    kl, kl_if = (None, "never") if model is S.false else cell("kl", partial(family.kl_at, values))
     is_setting = values.keys() >= {"n", "k", "p", "r"}
     fano = (
-        cell("fano_exact", lambda: family.fano)[0]
+        cell("fano_exact", partial(family.fano_at, values))[0]
         if kl is not None and is_setting and "theta" in values
         else None
     )
@@ -179,35 +178,74 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
         alpha=alpha,
         alpha_limit=None if alpha is None else cell("alpha_limit", lambda: family.alpha_limit)[0],
         alpha_exact=exact,
+        alpha_best=cell("alpha_best", lambda: family.alpha_best)[0],
         alpha_bar_if=alpha_bar_if,
         alpha_bar=alpha_bar,
         unmet=cell.unmet,
     )
 
 
-def _points(m: int, beta: Scoring, given: Mapping[str, Numbers]) -> tuple[list[Values], list[str]]:
-    """Each combination of the given values, and a note on those that were skipped."""
+def _points(
+    sizes: list[int], beta: Scoring, given: Mapping[str, Numbers]
+) -> tuple[list[tuple[int, Values]], list[str]]:
+    """Each m with each combination of the given values, and a note on those that were skipped."""
     if any(value < 0 for value in read_numbers(given.get("theta", 0), "theta")):
         raise InputError("theta must not be negative; for the other sign, write -theta in the law")
     if given.keys() >= {"n", "k"}:
-        sweep = Sweep(beta, {"m": m, "p": 1, "r": 1, **given})
-        points = [{"n": s.n, "k": s.k, "p": s.p, "r": s.r, **other} for s, other in sweep.settings()]
-        return list(points), sweep.notes
-    values: dict[str, Any] = {name: read_number(value, name) for name, value in given.items()}  # type: ignore[arg-type]
-    values |= {name: read_integer(values[name], name, minimum=1) for name in values.keys() & set("nkr")}
-    check_sizes(values.get("n", m + values.get("k", 0)), m, values.get("k", 1))
+        sweep = Sweep(beta, {"m": sizes, "p": 1, "r": 1, **given})
+        return [
+            (s.m, {"n": s.n, "k": s.k, "p": s.p, "r": s.r, **other}) for s, other in sweep.settings()
+        ], sweep.notes
+    values: dict[str, Any] = {}
+    for name, listed in given.items():
+        value, *others = read_numbers(listed, name)
+        if others:
+            raise InputError(f"a list of values of {name} needs both n and k")
+        values[name] = read_integer(value, name, minimum=1) if name in "nkr" else value
+    for m in sizes:
+        check_sizes(values.get("n", m + values.get("k", 0)), m, values.get("k", 1))
     check_rate(values.get("p", 1))
-    return [values], []
+    return [(m, values) for m in sizes], []
 
 
-def _summary(family: PatternFamily, rows: list[PatternRow]) -> str:
+def pattern_table(
+    families: Sequence[PatternFamily], given: Mapping[str, Numbers | None], error: Number
+) -> Table[PatternRow]:
+    """The results of one law for several m, with a row for each combination of the `given` n, k, p, r and theta."""
+    if not 0 < (level := read_number(error, "error")) < 1:
+        raise InputError(f"error must lie between 0 and 1, not {level}")
+    by_size = {family.m: family for family in families}
+    chosen = {name: value for name, value in given.items() if value is not None}
+    points, notes = _points(list(by_size), families[0].beta_label, chosen)
+    Limit.CERTIFIED_ROWS.check(len(points))
+    rows = [_row(by_size[m], values, level) for m, values in track(points, "rows")]
+    inputs = ["m", "beta", *(name for name in _INPUTS if name in points[0][1]), "error"]
+    results = [key for key in rows[0] if key not in (*_INPUTS, *inputs)]
+    shown = [key for key in results if any(_says_something(key, row[key]) for row in rows)]
+    notes += [
+        f"Some subsets must not occur: {family.validity.faults[0]}."
+        for family in families
+        if family.validity.faults
+    ]
+    layout = Layout(shown, inputs, footnotes=["unmet"])
+    return Table(rows, "A pattern family", layout, _summary(by_size, rows), notes)
+
+
+def _says_something(key: str, value: Any) -> bool:
+    if key.endswith("_if"):
+        return value != "always" and (value != "never" or key in ("model_if", "top_if"))
+    return value is not None and not (isinstance(value, list) and not value)
+
+
+def _summary(families: Mapping[int, PatternFamily], rows: list[PatternRow]) -> str:
     """The theorem, and what each step of it rests on."""
     keys = [key for key in ("alpha", "alpha_exact") if any(row[key] is not None for row in rows)]
     is_fresh = is_recorded(sources.COQ, read_sources(sources.COQ).get(PRINTED, ""))
+    enumerated = sum(len(family.enumerated) for family in families.values())
     sentences = [
         f"{'Coq has proved' if is_fresh else 'A Coq proof with a stale record (run `prove`) says'} that sums over "
         f"the patterns give the scores and the divergence{', and that the bound follows' if keys else ''}.",
-        f"Their closed forms come from sympy, and agree with enumeration at {len(family.enumerated)} sizes.",
+        f"Their closed forms come from sympy, and agree with enumeration at {enumerated} sizes.",
     ]
     if keys:
         where = " and alpha_if holds" if any(row.alpha_if not in ("always", "never") for row in rows) else ""
@@ -219,36 +257,21 @@ def _summary(family: PatternFamily, rows: list[PatternRow]) -> str:
     if "alpha" in keys:
         sentences.append(
             "--coq writes a proof of alpha that takes nothing from sympy."
-            if family.weak_signal.is_affine
+            if all(families[row.m].weak_signal.is_affine for row in rows if row.alpha is not None)
             else "As the law is not affine in theta, alpha also rests on a bound on third derivatives, outside Coq."
         )
     return " ".join(sentences)
 
 
-def pattern_table(
-    family: PatternFamily, given: Mapping[str, Numbers | None], error: Number
-) -> Table[PatternRow]:
-    """The family's results, with a row for each combination of the `given` n, k, p, r and theta."""
-    if not 0 < (level := read_number(error, "error")) < 1:
-        raise InputError(f"error must lie between 0 and 1, not {level}")
-    chosen = {name: value for name, value in given.items() if value is not None}
-    points, notes = _points(family.m, family.beta_label, chosen)
-    Limit.CERTIFIED_ROWS.check(len(points))
-    rows = [_row(family, values, level) for values in track(points, "rows")]
-    inputs = ["m", "beta", *(name for name in _INPUTS if name in points[0]), "error"]
-    results = [key for key in rows[0] if key not in (*_INPUTS, *inputs)]
-    shown = [
-        key
-        for key in results
-        if any(row[key] is not None and row[key] not in ("always", "never", []) for row in rows)
-    ]
-    layout = Layout(list(dict.fromkeys(["model_if", "top_if", *shown])), inputs, footnotes=["unmet"])
-    notes = [*notes, *(f"Some subsets must not occur: {fault}." for fault in family.validity.faults[:1])]
-    return Table(rows, "A pattern family", layout, _summary(family, rows), notes)
+def read_families(m: Numbers, law: Law, beta: Scoring, normalise: bool) -> list[PatternFamily]:
+    """The law's family for each m."""
+    sizes = dict.fromkeys(read_numbers(m, "m"))
+    Limit.PATTERN_PLACES.check(max(sizes))
+    return [PatternFamily(size, law, beta, normalise) for size in track(sizes, "families")]
 
 
 def pattern_instance(
-    m: Number,
+    m: Numbers,
     law: Law,
     n: Numbers | None = None,
     k: Numbers | None = None,
@@ -262,7 +285,7 @@ def pattern_instance(
     """A table of a `PatternFamily`: where it is a model, its gap and divergence, and the α that it defeats.
 
     Args:
-        m, law, beta, normalise: As for `PatternFamily`.
+        m, law, beta, normalise: As for `PatternFamily`, but m may be a list.
         n, k, theta: Each stays a symbol unless it is given. With n and k, lists give a row for each combination.
         p, r: The rate and the rounds. They are 1 by default if n and k are given, and otherwise symbols.
         error: The error that every estimator is to make.
@@ -278,4 +301,4 @@ def pattern_instance(
     Fraction(1, 10)
     """
     given = {"n": n, "k": k, "p": p, "r": r, "theta": theta}
-    return pattern_table(PatternFamily(m, law, beta, normalise), given, error)
+    return pattern_table(read_families(m, law, beta, normalise), given, error)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import sympy
@@ -67,7 +68,8 @@ class Validity:
         tops = [top for top in self._weights if sum(top) == held]
         conditions = [relation(weight, 0) for weight in _decisive([self._weights[top] for top in tops])]
         conditions += [need for top in tops for need in self._needs[top]]
-        conditions.append(Eq(self._wrong_totals.get(held, 1), 1))
+        if held in self._wrong_totals:
+            conditions.append(Eq(self._wrong_totals[held], 1) if relation is Ge else S.false)
         return essential((upright(plain_condition(c, Facts())) for c in dict.fromkeys(conditions)), Facts())
 
     def _conditions(self, relation: Relation) -> list[sympy.Basic] | None:
@@ -86,15 +88,24 @@ class Validity:
 
     @cached_property
     def positive(self) -> list[sympy.Basic] | None:
-        """It is a model with a finite divergence exactly where these all hold. None if that is nowhere."""
+        """It is a model with a finite divergence where these all hold. None if that is nowhere."""
         return self._conditions(Gt)
+
+    @cached_property
+    def all_positive(self) -> list[sympy.Basic]:
+        """The same with no condition on theta waived, so that each logarithm in the divergence has a value."""
+        never = self._never(Gt)
+        each = (
+            [self._absent(held)] if held in never else self._on_theta(held, Gt) for held in range(self._m + 1)
+        )
+        return essential(chain.from_iterable(each), self._facts)
 
     def _without(self, excluded: Collection[int]) -> dict[Pattern, sympy.Expr]:
         """Subsets that never occur add nothing to any sum, so their weights may as well be 1."""
         return {top: S.One if sum(top) in excluded else weight for top, weight in self._weights.items()}
 
     def _never(self, relation: Relation) -> set[int]:
-        constants = {held for held, total in self._wrong_totals.items() if total.is_number}
+        constants = {held for held, total in self._wrong_totals.items() if total.is_number or relation is Gt}
         return constants | {
             sum(top) for top, weight in self._weights.items() if relation(weight, 0) is S.false
         }

@@ -1,6 +1,7 @@
 """What the report shows, in order."""
 
 from functools import partial
+from typing import Any
 
 from bordatheory.catalogue import formulas
 from bordatheory.claims.achievability.tightness import bound_tightness
@@ -9,8 +10,10 @@ from bordatheory.figures.gaps import gap_figure, ratio_figure
 from bordatheory.figures.plans import plan_figure
 from bordatheory.figures.sorting import growth_figure
 from bordatheory.instances.hard import hard_instance
+from bordatheory.output.table import Table
 from bordatheory.paper.bounds import bounds
 from bordatheory.paper.gaps import gaps
+from bordatheory.patterns.table import pattern_instance
 from bordatheory.planning.gaps import reference_gaps, sharp_gaps
 from bordatheory.planning.survey import random_plans
 from bordatheory.planning.table import plan
@@ -90,6 +93,11 @@ def _bounds() -> tuple[Exhibit, ...]:
     )
 
 
+def _shown_patterns(show: str, **options: Any) -> Table[Any]:
+    table, keys = pattern_instance(**options), show.split(",")
+    return Table([{key: row[key] for key in keys} for row in table], table.title)
+
+
 def _gap() -> tuple[Exhibit, ...]:
     papers = (
         exhibit(
@@ -137,6 +145,20 @@ def _gap() -> tuple[Exhibit, ...]:
             p="0.2,0.4,1",
             r=200,
             error="1/7",
+        ),
+        exhibit(
+            "best-pattern",
+            "Eq 59 against the best pattern law",
+            r"The $\alpha$ that each defeats at the error $1/7$ by Fano's inequality, in the limit of many rounds. "
+            r"The best law tilts each ranking by its top items' points. `alpha_bar` is Theorem 2's $\bar\alpha$.",
+            "instance pattern",
+            _shown_patterns,
+            law="eq-59",
+            m="2,3,4,6",
+            n=1000,
+            k="3,500",
+            r=10,
+            show="m,k,alpha_bar,alpha_limit,alpha_best",
         ),
         exhibit(
             "limit",

@@ -49,6 +49,17 @@ def _gap(drawn: Table[Any], cells: Table[Any]) -> str:
     )
 
 
+def _patterns(table: Table[Any]) -> str:
+    gains = [(float(row["alpha_best"]) / float(row["alpha_limit"]), row["m"], row["k"]) for row in table]
+    few, half = (max(gain for gain in gains if gain[2] == k) for k in sorted({k for _, _, k in gains}))
+    return (
+        "Among laws that depend only on which places hold top items, the hardest in the limit of many rounds tilts "
+        "each ranking by its top items' points. For pairs, that is the paper's eq 59. At "
+        rf"$m = {few[1]}$, among 1,000 items under the linear rule, it defeats an $\alpha$ that is {few[0]:.2f} times "
+        f"eq 59's for the top {few[2]}, and {half[0]:.2f} times for the top {half[2]}."
+    )
+
+
 def _study(plans: Table[Any]) -> str:
     row = next(row for row in plans if row.m == 4)
     return (
@@ -76,6 +87,7 @@ def findings(ledger: Sequence[ClaimRow], tables: Mapping[str, Table[Any]]) -> di
         "What holds": what_holds(ledger),
         "False as printed": _what_fails(ledger),
         "The α gap": _gap(tables["random-plans"], tables["reference-cells"]),
+        "The best hard instance": _patterns(tables["best-pattern"]),
         "The size of a study": _study(tables["plan"]),
         "The second paper": _sorting(tables["sort-table-1"]),
     }

@@ -89,6 +89,10 @@ def formula(name, change):
 
 WRONG = {
     "ρ counts all subsets": (formula("rho", lambda _: sympy.binomial(n, m)), "eq-20 eq-55"),
+    "the best law's signal lacks n/(n − 1)": (
+        formula("best_pattern_signal", lambda printed: printed * (n - 1) / n),
+        "best-pattern",
+    ),
     "the gap is doubled": (formula("hard_gap", lambda printed: 2 * printed), "eq-37"),
     "no swap reverses a tilt": (
         formula("kl_exact", lambda printed: printed.replace(sympy.Max, lambda *_: sympy.S.Zero)),

@@ -7,6 +7,7 @@ import typer
 
 from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, with_option_groups
+from bordatheory.errors import InputError
 from bordatheory.output.files import write_text
 
 command = typer.Typer(
@@ -85,7 +86,7 @@ def tilted(
 @command.command()
 @with_option_groups
 def pattern(
-    m: Annotated[str, options.number("m", "Items in one ranking.")],
+    m: options.Sizes,
     law: Annotated[
         str,
         typer.Option(
@@ -113,11 +114,12 @@ def pattern(
     emit: Emit,
 ) -> None:
     """A family of your own, in which a ranking's chance depends on which places hold top items: a theorem for all n."""
-    from bordatheory.patterns.family import PatternFamily
-    from bordatheory.patterns.table import pattern_table
+    from bordatheory.patterns.table import pattern_table, read_families
 
-    family = PatternFamily(m, law, beta, normalise)
-    table = pattern_table(family, {"n": n, "k": k, "p": p, "r": r, "theta": theta}, error)
+    families = read_families(m, law, beta, normalise)
+    if coq and len(families) > 1:
+        raise InputError("--coq needs one m")
+    table = pattern_table(families, {"n": n, "k": k, "p": p, "r": r, "theta": theta}, error)
     if coq:
-        write_text(coq, family.proof())
+        write_text(coq, families[0].proof())
     emit(table)
