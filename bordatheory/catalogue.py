@@ -2,14 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import sympy
 
 from bordatheory import inequalities, symbols
+from bordatheory.algebra.user_symbols import Declarations, read_symbols
 from bordatheory.errors import InputError
+from bordatheory.model.formula import RESERVED_NAMES
 from bordatheory.model.formula import (
     Formula as Formula,  # A text may name any formula, so users import it from here.
 )
@@ -51,15 +53,20 @@ def formula(name: str) -> Formula:
     return FORMULAS[key]
 
 
-def _named_or_written(given: str | Formula, is_changed: bool = False) -> Formula:
+def _named_or_written(
+    given: str | Formula, own: Mapping[str, sympy.Symbol], is_changed: bool = False
+) -> Formula:
     if isinstance(given, Formula):
-        return given
+        return given.declaring(own.values())
     is_name = (
         re.fullmatch(r"[^\W\d]\w*", given.strip()) or given.strip().lower().replace("-", "_") in FORMULAS
     )
-    if is_name and not isinstance(getattr(symbols, given.strip(), None), sympy.Symbol):
-        return formula(given)
-    written = Formula("result", given, meaning=given)
+    if given.strip() in own.keys() & FORMULAS.keys():
+        raise InputError(f"{given} names both a formula and your symbol; give your symbol another name")
+    is_own = any(word in own for word in re.findall(r"\w+", given))
+    if is_name and not is_own and not isinstance(getattr(symbols, given.strip(), None), sympy.Symbol):
+        return formula(given).declaring(own.values())
+    written = Formula("result", given, meaning=given, declared=own)
     return replace(written, notation=written.latex) if is_changed else replace(written, notation="f")
 
 
@@ -68,6 +75,7 @@ def formulas(
     typeset: bool = False,
     assume: str | Iterable[str] = (),
     *,
+    symbol: Declarations = (),
     limit: str | None = None,
     series: str | None = None,
     at: Number | None = None,
@@ -82,6 +90,7 @@ def formulas(
         name: A formula, its name, or an expression in several; all by default.
         typeset: Whether readers see mathematics in place of sympy's text.
         assume: Hypotheses, such as `2*k <= n`.
+        symbol: Symbols of your own, such as `C,b,L:integer`. Each is real or whole, and has no sign.
         limit, series: The parameter in which to take the limit, or the series.
         at, order: The point of either, and the order of a series' rest.
         solve, equals: The parameter to find, and what the formula is to equal. Each root is a row.
@@ -98,20 +107,23 @@ def formulas(
     'sqrt(6)/21'
     """
     values = {key: value for key, value in values.items() if value is not None}
+    own = read_symbols(symbol, RESERVED_NAMES)
     if (solve is None) != (equals is None):
         raise InputError("solve and equals go together, as in --solve alpha --equals error")
     if (limit and series) or (at is not None and not (limit or series)) or (order is not None and not series):
         raise InputError("give limit or series, not both; at goes with either, and order with series")
     if not (values or assume or limit or series or solve):
         return formula_table(
-            [_named_or_written(name)] if name else list(FORMULAS.values()), typeset, bool(name)
+            [_named_or_written(name, own)] if name else list(FORMULAS.values()), typeset, bool(name)
         )
     if not name:
         raise InputError("name a formula to set its parameters")
     from bordatheory.model import approaching, closed_forms, equations, specialising
 
     def steps() -> list[Formula]:
-        found = specialising.Specialising(_named_or_written(name, is_changed=True), values, assume).result()
+        found = specialising.Specialising(
+            _named_or_written(name, own, is_changed=True), values, assume
+        ).result()
         results = equations.solve(found, solve, equals) if solve else [found]
         if limit:
             return [approaching.limit(each, limit, at) for each in results]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import sympy
@@ -231,7 +231,12 @@ class Asymptotics:
     def _expand(self, value: sympy.Expr) -> Expansion:
         expander, (x, at, side) = self._expander, self._approach
         if not value.has(x):
-            if not all(map(self._decisions.holds, domain(value, sufficient_conditions))):
+            needed = domain(value, sufficient_conditions)
+            indices = [index for total in value.atoms(sympy.Sum) for index in total.variables]
+            # No case can be opened on a sum's index.
+            if any(c.free_symbols & {*indices} and not self._decisions.facts.implies(c) for c in needed):
+                raise NoFormError
+            if not all(map(self._decisions.holds, needed)):
                 raise UndefinedError(f"{value} has no value")
             return Expansion() if self._decisions.is_known_zero(value) else single(value)
         if value == x:
@@ -266,6 +271,13 @@ class Asymptotics:
             case sympy.harmonic() if len(value.args) == 1:
                 tail = (S.Half if j == 1 else -bernoulli(j) / j for j in count(1))
                 return self._with_tail(first, sympy.log(first) + S.EulerGamma, tail)
+            case sympy.harmonic() if last.is_Integer and last > 1:
+                # Euler and Maclaurin's series, which starts at the power last − 1.
+                terms = (
+                    (-1) ** (j + 1) * bernoulli(j) * sympy.rf(last, j - 1) / sympy.factorial(j)
+                    for j in count()
+                )
+                return self._with_tail(first, sympy.zeta(last), chain([S.Zero] * int(last - 2), terms))
         raise NoFormError
 
     def _exp(self, exponent: sympy.Expr) -> Expansion:

@@ -8,7 +8,9 @@ import sympy
 from sympy import And, Eq, Ge, Le, Lt, Not, Or, S
 
 from bordatheory.algebra.facts import Facts, operands, tightened
+from bordatheory.algebra.summing import outermost_sums, with_simpler_sums
 from bordatheory.algebra.tidying import length, powers_of, product, tidy
+from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
 from bordatheory.numerics.compiler import sum_parts
 from bordatheory.symbols import beta
@@ -28,6 +30,8 @@ def written_term_by_term(expression: sympy.Basic, repeats: int = 1) -> sympy.Bas
 
     def terms(total: sympy.Sum) -> sympy.Expr:
         body, index, first, last = sum_parts(total)
+        if any(end.is_integer is False for end in (first, last)):
+            raise UndefinedError(f"a sum runs between whole numbers, not from {first} to {last}")
         if not (first.is_Integer and last.is_Integer):
             return sympy.Sum(written_term_by_term(body, repeats), (index, first, last))
         Limit.WRITTEN_TERMS.check(count := repeats * int(last - first + 1))
@@ -35,13 +39,7 @@ def written_term_by_term(expression: sympy.Basic, repeats: int = 1) -> sympy.Bas
         put = body.subs if body.has(sympy.Sum) else body.xreplace
         return sympy.Add(*(written_term_by_term(put({index: S(i)}), count) for i in range(first, last + 1)))
 
-    return expression.xreplace({total: terms(total) for total in _outermost_sums(expression)})
-
-
-def _outermost_sums(expression: sympy.Basic) -> set[sympy.Sum]:
-    if isinstance(expression, sympy.Sum):
-        return {expression}
-    return {total for part in expression.args for total in _outermost_sums(part)}
+    return expression.xreplace({total: terms(total) for total in outermost_sums(expression)})
 
 
 def _options(choice: sympy.Expr) -> list[Branch]:
@@ -78,7 +76,10 @@ def _leaves(
     if fixed := facts.fixed(expression):
         yield from _leaves(expression.xreplace(fixed), facts.with_values(fixed), path)
     elif (choice := _next_choice(expression)) is None:
-        yield Branch(expression, And(*path)), facts
+        if (simpler := with_simpler_sums(expression, facts)) != expression:
+            yield from _leaves(simpler, facts, path)
+        else:
+            yield Branch(expression, And(*path)), facts
     else:
         options = _options(choice)
         if not isinstance(choice, sympy.Piecewise):

@@ -37,13 +37,31 @@ def _conditions(expression: sympy.Basic, own: OwnConditions) -> Iterator[sympy.B
         if own is own_conditions:
             # sympy gives a sum that runs backwards a negative value.
             yield from (Ge(first, 0), Le(first, last))
-        yield from where(Ge(index, first) & Le(index, last), body)
+        for condition in domain(body, own):
+            if own is not own_conditions and _is_monotone(condition, index):
+                yield Or(last < first, And(*(condition.xreplace({index: end}) for end in (first, last))))
+            else:
+                yield Implies(Ge(index, first) & Le(index, last), condition)
     elif isinstance(expression, sympy.Indexed):
         yield from (Ge(expression.indices[0], 1), Le(expression.indices[0], m))
     else:
         for argument in expression.args:
             yield from _conditions(argument, own)
         yield from own(expression)
+
+
+def _is_monotone(condition: sympy.Basic, index: sympy.Symbol) -> bool:
+    """Whether it is seen to hold between any two indices at which it holds."""
+    if not condition.has(index):
+        return True
+    if not isinstance(condition, Ge | Gt | Le | sympy.Lt):
+        return False
+    difference = condition.lhs - condition.rhs
+    return bool(
+        not any(entry.has(index) for entry in difference.atoms(sympy.Indexed))
+        and difference.is_polynomial(index)
+        and not difference.diff(index).has(index)
+    )
 
 
 def wholeness(value: sympy.Expr) -> sympy.Basic:

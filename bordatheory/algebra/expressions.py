@@ -1,6 +1,6 @@
 """A parsed term as a sympy expression."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -89,10 +89,24 @@ def _inside_sum(total: Call, names: Names) -> tuple[Names, tuple[sympy.Expr, sym
         raise UndefinedError(f"a sum runs between whole numbers, not from {first} to {last}")
     # An index that hides another name is renamed, so that no value for that name can reach it.
     taken = {*names, *(str(value) for value in names.values() if getattr(value, "is_Symbol", False))}
-    numbered = (f"{name}{number or ''}" for number in count())
     signs = {"positive": True} if first.is_positive else {}
-    index = sympy.Symbol(next(free for free in numbered if free not in taken), integer=True, **signs)
+    index = sympy.Symbol(_free_name(name, taken), integer=True, **signs)
     return {**names, name: index}, (index, first, last)
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    return next(free for number in count() if (free := f"{name}{number or ''}") not in taken)
+
+
+def with_indices_apart(expression: sympy.Basic, names: Collection[str]) -> sympy.Basic:
+    """With no sum's index called by one of these names, since evaluation knows a symbol by its name alone."""
+
+    def renamed(total: sympy.Sum) -> sympy.Sum:
+        taken = {*names, *map(str, expression.atoms(sympy.Symbol))}
+        hiding = [index for index in total.variables if index.name in names]
+        return total.xreplace({i: sympy.Symbol(_free_name(i.name, taken), **i.assumptions0) for i in hiding})
+
+    return expression.replace(lambda part: isinstance(part, sympy.Sum), renamed) if names else expression
 
 
 @one_thread_at_a_time

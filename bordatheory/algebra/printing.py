@@ -60,9 +60,20 @@ def _roots(product: sympy.Mul) -> tuple[list[sympy.Expr], sympy.Expr]:
     return roots, sympy.Mul(*(root.base ** (2 * root.exp) for root in roots))
 
 
+def _has_symbol(expression: sympy.Basic, *names: str) -> bool:
+    return any(symbol.name in names for symbol in sympy.S(expression).atoms(sympy.Symbol))
+
+
 class _TextPrinter(StrPrinter):  # type: ignore[misc]
     def _as_ordered_terms(self, expression: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
         return _positive_first(expression, order)
+
+    def doprint(self, expression: sympy.Basic) -> str:
+        self._euler = "exp(1)" if _has_symbol(expression, "E", "e") else "E"
+        return str(super().doprint(expression))
+
+    def _print_Exp1(self, _: sympy.Expr) -> str:
+        return self._euler
 
     def _print_Rational(self, number: sympy.Rational) -> str:
         """Python refuses to write an integer of over 4,300 digits."""
@@ -114,6 +125,19 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
 
     def __init__(self, names: Mapping[sympy.Symbol, str]) -> None:
         super().__init__({"symbol_names": {**symbols.LATEX_NAMES, **names}})
+        self._is_e_taken = False
+
+    def doprint(self, expression: sympy.Basic) -> str:
+        self._is_e_taken = _has_symbol(expression, "e")
+        return str(super().doprint(expression))
+
+    def _print_Exp1(self, _: sympy.Expr) -> str:
+        return r"\exp(1)" if self._is_e_taken else "e"
+
+    def _print_ExpBase(self, power: sympy.exp, exp: str | None = None) -> str:
+        if not self._is_e_taken:
+            return str(super()._print_ExpBase(power, exp))
+        return rf"\exp\left({self._print(power.exp)}\right)" + (f"^{{{exp}}}" if exp else "")
 
     def _as_ordered_terms(self, expression: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
         return _positive_first(expression, order)
@@ -135,7 +159,9 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
 
     def _print_harmonic(self, expression: sympy.Expr, exp: str | None = None) -> str:
-        return f"H_{{{','.join(map(self._print, expression.args))}}}" + (f"^{{{exp}}}" if exp else "")
+        count, *order = map(self._print, expression.args)
+        text = f"H_{{{count}}}^{{({order[0]})}}" if order else f"H_{{{count}}}"
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}" if order else f"{text}^{{{exp}}}"
 
     def _print_Mul(self, product: sympy.Mul) -> str:
         """sympy splits a root into its factors and sorts a power of n among them; the paper does neither."""

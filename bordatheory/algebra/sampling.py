@@ -25,13 +25,14 @@ NO_VALUE = (InputError, ZeroDivisionError, OverflowError)
 BITS = 256
 _BORDER_BITS = 9000
 _HALVINGS = 80
+_REACH = 10**12
 _MOST_PRODUCT = 200
 _MOST_ENTRIES = 10_000
 _TRIES, _MOVES, _RANDOM_POINTS, _POINTS_OF_A_REGION = 6, 10, 6, 3
 _SMALL = [fmpq(1, 10**power) for power in (300, 30, 9, 4, 2)]
 _SHARES = [*_SMALL, *(fmpq(j, 12) for j in range(1, 12)), 1 - _SMALL[-1], 1 - _SMALL[-3]]
 _WHOLE = [fmpq(j) for j in (*range(13), 20, 40, *(10**power for power in (2, 3, 4, 6, 9, 30, 300)))]
-_ELEMENTARY = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma"
+_ELEMENTARY = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma zeta"
 
 
 def _falling(top: Any, count: Any) -> Any:
@@ -56,6 +57,12 @@ def _on_balls(method: Callable[[arb], arb]) -> Callable[[Any], arb]:
     return function
 
 
+def _harmonic(count: Any, order: Any = None) -> arb:
+    if order is None:
+        return _on_balls(lambda size: (size + 1).digamma() + arb.const_euler())(count)
+    return _on_balls(lambda size: arb(order).zeta() - arb(order).zeta(size + 1))(count)
+
+
 def snapped(value: Any) -> Any:
     """The short fraction that a very thin ball holds, if there is one, and otherwise the value."""
     if isinstance(value, arb) and value.rad() < arb(2) ** (-BITS // 2) and abs(value) < 10**15:
@@ -72,7 +79,7 @@ _FUNCTIONS: operations.Functions = {
     **{name: _on_balls(getattr(arb, name)) for name in _ELEMENTARY.split()},
     "FallingFactorial": _falling,
     "binomial": _binomial,
-    "harmonic": _on_balls(lambda count: (count + 1).digamma() + arb.const_euler()),
+    "harmonic": _harmonic,
     "loggamma": _on_balls(arb.lgamma),
     "sign": lambda value: fmpq(sign(value)),
 }
@@ -221,8 +228,8 @@ class RegionSampler:
             lists["beta"] = [fmpq(score, parts) for score in (parts, *scores)]
         return sample | lists
 
-    def _along(self, sample: Sample, symbol: sympy.Symbol, relations: Iterable[sympy.Rel]) -> list[Sample]:
-        """Moves one symbol onto each border, to both sides of it, and between any two."""
+    def _borders(self, sample: Sample, symbol: sympy.Symbol, relations: Iterable[sympy.Rel]) -> list[Any]:
+        """The values of one symbol at which a relation's two sides meet."""
         borders: list[Any] = []
         for relation in (relation for relation in relations if symbol in relation.free_symbols):
             difference = evaluator(relation.lhs - relation.rhs)
@@ -231,16 +238,31 @@ class RegionSampler:
                 return difference(sample | {symbol.name: value})
 
             borders += _linear_zero(along) if _is_linear(relation, symbol) else list(zeros(along, symbol))[:4]
-        borders = [
-            border for border in borders if not isinstance(border, huge.Huge) and arb(border).is_finite()
-        ]
+        return [border for border in borders if not isinstance(border, huge.Huge) and arb(border).is_finite()]
+
+    def _along(self, sample: Sample, symbol: sympy.Symbol, relations: Iterable[sympy.Rel]) -> list[Sample]:
+        """Moves one symbol onto each border, to both sides of it, and between any two."""
+        borders = self._borders(sample, symbol, relations)
         marks = sorted({_fraction_near(border) for border in borders})
         if symbol.is_integer:
             values = list({fmpq(mark.floor() + shift) for mark in marks for shift in (-1, 0, 1, 5)})
         else:
             ends = [marks[0] - 1, *marks, 2 * abs(marks[-1]) + 1] if marks else []
             values = [*borders, *(a + (b - a) * fmpq(j, 4) for a, b in pairwise(ends) for j in (1, 3))]
-        moved = [sample | {symbol.name: value} for value in (*values, self._drawn(symbol))]
+        return self._moved(sample, symbol, [*values, self._drawn(symbol)])
+
+    def _extremes(
+        self, sample: Sample, symbol: sympy.Symbol, relations: Iterable[sympy.Rel], reach: int
+    ) -> list[Sample]:
+        """Moves one symbol to 0, ±1 and ±reach, and to within 1/reach of 0 and of each border."""
+        values = [fmpq(value) for value in (0, 1, -1, reach, -reach)]
+        if not symbol.is_integer:
+            marks = sorted({fmpq(0), *map(_fraction_near, self._borders(sample, symbol, relations))})
+            values += [mark + fmpq(way, reach) for mark in marks for way in (1, -1)]
+        return self._moved(sample, symbol, values)
+
+    def _moved(self, sample: Sample, symbol: sympy.Symbol, values: Iterable[Any]) -> list[Sample]:
+        moved = [sample | {symbol.name: value} for value in values]
         return list(map(self._with_lists, moved)) if symbol in self._size.free_symbols else moved
 
     def _inside(self, region: sympy.Basic) -> Sample | None:
@@ -265,8 +287,13 @@ class RegionSampler:
             sample = min([*options, sample], key=lambda option: len(failing(option)))
         return None
 
-    def samples(self, regions: Sequence[sympy.Basic], borders: Iterable[sympy.Basic] = ()) -> list[Sample]:
-        """Some anywhere, some in each region, and one on each side of each border, as far as they are found."""
+    def samples(
+        self, regions: Sequence[sympy.Basic], borders: Iterable[sympy.Basic] = (), reach: int = _REACH
+    ) -> list[Sample]:
+        """Some anywhere, some in each region, and one on each side of each border, as far as they are found.
+
+        A symbol that has no sign, such as a user's, also takes 0, and values as large as `reach` and as small.
+        """
         relations = _relations([*regions, *borders, *self._conditions])
         with working_precision(BITS):
             found = [sample for _ in range(_RANDOM_POINTS) if (sample := self._inside(S.true)) is not None]
@@ -287,6 +314,14 @@ class RegionSampler:
                             if not sides <= seen:
                                 found.append(sample)
                                 seen |= sides
+            for symbol in (symbol for symbol in self._symbols if symbol.is_nonnegative is None):
+                extremes = {
+                    repr(sample[symbol.name]): sample
+                    for start in starts
+                    for sample in self._extremes(start, symbol, relations, reach)
+                    if all(is_met(condition, sample) for condition in self._conditions)
+                }
+                found += extremes.values()
         return list({repr(sample): sample for sample in found}.values())
 
 

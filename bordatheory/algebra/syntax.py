@@ -5,6 +5,7 @@ import difflib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
@@ -188,6 +189,11 @@ class _Reader:
                 return Call("top", (self.term(place),))
             case ast.Call(ast.Name("sum" | "Sum"), arguments, []):
                 return self._sum(arguments)
+            case ast.Call(ast.Name("harmonic"), [last, *order], []) if len(order) <= 1:
+                # A result may hold it. An index that is no name of the order's cannot capture one.
+                power = _negated(self.term(order[0])) if order else Fraction(-1)
+                index = next(name for j in count(1) if (name := "i" * j) not in names_in(power))
+                return Call("Sum", (Call("Pow", (index, power)), index, Fraction(1), self.term(last)))
             case ast.Call(ast.Name(name), arguments, []) if name.lower() in FUNCTIONS:
                 return self._call(name.lower(), [self.term(argument) for argument in arguments])
         allowed = f"numbers, names, + - * / **, beta[t], sum and the functions {', '.join(FUNCTIONS)}"
@@ -243,7 +249,9 @@ class _Reader:
             hint = (
                 f"did you mean {' or '.join(close)}?" if close else f"the names are {', '.join(self.names)}"
             )
-            raise InputError(f"unknown name {name!r}; {hint}")
+            # A pattern's law has no symbols of the user's.
+            advice = "" if "top" in self.names else f" (declare a symbol of your own with --symbol {name})"
+            raise InputError(f"unknown name {name!r}; {hint}{advice}")
         return name
 
     def _call(self, name: str, arguments: list[Term]) -> Call:

@@ -144,7 +144,8 @@ def _with_common_bases(
     expression: sympy.Expr, function: type, shifted: Callable[[sympy.Expr, list[sympy.Expr]], sympy.Expr]
 ) -> sympy.Expr:
     """Writes f(x + 2) through f(x), where both occur."""
-    calls = sorted(expression.atoms(function), key=lambda call: call.args[0].as_coeff_Add()[0])
+    plain = (call for call in expression.atoms(function) if len(call.args) == 1)
+    calls = sorted(plain, key=lambda call: call.args[0].as_coeff_Add()[0])
     written = {}
     for call in calls:
         shifts = ((base, call.args[0] - base.args[0]) for base in calls)

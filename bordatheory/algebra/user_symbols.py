@@ -3,6 +3,7 @@
 import keyword
 import unicodedata
 from collections.abc import Collection, Iterable
+from fractions import Fraction
 from typing import TypeAlias
 
 import sympy
@@ -28,6 +29,16 @@ def read_symbols(given: Declarations, taken: Collection[str]) -> dict[str, sympy
             if declared.setdefault(symbol.name, symbol) != symbol:
                 raise InputError(f"the symbol {symbol.name} is declared in two ways")
     return declared
+
+
+def check_value(symbol: sympy.Symbol, value: Fraction) -> None:
+    """Raises InputError unless the value is whole, and has a sign, as far as the symbol is declared to."""
+    number = sympy.Rational(value)
+    for kind in ("integer", "positive", "nonnegative", "negative", "nonpositive", "nonzero", "even", "odd"):
+        if symbol.assumptions0.get(kind) and not getattr(number, f"is_{kind}"):
+            raise InputError(
+                f"{symbol} must be {'a whole number' if kind == 'integer' else kind}, not {value}"
+            )
 
 
 def _read_symbol(text: str) -> sympy.Symbol:

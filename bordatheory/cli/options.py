@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from bordatheory.errors import InputError
 from bordatheory.output.files import STANDARD_OUTPUT, check_writable, reserve
 
 
@@ -57,6 +58,16 @@ def output_folder(meaning: str) -> Any:
 def flag(keyword: str, value: object) -> str:
     """The option that gives this keyword its value, for a message."""
     return ("--no-" if value is False else "--") + keyword.replace("_", "-")
+
+
+def read_pairs(texts: Iterable[str]) -> dict[str, str]:
+    """The values that --set gives, by name."""
+    pairs: dict[str, str] = {}
+    for key, is_paired, value in (text.partition("=") for text in texts):
+        if not is_paired or key.strip() in pairs:
+            raise InputError(f"--set takes NAME=VALUE, once for each parameter, and got {key!r}")
+        pairs[key.strip()] = value
+    return pairs
 
 
 def values(name: str, meaning: str) -> Any:

@@ -12,22 +12,29 @@ from bordatheory.algebra.asymptotics import Approach, Asymptote, Asymptotics
 from bordatheory.algebra.branches import Branch, branches, joined, merged
 from bordatheory.algebra.confirming import disagreement, is_limit, is_series
 from bordatheory.algebra.facts import Facts
-from bordatheory.algebra.printing import PaperPrinter, condition_text, described
+from bordatheory.algebra.printing import PaperPrinter, condition_text, described, sympy_text
 from bordatheory.algebra.sampling import RegionSampler, is_met, own_signs
 from bordatheory.algebra.splitting import BorderError, Decisions, WobbleError, in_each_case
 from bordatheory.algebra.tidying import length
 from bordatheory.errors import InputError, NoFormError, UndefinedError
-from bordatheory.model.formula import Formula, Hypothesis, parameter_named
+from bordatheory.model.formula import Formula, Hypothesis, parameter_named, read_value
 from bordatheory.model.specialising import as_hypotheses, sampled, specialised, with_hypotheses
 from bordatheory.numerics.reading import Number, read_integer
 
 _UNBOUNDED = (symbols.alpha, symbols.gamma)
+# With a smaller exponent, a power would not be seen to fall at the sizes that can be evaluated.
+_REACH = 1000
 
 
-def _read_point(at: Any, x: sympy.Symbol) -> sympy.Expr:
+def _read_point(at: Any, x: sympy.Symbol, formula: Formula) -> sympy.Expr:
     if at is None:
         return oo if x.is_integer or x in _UNBOUNDED else S.Zero
-    return oo if str(at).strip().lower() in ("oo", "inf", "infinity", "∞") else Formula("at", at).expression
+    text = str(at).strip().lower()
+    if text.lstrip("+-−") not in ("oo", "inf", "infinity", "∞"):
+        return read_value(at, formula)
+    if text[0] in "-−":
+        raise InputError(f"for {x} → −∞, change the variable: --set {x}=-{x} --at oo")
+    return oo
 
 
 class _Approaching:
@@ -38,7 +45,7 @@ class _Approaching:
         formula, x = self.formula, self.x
         if name in formula.fixed:
             raise InputError(f"{name} is set to {formula.fixed[name]}, so it cannot tend to anything")
-        self.at = _read_point(at, x).xreplace(
+        self.at = _read_point(at, x, formula).xreplace(
             {parameter_named(key, formula): value for key, value in formula.fixed.items() if key != "beta"}
         )
         if self.at.has(x) or (x.is_integer and self.at is not oo):
@@ -59,25 +66,33 @@ class _Approaching:
         self.steady = [h for h in formula.hypotheses if not h.condition.has(x)]
         self.context = tuple(c for c in context if not c.has(x))
         self.facts = with_hypotheses(Facts().plus(self.context), self.steady)
+        if not (size := formula.fixed.get("m", x)).has(x, symbols.m):
+            # A score's place is held against m.
+            self.facts = self.facts.plus([Eq(symbols.m, size)])
         self.undecided: dict[sympy.Basic, Hypothesis] = {}
 
-    def _require(self, hypothesis: Hypothesis, asymptotics: Asymptotics) -> None:
+    def _is_shown(self, hypothesis: Hypothesis, asymptotics: Asymptotics) -> bool:
+        """Whether it is seen to hold in the end. Raises UndefinedError if it is seen to fail."""
         try:
             if not asymptotics.holds(hypothesis.condition):
                 raise UndefinedError(f"{hypothesis.text} fails as {self.motion} with the rest held fixed")
         except BorderError:
             raise
         except NoFormError:
-            condition = hypothesis.condition
-            self.undecided[condition.canonical if condition.is_Relational else condition] = hypothesis
+            return False
+        return True
 
     def _from_side(self, approach: Approach, decisions: Decisions) -> Asymptote:
         asymptotics = Asymptotics(approach, decisions)
-        for hypothesis in self.demands:
-            self._require(hypothesis, asymptotics)
+        undecided = [h for h in self.demands if not self._is_shown(h, asymptotics)]
         if self.order is None:
-            return Asymptote(asymptotics.limit(self.formula.expression))
-        return asymptotics.series(self.formula.expression, self.order)
+            found = Asymptote(asymptotics.limit(self.formula.expression))
+        else:
+            found = asymptotics.series(self.formula.expression, self.order)
+        self.undecided |= {
+            h.condition.canonical if h.condition.is_Relational else h.condition: h for h in undecided
+        }
+        return found
 
     def _outcome(self, decisions: Decisions) -> sympy.Expr | InputError:
         """The answer in one case, from each side on which the formula has values; or why there is none."""
@@ -117,7 +132,7 @@ class _Approaching:
         names = sorted({symbol.name for symbol in whole.atoms(sympy.Symbol)} - {self.x.name})
         # Samples that differ only in what the formula does not hold need one test.
         tested: dict[str, Branch] = {}
-        for sample in sampler.samples([when for _, when in found], jumps):
+        for sample in sampler.samples([when for _, when in found], jumps, _REACH):
             own = {name: sample[name] for name in names if name in sample}
             for branch in found:
                 if is_met(branch.when, sample) and (key := repr((branch, own))) not in tested:
@@ -161,6 +176,15 @@ class _Approaching:
             failures.values(), key=lambda failure: isinstance(failure, NoFormError), default=NoFormError()
         )
 
+    def _remark(self, choosing: Hypothesis) -> str:
+        """n/2 is whole again and again, but n**kappa may never be. The answer did not rest on either."""
+        value, word = described(choosing.condition) or (self.x, "")
+        if word == "whole" and not _is_often_whole(value):
+            names = [name for name, given in self.formula.fixed.items() if given == value]
+            subject = " = ".join([*names, text := sympy_text(value)])
+            return f"{subject} is taken as real, since it need never be whole; for a whole number, use floor({text})"
+        return f"it holds along any {self.x} for which {choosing.text}"
+
     def _as_formula(self, found: Sequence[Branch], hypotheses: Sequence[Hypothesis]) -> Formula:
         notation = self.formula.notation
         # Wholeness and parity hold only now and then, so they say which values the parameter runs through.
@@ -174,13 +198,22 @@ class _Approaching:
             hypotheses=(*hypotheses, *(replace(h, text=f"{h.text}, in the end") for h in lasting)),
             remarks=(
                 *self.formula.remarks,
-                *(f"it holds along any {self.x} for which {h.text}" for h in choosing),
+                *map(self._remark, choosing),
             ),
             moving=(*self.formula.moving, self.x),
             notation=notation if self.order else rf"\lim_{{{target}}} {notation}",
             meaning=self.what,
             context=self.context,
         )
+
+
+def _is_often_whole(value: sympy.Expr) -> bool:
+    """Whether it is a sum of rational multiples of whole numbers and their roots, such as n/2 or √n."""
+    terms = sympy.Add.make_args(value)
+    powers = (f.as_base_exp() for term in terms for f in sympy.Mul.make_args(term) if not f.is_Rational)
+    return all(
+        base.is_Symbol and base.is_integer and power.is_Rational and power > 0 for base, power in powers
+    )
 
 
 def _is_same(a: Asymptote, b: Asymptote, x: sympy.Symbol, decisions: Decisions) -> bool:
@@ -200,7 +233,7 @@ def limit(formula: Formula, name: str, at: Any) -> Formula:
 
 def series(formula: Formula, name: str, at: Any, order: Number | None) -> Formula:
     """The formula's series in this parameter about `at`, up to a rest of this order."""
-    usual = 2 if _read_point(at, parameter_named(name, formula)) is oo else 6
+    usual = 2 if _read_point(at, parameter_named(name, formula), formula) is oo else 6
     return _Approaching(
         formula, name, at, read_integer(usual if order is None else order, "order", minimum=1)
     ).result()

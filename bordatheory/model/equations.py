@@ -35,7 +35,10 @@ class _Equation:
     """Its unknown is taken as real, so that a size can be solved for and then rounded."""
 
     def __init__(self, formula: Formula, name: str, equals: Any) -> None:
-        self.unknown, target = parameter_named(name, formula), Formula("equals", equals)
+        self.unknown, target = (
+            parameter_named(name, formula),
+            Formula("the right side", equals, declared=formula.declared),
+        )
         unknown = self.unknown
         if not (formula.expression - target.expression).has(unknown):
             raise InputError(f"this equation does not depend on {name}")

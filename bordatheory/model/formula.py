@@ -1,7 +1,7 @@
 """A formula is one sympy expression, its source, and hypotheses that can be evaluated."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
@@ -10,9 +10,10 @@ import sympy
 
 from bordatheory import symbols
 from bordatheory.algebra.domain import domain, necessary_conditions
-from bordatheory.algebra.expressions import condition_to_sympy, term_domain, to_sympy
+from bordatheory.algebra.expressions import Names, condition_to_sympy, term_domain, to_sympy
 from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
 from bordatheory.algebra.syntax import names_in, parse_condition, parse_term
+from bordatheory.algebra.user_symbols import Declarations, check_value, read_symbols
 from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.point import Point
 from bordatheory.model.scoring import scoring_label
@@ -52,6 +53,8 @@ _MODULES: list[str] = []
 _PARAMETERS = {
     name: value for name, value in vars(symbols).items() if isinstance(value, sympy.Symbol) and name != "t"
 }
+# No symbol of a user's can have one of these names. It may hide any other, such as a formula's.
+RESERVED_NAMES = (*_PARAMETERS, "beta", "beta_m", "pi")
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -63,10 +66,12 @@ class Formula:
         printed: Text as in `check`, which is parsed and never run, or a sympy expression. It may name other formulas.
         hypotheses: Conditions without which it has no value, as text or sympy relations.
         safe: `up` for an upper bound, `down` for a lower one, or `nearest`.
+        symbol: Symbols of your own, such as `C,b,L:integer`. Each is real or whole, and has no sign.
         notation: The LaTeX that stands for it.
         source: Where it is from.
         meaning: What it is, in words.
         uses: The formulas whose names it holds; by default those of the catalogue.
+        declared: The symbols of your own that it has already, by name.
         fixed: The values that `specialise` has put in.
         context: What every setting has, after those values.
         moving: The parameters in which it is a limit or a series.
@@ -86,6 +91,7 @@ class Formula:
     source: str
     meaning: str
     uses: tuple["Formula", ...]
+    declared: Mapping[str, sympy.Symbol]
     fixed: Mapping[str, Any]
     context: tuple[sympy.Basic, ...] | None
     moving: tuple[sympy.Symbol, ...]
@@ -98,20 +104,26 @@ class Formula:
         hypotheses: Any = (),
         safe: Side | str = Side.NEAREST,
         *,
+        symbol: Declarations = (),
         notation: str | None = None,
         source: str = YOURS,
         meaning: str = "",
         uses: Iterable["Formula"] | None = None,
+        declared: Mapping[str, sympy.Symbol] | None = None,
         fixed: Mapping[str, Any] | None = None,
         context: tuple[sympy.Basic, ...] | None = None,
         moving: tuple[sympy.Symbol, ...] = (),
         remarks: tuple[str, ...] = (),
     ) -> None:
         known = _NAMED if uses is None else {used.name: used for used in uses}
-        expression, needed = _read_expression(printed, known)
-        conditions, _ = read_hypotheses(hypotheses, expression, known)
-        if uses is None or isinstance(printed, str):
-            uses = _used([expression, *(h.condition for h in conditions)], known)
+        sources = [*known.values(), *([printed] if isinstance(printed, Formula) else [])]
+        earlier = [*(declared or {}).values(), *(s for source in sources for s in source.declared.values())]
+        own = read_symbols([*earlier, *read_symbols(symbol, RESERVED_NAMES).values()], ())
+        known = {key: formula for key, formula in known.items() if key not in own}
+        expression, needed = _read_expression(printed, known, own)
+        conditions = _read_hypotheses(hypotheses, expression, known, own)
+        is_found = uses is None or isinstance(printed, str)
+        used = _used([expression, *(h.condition for h in conditions)], known) if is_found else known.values()
         vars(self).update(
             name=name,
             printed=expression,
@@ -122,14 +134,42 @@ class Formula:
             notation=rf"\mbox{{{escape_latex(name)}}}" if notation is None else notation,
             source=source,
             meaning=meaning,
-            uses=tuple(uses),
+            uses=tuple(formula._apart_from(own) for formula in used),
+            declared=own,
             fixed=fixed or {},
             context=context,
             moving=moving,
             remarks=remarks,
         )
-        if name in _PARAMETERS or name in self.parts:
+        if name in _PARAMETERS or name in self.parts or name in own:
             raise InputError(f"a formula cannot be called {name}, since that name has another meaning in it")
+
+    def _apart_from(self, own: Mapping[str, sympy.Symbol]) -> "Formula":
+        """The same, written without the formulas whose names a user's symbols hide."""
+        if not (new := own.keys() - self.declared.keys()):
+            return self
+        values = sympy.Tuple(*(value for name, value in self.fixed.items() if name != "beta"))
+        if shared := new & {*self.parameters, *self.fixed, *map(str, values.free_symbols)}:
+            raise InputError(
+                f"{self.name} has a parameter {min(shared)} already; "
+                "use it without declaring it, or give your symbol another name"
+            )
+        if new.isdisjoint(self.parts):
+            return self
+        hypotheses = tuple(self._written_hypothesis(h, new) for h in self.hypotheses)
+        return replace(self, printed=self.expression, hypotheses=hypotheses, uses=())
+
+    def _written_hypothesis(self, hypothesis: Hypothesis, hidden: Collection[str]) -> Hypothesis:
+        """In the parameters alone. Its text stays, unless that names a formula which is hidden."""
+        condition = self.written_out(hypothesis.condition)
+        names = map(str, hypothesis.condition.free_symbols)
+        is_unclear = any(name in hidden and name in self.parts for name in names)
+        return Hypothesis(condition_text(condition) if is_unclear else hypothesis.text, condition)
+
+    def declaring(self, symbol: Declarations) -> "Formula":
+        """The same formula, whose values and assumptions may hold these symbols of your own."""
+        own = read_symbols(symbol, RESERVED_NAMES)
+        return replace(self._apart_from(own), symbol=own.values()) if own else self  # type: ignore[call-arg]
 
     @cached_property
     def symbol(self) -> sympy.Symbol:
@@ -169,22 +209,23 @@ class Formula:
         latex: str = PaperPrinter(names).doprint(self.printed)
         return latex
 
-    def specialise(self, assume: Any = (), **values: Any) -> "Formula":
+    def specialise(self, assume: Any = (), symbol: Declarations = (), **values: Any) -> "Formula":
         """The closed form with some parameters set, to numbers or expressions, and the hypotheses that remain.
 
         `beta` takes a rule or a vector. Where `assume` does not settle a choice, the result is a Piecewise.
+        `symbol` declares symbols of your own.
         """
         from bordatheory.model import closed_forms, specialising
 
         return closed_forms.attempt(
-            self.name, lambda: specialising.Specialising(self, values, assume).result()
+            self.name, lambda: specialising.Specialising(self.declaring(symbol), values, assume).result()
         )
 
-    def subs(self, assume: Any = (), **values: Any) -> sympy.Expr:
+    def subs(self, assume: Any = (), symbol: Declarations = (), **values: Any) -> sympy.Expr:
         """The same closed form as a sympy expression, with no regard to the hypotheses."""
         from bordatheory.model import closed_forms
 
-        return closed_forms.substituted(self, values, assume)
+        return closed_forms.substituted(self.declaring(symbol), values, assume)
 
     def limit(self, parameter: str, at: Any = None) -> "Formula":
         """With the others held fixed. By default a whole number, α and γ tend to ∞, and the rest to 0."""
@@ -212,6 +253,8 @@ class Formula:
         return self.expression.diff(parameter_named(parameter, self))
 
     def _point(self, setting: Setting | None, values: dict[str, Any]) -> "Point":
+        if self.declared:
+            values = self._with_own_values(values)
         if not self.fixed:
             return Point(setting, **values)
         given = {**(setting.inputs if setting else {}), **values}
@@ -234,6 +277,19 @@ class Formula:
             if name in given and not (can_tell and point.satisfies(tie, self)):
                 raise InputError(f"this form of {self.name} is for {tie.text}")
         return point
+
+    def _with_own_values(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The user's symbols are checked, and put into a rule that holds them."""
+        from bordatheory.model.symbolic_rule import SymbolicRule, read_rule
+
+        numbers = {name: read_number(values[name], name) for name in self.declared if name in values}
+        for name, number in numbers.items():
+            check_value(self.declared[name], number)
+        if "beta" in values and isinstance(rule := read_rule(values["beta"], self.declared), SymbolicRule):
+            if str(rule) == self.fixed.get("beta"):
+                return {name: value for name, value in values.items() if name != "beta"}
+            return values | {"beta": rule.at(numbers)}
+        return values
 
     @cached_property
     def ties(self) -> dict[str, Hypothesis]:
@@ -270,11 +326,11 @@ class Formula:
 
 
 def _used(expressions: Iterable[sympy.Basic], known: Mapping[str, Formula]) -> list[Formula]:
-    names = {symbol.name for expression in expressions for symbol in expression.atoms(sympy.Symbol)}
+    names = {str(symbol) for expression in expressions for symbol in expression.free_symbols}
     return [formula for name, formula in known.items() if name in names]
 
 
-def _names(known: Mapping[str, Formula]) -> dict[str, sympy.Expr]:
+def _names(known: Mapping[str, Formula], own: Names) -> dict[str, sympy.Expr]:
     theirs = {
         s.name: s
         for formula in _NAMED.values()
@@ -282,31 +338,34 @@ def _names(known: Mapping[str, Formula]) -> dict[str, sympy.Expr]:
         if type(s) is sympy.Symbol
     }
     parameters = {name: symbol for name, symbol in theirs.items() if symbol.is_real and name not in _NAMED}
-    return parameters | _PARAMETERS | {name: formula.symbol for name, formula in known.items()}
+    return parameters | _PARAMETERS | {name: formula.symbol for name, formula in known.items()} | dict(own)
 
 
-def _with_our_symbols(value: Any, known: Mapping[str, Formula]) -> sympy.Basic:
+def _with_our_symbols(value: Any, known: Mapping[str, Formula], own: Names) -> sympy.Basic:
     """A user's `Symbol("n")` is our n, and a float is read as it is written."""
     expression = sympy.sympify(value, strict=True)
-    named = {name: formula.symbol for name, formula in known.items()} | _PARAMETERS
+    named = {name: formula.symbol for name, formula in known.items()} | _PARAMETERS | dict(own)
     ours = {
         s: named[s.name]
-        for s in expression.atoms(sympy.Symbol)
+        for s in expression.free_symbols
         if type(s) is sympy.Symbol and named.get(s.name, s) != s
     }
     return expression.xreplace(ours | {x: sympy.Rational(str(x)) for x in expression.atoms(sympy.Float)})
 
 
-def _read_expression(value: Any, known: Mapping[str, Formula]) -> tuple[sympy.Expr, list[Hypothesis]]:
+def _read_expression(
+    value: Any, known: Mapping[str, Formula], own: Names
+) -> tuple[sympy.Expr, list[Hypothesis]]:
     """With what a text needs to have a value: its domain, and the hypotheses of the formulas that it names."""
     if isinstance(value, sympy.Basic | Formula):
-        return _with_our_symbols(value, known), []
+        return _with_our_symbols(value, known, own), []
     if not isinstance(value, str):
         return sympy.Rational(read_number(value, "a value")), []
-    names = _names(known)
+    names = _names(known, own)
     term = parse_term(value, names)
     conditions = [c for c in dict.fromkeys(term_domain(term, names)) if c is not sympy.true]
-    inherited = (h for name in sorted(names_in(term) & known.keys()) for h in known[name].hypotheses)
+    named = [known[name] for name in sorted(names_in(term) & known.keys())]
+    inherited = (formula._written_hypothesis(h, own) for formula in named for h in formula.hypotheses)
     expression = to_sympy(term, names)
     # Evaluation finds a condition by itself, unless sympy has cancelled the term.
     lost = [
@@ -314,40 +373,46 @@ def _read_expression(value: Any, known: Mapping[str, Formula]) -> tuple[sympy.Ex
         for c in conditions
         if c not in domain(expression, necessary_conditions)
     ]
-    written = {h.text: Hypothesis(h.text, _in_parameters(h.condition)) for h in inherited}
-    return expression, [*written.values(), *lost]
+    return expression, [*{h.text: h for h in inherited}.values(), *lost]
 
 
-def _in_parameters(condition: sympy.Basic) -> sympy.Basic:
-    return condition.xreplace({used.symbol: used.expression for used in _used([condition], _NAMED)})
-
-
-def read_hypotheses(
-    given: Any, about: sympy.Basic, known: Mapping[str, Formula] = _NAMED
-) -> tuple[list[Hypothesis], list[Formula]]:
-    """One or several, each a text, a sympy relation or a Hypothesis; and the formulas that they name."""
+def _read_hypotheses(
+    given: Any, about: sympy.Basic, known: Mapping[str, Formula], own: Names
+) -> list[Hypothesis]:
+    """One or several, each a text, a sympy relation or a Hypothesis."""
 
     def read(one: Any) -> Hypothesis:
         if isinstance(one, Hypothesis):
             return one
         if not isinstance(one, str):
-            condition = _with_our_symbols(one, known)
+            condition = _with_our_symbols(one, known, own)
             return Hypothesis(condition_text(condition), condition)
-        names = _names(known) | {
+        names = _names(known, own) | {
             s.name: s for s in about.free_symbols if type(s) is sympy.Symbol and s.name != "beta"
         }
         return Hypothesis(one.strip(), condition_to_sympy(parse_condition(one, names), names))
 
-    hypotheses = list(map(read, [given] if isinstance(given, str | sympy.Basic) else given))
-    return hypotheses, _used((h.condition for h in hypotheses), known)
+    return list(map(read, [given] if isinstance(given, str | sympy.Basic) else given))
+
+
+def read_value(value: Any, formula: Formula) -> sympy.Expr:
+    """A number or an expression in the parameters alone, which may hold the formula's declared symbols."""
+    return Formula("a value", value, declared=formula.declared).expression
+
+
+def read_assumptions(given: Any, formula: Formula) -> list[sympy.Basic]:
+    """Conditions in the parameters alone, which may hold any symbol of the formula's."""
+    free = sympy.Add(*(s for s in formula.expression.free_symbols if type(s) is sympy.Symbol))
+    holder = Formula("an assumption", free, given, declared=formula.declared)
+    return [holder.written_out(hypothesis.condition) for hypothesis in holder.hypotheses]
 
 
 def parameter_named(name: str, formula: Formula) -> sympy.Symbol:
     """The symbol of this parameter. Raises InputError if there is none."""
-    own = {symbol.name: symbol for symbol in formula.expression.atoms(sympy.Symbol)}
-    known = {key: symbol for key, symbol in _names({}).items() if key not in _NAMED} | own
+    own = {s.name: s for s in formula.expression.free_symbols if isinstance(s, sympy.Symbol)}
+    known = _names({}, formula.declared) | own
     if name not in known or name == "beta":
-        raise InputError(f"{formula.name} has no parameter {name!r}")
+        raise InputError(f"{formula.name} has no parameter {name!r}; --symbol declares one of your own")
     return known[name]
 
 

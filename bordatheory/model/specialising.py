@@ -19,15 +19,23 @@ from bordatheory.algebra.branches import (
 )
 from bordatheory.algebra.confirming import disagreement, have_one_value
 from bordatheory.algebra.domain import domain, necessary_conditions, wholeness
-from bordatheory.algebra.expressions import HeldPower, real_power
+from bordatheory.algebra.expressions import HeldPower, real_power, with_indices_apart
 from bordatheory.algebra.facts import RANGES, SIZES, Facts, operands, sign_facts
 from bordatheory.algebra.printing import condition_text, described
 from bordatheory.algebra.sampling import RegionSampler, Sample, evaluator, is_met
 from bordatheory.errors import ImpossibleError, InputError, UndefinedError
 from bordatheory.limits import Limit
-from bordatheory.model.formula import YOURS, Formula, Hypothesis, parameter_named, read_hypotheses
+from bordatheory.model.formula import (
+    YOURS,
+    Formula,
+    Hypothesis,
+    parameter_named,
+    read_assumptions,
+    read_value,
+)
 from bordatheory.model.point import flint_scores
-from bordatheory.model.scoring import FAMILIES, places_scored, read_scoring, scoring_label, scoring_vector
+from bordatheory.model.scoring import FAMILIES, places_scored, scoring_label, scoring_vector
+from bordatheory.model.symbolic_rule import SymbolicRule, read_rule, rule_text
 from bordatheory.model.symbolic_scores import with_scores
 from bordatheory.numerics.operations import whole
 
@@ -42,34 +50,36 @@ class Specialising:
         given = {name: value for name, value in values.items() if value is not None}
         if repeated := given.keys() & formula.fixed.keys():
             raise InputError(f"{min(repeated)} is set already, to {formula.fixed[min(repeated)]}")
-        self.rule = (
-            read_scoring(rule) if (rule := given.pop("beta", formula.fixed.get("beta"))) is not None else None
-        )
-        if isinstance(self.rule, tuple) and "m" not in formula.fixed:
-            given.setdefault("m", len(self.rule))
+        rule = given.pop("beta", formula.fixed.get("beta"))
+        self.rule = None if rule is None else read_rule(rule, formula.declared)
+        scores = self.rule.scores if isinstance(self.rule, SymbolicRule) else self.rule
+        if isinstance(scores, tuple) and "m" not in formula.fixed:
+            given.setdefault("m", len(scores))
         self.earlier = {
             parameter_named(name, formula): value for name, value in formula.fixed.items() if name != "beta"
         }
-        read = {
-            parameter_named(name, formula): Formula("value", value).expression
-            for name, value in given.items()
-        }
+        read = {parameter_named(name, formula): read_value(value, formula) for name, value in given.items()}
         self.values = _resolved({name: value.xreplace(self.earlier) for name, value in read.items()})
         self.size = (self.earlier | self.values).get(symbols.m, symbols.m)
         if symbols.m in self.earlier:
             self.size = self.size.xreplace(self.values)
         self._check_wholeness({symbols.m: self.size})
-        if self.rule is not None and self.size.is_Integer:
+        of_rule = []
+        if isinstance(self.rule, SymbolicRule):
+            if self.size != len(self.rule.points):
+                raise ImpossibleError(f"beta has {len(self.rule.points)} entries, but m = {self.size}")
+            of_rule = self.rule.conditions_at(self.earlier, self.values)
+            scores = tuple(score.xreplace(self.earlier).xreplace(self.values) for score in self.rule.scores)
+        elif self.rule is not None and self.size.is_Integer:
             Limit.PLACES.check(int(self.size))
             scoring_vector(self.rule, int(self.size))
+        self.scores = scores
         self.values = {name: self._scored(value) for name, value in self.values.items()}
         self.fixed = {name: self.put(value) for name, value in self.earlier.items()} | self.values
         self._check_wholeness(self.fixed)
-        self.assumed = [
-            self.put(formula.written_out(condition).xreplace(self.earlier))
-            for condition in _written(assume, formula)
-        ]
+        self.assumed = [self.put(c.xreplace(self.earlier)) for c in read_assumptions(assume, formula)]
         self._check_held_fixed()
+        self.assumed += [c for c in of_rule if not c.has(*formula.moving)]
         self.context = self._context()
         self.facts = Facts().plus([*self.context, *self.assumed])
         if not self.facts.allows():
@@ -108,7 +118,7 @@ class Specialising:
         return in_series(self.put, expression) if self.is_series else self.put(expression)
 
     def _scored(self, expression: sympy.Basic) -> sympy.Basic:
-        return expression if self.rule is None else with_scores(expression, self.rule, self.size)
+        return expression if self.scores is None else with_scores(expression, self.scores, self.size)
 
     def put(self, expression: sympy.Basic) -> sympy.Basic:
         """With the values and the rule in it."""
@@ -117,6 +127,7 @@ class Specialising:
                 Limit.WRITTEN_FACTORS.check(int(factors), "for a number, use `bounds`")
         # A power waits until its size is known, since sympy would multiply it out at once.
         held = expression.replace(_may_be_large, lambda power: HeldPower(*power.args))
+        held = with_indices_apart(held, self.formula.declared)
         return written_term_by_term(self._scored(held.xreplace(self.values))).replace(HeldPower, real_power)
 
     def _context(self) -> list[sympy.Basic]:
@@ -190,14 +201,16 @@ class Specialising:
                 *own,
                 *self._lost_domain(value, facts),
             ),
-            fixed=fixed | ({} if self.rule is None else {"beta": scoring_label(self.rule)}),
+            fixed=fixed | ({} if self.rule is None else {"beta": rule_text(self.rule)}),
             context=tuple(self.context),
         )
 
     def _own_value(self, sample: Sample) -> Any:
         """The value of the formula as it was given, at a sample of the parameters that are left."""
         before = sample | {name.name: evaluator(value)(sample) for name, value in self.values.items()}
-        if self.rule is not None and self.formula.expression.has(symbols.beta):
+        if isinstance(self.rule, SymbolicRule):
+            before["beta"] = [evaluator(score)(sample) for score in self.scores or ()]
+        elif self.rule is not None and self.formula.expression.has(symbols.beta):
             Limit.PLACES.check(size := whole(evaluator(self.size)(sample)))
             before["beta"] = flint_scores(scoring_label(self.rule), size)
         return evaluator(self.formula.expression, on_borders=False)(before)
@@ -210,6 +223,7 @@ class Specialising:
         whens = [when for _, when in value.args] if isinstance(value, sympy.Piecewise) else [S.true]
         are_whole = And(*(wholeness(given) for name, given in self.values.items() if name.is_integer))
         about = [original, value, met, self.size, *self.values.values()]
+        about += self.scores or () if isinstance(self.rule, SymbolicRule) else ()
         sampler = RegionSampler(about, sampled(self.facts.conditions), self.size)
         is_confirmed = False
         for sample in sampler.samples([met & when for when in whens], [are_whole]):
@@ -235,11 +249,6 @@ def _resolved(values: dict[sympy.Symbol, sympy.Expr]) -> dict[sympy.Symbol, symp
             raise InputError(f"the value of {name} depends on itself, through the other values")
         values = {other: value.xreplace({name: values[name]}) for other, value in values.items()}
     return values
-
-
-def _written(assume: Any, formula: Formula) -> list[sympy.Basic]:
-    hypotheses, used = read_hypotheses(assume, formula.expression)
-    return [Formula("assumed", 0, uses=used).written_out(h.condition) for h in hypotheses]
 
 
 def is_wholeness(condition: sympy.Basic) -> bool:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 import sympy
 
+from bordatheory.algebra.branches import upright
 from bordatheory.algebra.expressions import term_domain, to_sympy
 from bordatheory.algebra.facts import Facts
 from bordatheory.algebra.printing import condition_text, sympy_text
 from bordatheory.algebra.syntax import parse_term
 from bordatheory.errors import ImpossibleError, InputError
-from bordatheory.model.scoring import Beta, read_scoring
+from bordatheory.model.scoring import Beta, read_scoring, scoring_label
 
 # A name, and not the e of 1e-3.
 _NAME = re.compile(r"(?<![\w.])[^\W\d]")
@@ -38,13 +40,22 @@ class SymbolicRule:
         """Those of its symbols."""
         return sorted(symbol.name for symbol in sympy.Tuple(*self.points, *self.conditions).free_symbols)
 
+    def conditions_at(self, *values: Mapping[sympy.Symbol, sympy.Expr]) -> list[sympy.Basic]:
+        """Its conditions, with each set of values put in, in turn. Raises ImpossibleError if one fails."""
+        left = []
+        for condition in self.conditions:
+            left.append(reduce(lambda part, given: part.xreplace(given), values, condition))
+            if left[-1] is sympy.false:
+                raise ImpossibleError(f"beta = {self} needs {condition_text(upright(condition))}")
+        return left
+
     def at(self, values: Mapping[str, Fraction]) -> Beta:
         """The scores at these values. Raises ImpossibleError where they make no rule."""
+        if missing := [name for name in self.names if name not in values]:
+            raise InputError(f"a value for {missing[0]} is needed")
         whole = sympy.Tuple(*self.points, *self.conditions)
         numbers = {symbol: sympy.Rational(values[symbol.name]) for symbol in whole.free_symbols}
-        for condition in self.conditions:
-            if condition.xreplace(numbers) is not sympy.true:
-                raise ImpossibleError(f"beta = {self} needs {condition_text(condition)}")
+        self.conditions_at(numbers)
         scores = [score.xreplace(numbers) for score in self.scores]
         if irrational := [score for score in scores if not score.is_Rational]:
             raise InputError(f"a score must be rational here, and beta = {self} gives {irrational[0]}")
@@ -73,6 +84,11 @@ def read_rule(given: Any, symbols: Mapping[str, sympy.Symbol]) -> str | Beta | S
             f"beta must start with a positive score, never rise, and end at 0 or above, unlike {rule}"
         )
     return rule if rule.names else rule.at({})
+
+
+def rule_text(rule: str | Beta | SymbolicRule) -> str:
+    """What `--beta` reads back as the same rule."""
+    return str(rule) if isinstance(rule, SymbolicRule) else scoring_label(rule)
 
 
 def _entries(text: str) -> Iterator[str]:

@@ -49,6 +49,8 @@ def with_scores(expression: sympy.Basic, rule: str | Beta, size: sympy.Expr) -> 
         (place,) = indexed.indices
         if place.is_Integer and (place < 1 or (size.is_Integer and place > size)):
             raise UndefinedError(f"beta has no entry {place}")
+        if place.is_Integer and not isinstance(rule, str):
+            return sympy.S(rule[place - 1] if place <= len(rule) else 0)
         if place.is_Integer and size.is_Integer:
             return sympy.Rational(scoring_vector(rule, int(size))[place - 1])
         if isinstance(rule, str) and rule in FAMILIES:

@@ -93,10 +93,13 @@ def falling_factorial(top: Value, count: Value) -> Value:
     return fmpq(fmpz(whole(top) - factors + 1).rising(factors))
 
 
-def harmonic(count: Value) -> Value:
-    """1 + 1/2 + … + 1/count."""
+def harmonic(count: Value, order: Value | None = None) -> Value:
+    """1 + 1/2 + … + 1/count, with each term to the power `order`, if that is given."""
     if whole(count) < 0:
         raise UndefinedError("a harmonic number needs a non-negative count")
+    if order is not None:
+        Limit.TERMS.check(whole(count))
+        return sum((power(fmpq(place), -order) for place in range(1, whole(count) + 1)), fmpq(0))
     Limit.FACTORS.check(whole(count))
     return fmpq.harmonic(whole(count))
 
@@ -185,4 +188,5 @@ FUNCTIONS: Functions = {
     "EulerGamma": arb.const_euler,
     "RootOfProduct": root_of_product,
     "harmonic": harmonic,
+    "zeta": lambda order: arb(order).zeta(),
 }

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, Format
 from bordatheory.errors import InputError
 
@@ -34,11 +35,13 @@ def command(
     nu1: Annotated[str | None, _value("nu1")] = None,
     nu2: Annotated[str | None, _value("nu2")] = None,
     beta: Annotated[
-        str | None, _text("beta", "RULE", "A scoring rule or vector; without it, beta stays symbolic.")
+        str | None,
+        _text("beta", "RULE", "A rule, or a vector such as 1,b,0; without it, beta stays symbolic."),
     ] = None,
     others: Annotated[
         list[str] | None, _text("set", "NAME=VALUE", "Any other parameter, such as kappa=0.")
     ] = None,
+    symbol: options.Symbols = None,
     assume: Annotated[
         list[str] | None, _text("assume", "TEXT", 'A hypothesis such as "2*k <= n"; repeatable.')
     ] = None,
@@ -60,11 +63,12 @@ def command(
     """Show the formulas, or one in closed form: with parameters set, in a limit, as a series, or solved."""
     from bordatheory.catalogue import formulas
 
-    values = {"n": n, "m": m, "k": k, "p": p, "r": r, "beta": beta, "alpha": alpha, "delta": delta}
-    values |= {"gamma": gamma, "error": error, "tolerance": tolerance, "nu1": nu1, "nu2": nu2}
-    for key, is_paired, value in (text.partition("=") for text in others or ()):
-        if not is_paired or values.get(key.strip()) is not None:
-            raise InputError(f"--set takes NAME=VALUE, once for each parameter, and got {key!r}")
-        values[key.strip()] = value
+    given = {"n": n, "m": m, "k": k, "p": p, "r": r, "beta": beta, "alpha": alpha, "delta": delta}
+    given |= {"gamma": gamma, "error": error, "tolerance": tolerance, "nu1": nu1, "nu2": nu2}
+    pairs = [f"{key}={value}" for key, value in given.items() if value is not None]
+    values = options.read_pairs([*pairs, *(others or ())])
     steps = {"limit": limit, "series": series, "at": at, "order": order, "solve": solve, "equals": equals}
-    emit(formulas(name, emit.format in (Format.MARKDOWN, Format.LATEX), assume or (), **steps | values))
+    if clashing := values.keys() & {*steps, "name", "typeset", "assume", "symbol"}:
+        raise InputError(f"{min(clashing)} is an option, so --set cannot give it a value; use another name")
+    is_typeset = emit.format in (Format.MARKDOWN, Format.LATEX)
+    emit(formulas(name, is_typeset, assume or (), symbol=symbol or (), **steps, **values))
