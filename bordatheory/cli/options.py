@@ -106,6 +106,12 @@ def given_rules(texts: list[str] | None) -> Any:
 
 
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
+Symbols = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--symbol", metavar="LIST", help="Your own real symbols, such as C,b; L:integer is a whole one."
+    ),
+]
 Deep = Annotated[bool, typer.Option("--deep", help="Try more and larger cases; takes minutes.")]
 Jobs = Annotated[int, typer.Option("--jobs", help="Worker processes; -1 uses every core.")]
 SheetName = Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook that has several.")]
