@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
@@ -60,12 +61,14 @@ def flag(keyword: str, value: object) -> str:
     return ("--no-" if value is False else "--") + keyword.replace("_", "-")
 
 
-def read_pairs(texts: Iterable[str]) -> dict[str, str]:
-    """The values that --set gives, by name."""
+def read_pairs(texts: Iterable[str], taker: Callable[..., Any]) -> dict[str, Any]:
+    """The values that --set gives, as further keywords for this function."""
     pairs: dict[str, str] = {}
     for key, is_paired, value in (text.partition("=") for text in texts):
         if not is_paired or key.strip() in pairs:
             raise InputError(f"--set takes NAME=VALUE, once for each parameter, and got {key!r}")
+        if key.strip() in inspect.signature(taker).parameters:
+            raise InputError(f"--set cannot give {key.strip()}, which is the name of an option")
         pairs[key.strip()] = value
     return pairs
 
@@ -105,6 +108,14 @@ def given_rules(texts: list[str] | None) -> Any:
     return [part for text in texts for part in (text.split(",") if text.strip()[:1].isalpha() else [text])]
 
 
+SymbolValues = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=LIST", help="A symbol's values, as in C=3,5; repeatable."),
+]
+Assumed = Annotated[
+    list[str] | None,
+    typer.Option("--assume", metavar="TEXT", help='What your bounds need, such as "C > 0"; repeatable.'),
+]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 Symbols = Annotated[
     list[str] | None,

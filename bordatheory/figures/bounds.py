@@ -11,16 +11,16 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from bordatheory.errors import InputError
-from bordatheory.figures.canvas import COLOURS, MARKERS, new_figure, scale_for
+from bordatheory.figures.canvas import COLOURS, DASHES, MARKERS, new_figure, scale_for
 from bordatheory.limits import Limit
 from bordatheory.numerics.balls import at_start_precision, ball
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.cells import to_text
 from bordatheory.paper.bounds import BoundRow
+from bordatheory.paper.own_bounds import added_keys
 from bordatheory.work.shared_state import one_thread_at_a_time
 
 _AXES = {"alpha": "α", "n": "n", "p": "p", "r": "r", "m": "m", "k": "k"}
-_DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
 _FEW_POINTS = 15
 
 
@@ -48,16 +48,17 @@ def bounds_figure(rows: Sequence[BoundRow]) -> Figure:
     >>> bt.bounds_figure(bt.bounds(n=100, m=2, k=3, alpha="1:4", with_="mine=upper/2")).axes[0].get_xlabel()
     'α'
     """
-    counts = {key: len({row[key] for row in rows}) for key in _AXES}
+    symbols, own = added_keys(rows[0])
+    axes = _AXES | {name: name for name in symbols}
+    counts = {key: len({row[key] for row in rows}) for key in axes}
     across = max(counts, key=counts.__getitem__)
     if counts[across] < 2:
         raise InputError("a figure needs several values of one parameter, as in --alpha 1:4")
-    own = [key for key in rows[0] if key not in BoundRow.__dataclass_fields__]
     keys = [key for key in ("upper", *own, "lower") if any(not math.isnan(_log10(row[key])) for row in rows)]
     groups = defaultdict[str, list[BoundRow]](list)
     for row in sorted(rows, key=lambda row: row[across]):
         groups[
-            to_text({name: row[key] for key, name in _AXES.items() if counts[key] > 1 and key != across})
+            to_text({name: row[key] for key, name in axes.items() if counts[key] > 1 and key != across})
         ].append(row)
     Limit.CURVES.check(len(groups))
     Limit.LINES.check(len(groups) * len(keys))
@@ -70,7 +71,7 @@ def bounds_figure(rows: Sequence[BoundRow]) -> Figure:
             colour = COLOURS[(group if label else index) % len(COLOURS)]
             marker = MARKERS[index % len(MARKERS)] if counts[across] <= _FEW_POINTS else ""
             style: dict[str, Any] = {
-                "linestyle": _DASHES[index % len(_DASHES)],
+                "linestyle": DASHES[index % len(DASHES)],
                 "marker": marker,
                 "markersize": 3,
             }
@@ -86,13 +87,15 @@ def bounds_figure(rows: Sequence[BoundRow]) -> Figure:
     }
     places = [row[across] for row in rows]
     panel.set(
-        xlabel=_AXES[across],
+        xlabel=axes[across],
         ylabel="bound on the error",
-        xscale=scale_for(places) if across != "alpha" else "linear",
+        xscale=scale_for(places) if across != "alpha" and min(places) > 0 else "linear",
     )
     panel.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
     panel.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power:g}}}$"))
-    shared = {name: rows[0][key] for key, name in _AXES.items() if counts[key] == 1} | {"β": rows[0].beta}
+    shared = {name: rows[0][key] for key, name in axes.items() if counts[key] == 1}
+    if len({row.beta for row in rows}) == 1:
+        shared["β"] = rows[0].beta
     if rows[0].tolerance:
         shared["tolerance"] = rows[0].tolerance
     panel.set_title(to_text(shared), fontsize="medium", wrap=True)

@@ -21,6 +21,7 @@ from bordatheory.work.shared_state import one_thread_at_a_time
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^v<>P"
+DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
 _LEGEND_ROWS = 13
 _LEAST_POINTS = 6

@@ -1,20 +1,30 @@
 """The α gap against n, as in the paper's Figs 1 to 3, and with our bounds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from bordatheory.errors import InputError
-from bordatheory.figures.canvas import add_legend, label_plainly, line_style, new_figure, scale_for
+from bordatheory.figures.canvas import (
+    DASHES,
+    MARKERS,
+    add_legend,
+    label_plainly,
+    line_style,
+    new_figure,
+    scale_for,
+)
 from bordatheory.limits import Limit
 from bordatheory.model.point import Point
 from bordatheory.output.cells import to_text
 from bordatheory.output.table import Row
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.gaps import PAPER_GAMMA
+from bordatheory.paper.own_bounds import added_keys
 from bordatheory.work.shared_state import one_thread_at_a_time
 
 _MARKERS_PER_LINE = 12
@@ -27,8 +37,9 @@ def _groups(rows: Sequence[Row], ratio: str, shared: Callable[[Row], dict[str, A
     """By title, the lines of each row of panels."""
     groups: defaultdict[str, Lines] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
-        if _is_drawn(row[ratio]):
-            groups[to_text(shared(row))][row["m"]][row["n"]] = row
+        symbols, own = added_keys(row)
+        if any(_is_drawn(row[key]) for key in (ratio, *own)):
+            groups[to_text(shared(row) | {name: row[name] for name in symbols})][row["m"]][row["n"]] = row
     if not groups:
         raise InputError("there is nothing to plot: no row has both an upper and a lower bound")
     Limit.PANELS.check(len(groups))
@@ -37,15 +48,41 @@ def _groups(rows: Sequence[Row], ratio: str, shared: Callable[[Row], dict[str, A
 
 
 def _is_drawn(value: Any) -> bool:
-    return value is not None and value < Limit.PLOTTED.most
+    return value is not None and -Limit.PLOTTED.most < value < Limit.PLOTTED.most
 
 
-def _panel_pairs(figure: Figure, groups: dict[str, Lines]) -> Iterator[tuple[str, Lines, Axes, Axes]]:
-    for (title, lines), left, right in zip(groups.items(), figure.axes[::2], figure.axes[1::2], strict=True):
-        items = [n for line in lines.values() for n in line]
-        for panel in (left, right):
-            panel.set(xlabel="items, n", xscale=scale_for(items))
-        yield title, lines, left, right
+def _panel_pairs(
+    groups: dict[str, Lines], ours: Sequence[str], own: Sequence[str]
+) -> tuple[Figure, list[tuple[str, Lines, Axes, Axes]]]:
+    """A pair for each group. With bounds of a user's, a panel before it has them beside `ours`."""
+    figure, panels = new_figure(len(groups), width := 3 if own else 2)
+    pairs = []
+    for index, (title, lines) in enumerate(groups.items()):
+        *alphas, left, right = panels[index * width : (index + 1) * width]
+        for panel in (*alphas, left, right):
+            panel.set(xlabel="items, n", xscale=scale_for([n for line in lines.values() for n in line]))
+        for panel in alphas:
+            _plot_alphas(panel, lines, [*ours, *own])
+        pairs.append((title, lines, left, right))
+    return figure, pairs
+
+
+def _plot_alphas(panel: Axes, lines: Lines, keys: Sequence[str]) -> None:
+    """A colour for each m, and a dash and a marker for each bound."""
+    Limit.LINES.check(len(lines) * len(keys))
+    styles: list[dict[str, Any]] = [
+        {"linestyle": DASHES[index % len(DASHES)], "marker": MARKERS[index % len(MARKERS)], "markersize": 3.5}
+        for index in range(len(keys))
+    ]
+    for key, style in zip(keys, styles, strict=True):
+        _plot(panel, lines, key, **style)
+    values = (row[key] for line in lines.values() for row in line.values() for key in keys)
+    is_positive = all(value > 0 for value in values if _is_drawn(value))
+    panel.set(ylabel="α", yscale="log" if is_positive else "linear")
+    handles = [Line2D([], [], color="black", **style) for style in styles]
+    panel.legend(
+        handles, keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize="small"
+    )
 
 
 def _plot(panel: Axes, lines: Lines, key: str, **style: Any) -> None:
@@ -54,7 +91,7 @@ def _plot(panel: Axes, lines: Lines, key: str, **style: Any) -> None:
         values = [float(line[n][key]) for n in items]
         every = max(1, len(items) // _MARKERS_PER_LINE)
         panel.plot(
-            list(map(float, items)), values, label=f"m = {m}", markevery=every, **line_style(index), **style
+            list(map(float, items)), values, label=f"m = {m}", markevery=every, **line_style(index) | style
         )
 
 
@@ -81,8 +118,8 @@ def gap_figure(rows: Sequence[Row]) -> Figure:
         return {"p": row["p"], "k": row["k"], "β": row["beta"], **level}
 
     groups = _groups(rows, "ratio", shared)
-    figure, _ = new_figure(len(groups), 2)
-    for title, lines, difference, ratio in _panel_pairs(figure, groups):
+    figure, pairs = _panel_pairs(groups, ("alpha_upper", "alpha_lower"), added_keys(rows[0])[1])
+    for title, lines, difference, ratio in pairs:
         _plot(difference, lines, "difference")
         _plot(ratio, lines, "ratio")
         items = sorted({n for line in lines.values() for n in line})
@@ -123,8 +160,8 @@ def ratio_figure(rows: Sequence[Row]) -> Figure:
     2
     """
     groups = _groups(rows, "sharp_ratio", lambda row: {key: row[key] for key in ("k", "p", "r", "error")})
-    figure, _ = new_figure(len(groups), 2)
-    for title, lines, both, ours in _panel_pairs(figure, groups):
+    figure, pairs = _panel_pairs(groups, ("sharp_upper", "sharp_lower"), added_keys(rows[0])[1])
+    for title, lines, both, ours in pairs:
         _plot(both, lines, "ratio", linestyle="--")
         both.set(title="Theorems 1 and 2 (dashed) and ours (solid)", yscale="log")
         ours.set(title=f"Ours: {title}")

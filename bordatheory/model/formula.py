@@ -18,6 +18,7 @@ from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.point import Point
 from bordatheory.model.scoring import scoring_label
 from bordatheory.model.setting import Setting
+from bordatheory.model.symbolic_rule import SymbolicRule, read_rule
 from bordatheory.numerics.compiler import Compiled, compile_expression
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.numerics.reading import Number, read_choice, read_number
@@ -145,7 +146,7 @@ class Formula:
             raise InputError(f"a formula cannot be called {name}, since that name has another meaning in it")
 
     def _apart_from(self, own: Mapping[str, sympy.Symbol]) -> "Formula":
-        """The same, written without the formulas whose names a user's symbols hide."""
+        """The same, where a user's symbols are about. None may be called like one of its parameters."""
         if not (new := own.keys() - self.declared.keys()):
             return self
         values = sympy.Tuple(*(value for name, value in self.fixed.items() if name != "beta"))
@@ -154,9 +155,13 @@ class Formula:
                 f"{self.name} has a parameter {min(shared)} already; "
                 "use it without declaring it, or give your symbol another name"
             )
-        if new.isdisjoint(self.parts):
+        return self.without(new)
+
+    def without(self, hidden: Collection[str]) -> "Formula":
+        """The same, written out if it uses a formula whose name now means something else."""
+        if self.parts.keys().isdisjoint(hidden):
             return self
-        hypotheses = tuple(self._written_hypothesis(h, new) for h in self.hypotheses)
+        hypotheses = tuple(self._written_hypothesis(h, hidden) for h in self.hypotheses)
         return replace(self, printed=self.expression, hypotheses=hypotheses, uses=())
 
     def _written_hypothesis(self, hypothesis: Hypothesis, hidden: Collection[str]) -> Hypothesis:
@@ -280,8 +285,6 @@ class Formula:
 
     def _with_own_values(self, values: dict[str, Any]) -> dict[str, Any]:
         """The user's symbols are checked, and put into a rule that holds them."""
-        from bordatheory.model.symbolic_rule import SymbolicRule, read_rule
-
         numbers = {name: read_number(values[name], name) for name in self.declared if name in values}
         for name, number in numbers.items():
             check_value(self.declared[name], number)

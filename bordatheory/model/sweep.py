@@ -22,6 +22,8 @@ from bordatheory.numerics.reading import Numbers, read_integer, read_numbers
 from bordatheory.work.progress import track
 
 RowType = TypeVar("RowType")
+# The rule for a row's values. It raises ImpossibleError for a row that is to be skipped.
+RuleOfRow = Callable[[Mapping[str, Any]], Scoring]
 
 # About a second's work at a time, counted in rows and in the digits of their counts.
 _BLOCK_ROWS = 20_000
@@ -31,8 +33,8 @@ _BLOCK_DIGITS = 1_000_000
 class Sweep:
     """The possible combinations of n, m, k and any further axes, with the last axis changing fastest."""
 
-    def __init__(self, beta: Scoring, axes: Mapping[str, Numbers]) -> None:
-        self.rule = read_scoring(beta)
+    def __init__(self, beta: Scoring | RuleOfRow, axes: Mapping[str, Numbers]) -> None:
+        self._rule = beta if callable(beta) else read_scoring(beta)
         names = [*(name for name in SETTING_KEYS if name in axes), *axes]
         self.values: dict[str, list[Any]] = {
             name: read_numbers(axes[name], name) for name in dict.fromkeys(names)
@@ -47,6 +49,8 @@ class Sweep:
         others = list(product(*(self._possible(name) for name in self.values if name not in ("n", "m", "k"))))
         self.rows = [size + other for size in self._sizes(len(others)) for other in others]
         """Each holds an index into each axis."""
+        if callable(beta):
+            self.rows = [row for row in self.rows if self._passes(self._rule_in, row)]
         if not self.rows:
             raise ImpossibleError(
                 self._reason if total == 1 else f"no combination is possible: {self._reason}"
@@ -76,32 +80,49 @@ class Sweep:
                 yield i, j, place
 
     def _check_rule(self, m: int) -> None:
-        scoring_vector(self.rule, m)
+        if not callable(self._rule):
+            scoring_vector(self._rule, m)
+
+    def _given(self, row: tuple[int, ...]) -> dict[str, Any]:
+        return {name: values[index] for (name, values), index in zip(self.values.items(), row, strict=True)}
+
+    def _rule_in(self, row: tuple[int, ...]) -> Scoring:
+        if not callable(self._rule):
+            return self._rule
+        scoring_vector(rule := self._rule(given := self._given(row)), given["m"])
+        return rule
+
+    def _rules(self, rows: list[tuple[int, ...]]) -> Axis:
+        if not callable(self._rule):
+            return Axis([scoring_label(self._rule)], [0] * len(rows))
+        labels: dict[str, int] = {}
+        chosen = [labels.setdefault(scoring_label(self._rule_in(row)), len(labels)) for row in rows]
+        return Axis(list(labels), chosen)
 
     def settings(self) -> Iterator[tuple[Setting, dict[str, Fraction]]]:
         """Each row's setting, and its values of the axes that are no part of one."""
         for row in self.rows:
-            given = {
-                name: values[index] for (name, values), index in zip(self.values.items(), row, strict=True)
-            }
+            given = self._given(row)
             yield (
-                Setting(**{key: given.pop(key) for key in SETTING_KEYS if key in given}, beta=self.rule),
+                Setting(
+                    **{key: given.pop(key) for key in SETTING_KEYS if key in given}, beta=self._rule_in(row)
+                ),
                 given,
             )
 
     def blocks(self, **constants: Any) -> Iterator[dict[str, Axis]]:
         """The rows as columns, some at a time."""
         step = max(1, min(_BLOCK_ROWS, int(_BLOCK_DIGITS * len(self.rows) / self.digits)))
-        constants["beta"] = scoring_label(self.rule)
         for first in track(range(0, len(self.rows), step), "blocks of rows"):
-            chosen = list(zip(*self.rows[first : first + step], strict=True))
+            chosen = list(zip(*(rows := self.rows[first : first + step]), strict=True))
             axes = dict(zip(self.values, map(Axis, self.values.values(), chosen), strict=True))
+            axes["beta"] = self._rules(rows)
             yield axes | {name: Axis([value], [0] * len(chosen[0])) for name, value in constants.items()}
 
 
 def sweep(
     make_row: Callable[..., RowType],
-    beta: Scoring,
+    beta: Scoring | RuleOfRow,
     axes: Mapping[str, Numbers],
     check_cost: Callable[[list[Setting]], None] | None = None,
 ) -> tuple[list[RowType], list[str]]:

@@ -29,10 +29,10 @@ class Points:
             for name, axis in axes.items()
             if name != "beta"
         }
-        (rule,), sizes = axes["beta"].values, axes["m"]
-        used = set(sizes.chosen)
-        vectors = [flint_scores(rule, m) if index in used else None for index, m in enumerate(sizes.values)]
-        self._columns = Columns(numbers | {"beta": Axis(vectors, sizes.chosen)}, self._definitions)
+        rules, sizes, pairs = axes["beta"], axes["m"], dict[tuple[int, int], int]()
+        chosen = [pairs.setdefault(pair, len(pairs)) for pair in zip(rules.chosen, sizes.chosen, strict=True)]
+        vectors = [flint_scores(rules.values[rule], sizes.values[size]) for rule, size in pairs]
+        self._columns = Columns(numbers | {"beta": Axis(vectors, chosen)}, self._definitions)
         self._enclosures: dict[Side, dict[int, Enclosure]] = {side: {} for side in Side}
 
     def given(self, name: str) -> list[Any]:

@@ -1,7 +1,7 @@
 """A scoring rule whose points hold a user's symbols, such as 1,b,0."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -10,9 +10,7 @@ from typing import Any
 
 import sympy
 
-from bordatheory.algebra.branches import upright
 from bordatheory.algebra.expressions import term_domain, to_sympy
-from bordatheory.algebra.facts import Facts
 from bordatheory.algebra.printing import condition_text, sympy_text
 from bordatheory.algebra.syntax import parse_term
 from bordatheory.errors import ImpossibleError, InputError
@@ -46,7 +44,7 @@ class SymbolicRule:
         for condition in self.conditions:
             left.append(reduce(lambda part, given: part.xreplace(given), values, condition))
             if left[-1] is sympy.false:
-                raise ImpossibleError(f"beta = {self} needs {condition_text(upright(condition))}")
+                raise ImpossibleError(f"beta = {self} needs {condition_text(condition)}")
         return left
 
     def at(self, values: Mapping[str, Fraction]) -> Beta:
@@ -69,16 +67,24 @@ def read_rule(given: Any, symbols: Mapping[str, sympy.Symbol]) -> str | Beta | S
     """As `read_scoring`, but the points of a vector may be expressions in these symbols, as text or in sympy."""
     if isinstance(given, SymbolicRule):
         return given
+    if not isinstance(given, Iterable):
+        return read_scoring(given)
     entries = list(_entries(given) if isinstance(given, str) else given)
     if len(entries) < 2 or not any(isinstance(e, str | sympy.Expr) and _NAME.search(str(e)) for e in entries):
         return read_scoring(given if isinstance(given, str) else entries)
+    # They load z3, which a table with a plain rule has no use for.
+    from bordatheory.algebra.branches import upright
+    from bordatheory.algebra.facts import Facts
+
     terms = [parse_term(str(entry), symbols) for entry in entries]
     points = tuple(to_sympy(term, symbols) for term in terms)
     if any(point.has(sympy.Indexed) for point in points):
         raise InputError("a point of beta cannot name beta")
     defined = [condition for term in terms for condition in term_domain(term, symbols)]
     order = (points[0] > 0, *(lower <= higher for higher, lower in pairwise(points)), points[-1] >= 0)
-    rule = SymbolicRule(points, tuple(c for c in dict.fromkeys([*defined, *order]) if c is not sympy.true))
+    rule = SymbolicRule(
+        points, tuple(upright(c) for c in dict.fromkeys([*defined, *order]) if c is not sympy.true)
+    )
     if not Facts().allows(*rule.conditions):
         raise InputError(
             f"beta must start with a positive score, never rise, and end at 0 or above, unlike {rule}"

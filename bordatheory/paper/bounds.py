@@ -1,6 +1,6 @@
 """Bound tables: Theorems 1 and 2, or with a tolerance Theorems 3 and 4."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -9,6 +9,7 @@ from typing import Any
 
 from sympy import Ge
 
+from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import YOURS, Formula, Hypothesis
@@ -16,15 +17,15 @@ from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS, SettingRow
 from bordatheory.model.sweep import Sweep
 from bordatheory.model.sweep_points import Points
+from bordatheory.numerics.columns import Axis
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_level, read_positive
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
 from bordatheory.paper import large_n, refinements
-from bordatheory.paper.own_bounds import OwnBounds, read_own_bounds
+from bordatheory.paper.own_bounds import DEFINED, Additions, Assumptions, OwnBounds, TableTerms
 
-_DEFINED = "each of its terms to be defined"
 UNINFORMATIVE = (
     "with m = n and a constant beta all items always tie, so no model has a gap and eq 27 divides by 0"
 )
@@ -88,25 +89,28 @@ def _is_vacuous(points: Points, theorem: Formula, bounds: Sequence[Enclosure | N
     return [None if bound is None else vacuous for bound, vacuous in zip(bounds, reaches, strict=True)]
 
 
+def _own_column(points: Points, formula: Formula) -> tuple[list[Enclosure | None], list[tuple[str, ...]]]:
+    """A user's bound in each row, and what it lacks there."""
+    values = points.reals(formula, lacking := points.unmet(formula))
+    return values, [
+        unmet or ((DEFINED,) if value is None else ()) for unmet, value in zip(lacking, values, strict=True)
+    ]
+
+
 def _rows(
-    points: Points, theorems: _Theorems, least: large_n.Threshold | None, own: Sequence[Formula]
+    axes: Mapping[str, Axis], theorems: _Theorems, least: large_n.Threshold | None, own: Additions
 ) -> list[BoundRow]:
+    # A user's names may hide the paper's, so each bound of theirs is evaluated apart.
+    points = Points({name: axis for name, axis in axes.items() if name not in own.axes})
+    yours = {formula.name: _own_column(Points(axes), formula) for formula, _ in own.bounds}
     height = len(points.given("n"))
     routes = (
         points.each("nk", partial(large_n.route_at, least=least)) if least else [("theorem-2", ())] * height
     )
-    formulas = (theorems.upper, theorems.lower, *own)
-    lacking = [points.unmet(formula) for formula in formulas]
+    formulas = (theorems.upper, theorems.lower, *(formula for formula, _ in own.bounds))
+    lacking = [*map(points.unmet, formulas[:2]), *(unmet for _, unmet in yours.values())]
     upper = points.reals(theorems.upper, lacking[0])
     is_open = [not unmet and route for unmet, (route, _) in zip(lacking[1], routes, strict=True)]
-    yours = {
-        formula.name: points.reals(formula, unmet) for formula, unmet in zip(own, lacking[2:], strict=True)
-    }
-    for index, values in enumerate(yours.values(), start=2):
-        lacking[index] = [
-            unmet or ((_DEFINED,) if value is None else ())
-            for unmet, value in zip(lacking[index], values, strict=True)
-        ]
 
     @cache
     def reasons(route: tuple[str | None, tuple[str, ...]], *unmet: tuple[str, ...]) -> list[str]:
@@ -133,7 +137,8 @@ def _rows(
         "min_n_log10": [least.log10 if least else None] * height,
         "unmet": list(map(reasons, routes, *lacking)),
     }
-    return BoundRow.from_columns(columns | yours)
+    columns |= {name: [axes[name].values[index] for index in axes[name].chosen] for name in own.axes}
+    return BoundRow.from_columns(columns | {name: values for name, (values, _) in yours.items()})
 
 
 def bounds(
@@ -150,6 +155,9 @@ def bounds(
     *,
     with_: OwnBounds = (),
     with_lower: OwnBounds = (),
+    symbol: Declarations = (),
+    assume: Assumptions = (),
+    **values: Numbers,
 ) -> Table[BoundRow]:
     """The paper's bounds on the error probability over F_k(α).
 
@@ -166,6 +174,9 @@ def bounds(
         nu2: Theorem 4's ν₂.
         with_: Your own upper bounds, each a `Formula` or the text `NAME=EXPRESSION`, which adds the key NAME.
         with_lower: The same for lower bounds, which are rounded down.
+        symbol: Symbols of your own, such as `C,b,L:integer`, for your bounds and for `beta`.
+        assume: Conditions without which your bounds are left out. One on a symbol of `beta` skips rows.
+        values: The values of each symbol, as in `C="3,5"`, which add an input column.
 
     Returns:
         A row for each combination of the values. A bound whose hypotheses fail is None, and `unmet` says why.
@@ -180,25 +191,26 @@ def bounds(
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     nu1, nu2 = read_level(nu1, "nu1"), read_level(nu2, "nu2")
     theorems, least = (_APPROXIMATE, large_n.threshold(allowed, nu1, nu2)) if allowed else (_EXACT, None)
-    combinations = Sweep(beta, {"n": n, "m": m, "k": k, "p": p, "r": r, "alpha": alpha})
+    columns = {"upper": theorems.upper, "lower": theorems.lower if not least else _AT_LARGE_N}
+    terms = TableTerms(
+        (*SETTING_KEYS, "alpha", "tolerance", "nu1", "nu2"), columns, BoundRow.__dataclass_fields__
+    )
+    own = Additions(terms, {Side.UP: with_, Side.DOWN: with_lower}, beta, symbol, assume, values)
+    combinations = Sweep(own.rule, {"n": n, "m": m, "k": k, "p": p, "r": r, "alpha": alpha, **own.axes})
     read_positive(min(combinations.values["alpha"]), "alpha")
     Limit.ALPHA.check(max(combinations.values["alpha"]))
-    columns = {"upper": theorems.upper, "lower": theorems.lower if not least else _AT_LARGE_N}
-    own = read_own_bounds(
-        {Side.UP: with_, Side.DOWN: with_lower}, columns, BoundRow.__dataclass_fields__, combinations.rule
-    )
     blocks = combinations.blocks(tolerance=allowed, nu1=nu1, nu2=nu2)
-    rows = [row for axes in blocks for row in _rows(Points(axes), theorems, least, own)]
+    rows = [row for axes in blocks for row in _rows(axes, theorems, least, own)]
     if all(row.hoeffding is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
     results = ["regime", "upper", "vacuous", "alpha_bar", "lower", *(["lower_from"] if allowed else [])]
     details = ["q", "rho", "g", "h", "p0", "threshold"] if len(rows) == 1 else []
     layout = Layout(
-        columns=[*details, *results, *(formula.name for formula in own), "unmet"],
-        inputs=[*SETTING_KEYS, "alpha", *(["tolerance", "nu1", "nu2"] if allowed else [])],
+        columns=[*details, *results, *own.names, "unmet"],
+        inputs=[*SETTING_KEYS, "alpha", *(["tolerance", "nu1", "nu2"] if allowed else []), *own.axes],
         footnotes=["unmet"],
         narrow=["regime", "vacuous", "lower_from"],
-        together=[*(formula.name for formula in own), "unmet"] if own else [],
+        together=[*own.names, "unmet"] if own.names else [],
     )
     if not least:
         return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=combinations.notes)

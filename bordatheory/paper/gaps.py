@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
+from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.point import Point
 from bordatheory.model.scoring import Scoring
@@ -14,6 +15,8 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper import formulas as paper
 from bordatheory.paper.bounds import UNINFORMATIVE, needs, regime
+from bordatheory.paper.own_alphas import alpha_terms, conversion_sentence, with_own_alphas
+from bordatheory.paper.own_bounds import Additions, Assumptions, OwnBounds
 
 PAPER_GAMMA = 14
 
@@ -78,6 +81,12 @@ def gaps(
     beta: Scoring = "linear",
     gamma: Number | None = None,
     error: Number | None = None,
+    *,
+    with_: OwnBounds = (),
+    with_lower: OwnBounds = (),
+    symbol: Declarations = (),
+    assume: Assumptions = (),
+    **values: Numbers,
 ) -> Table[GapRow]:
     """The paper's upper and lower bounds on α.
 
@@ -90,6 +99,12 @@ def gaps(
         beta: A scoring rule by name, or the points of each place.
         gamma: The error level is n^(−gamma); 14 by default.
         error: The error level, in place of `gamma`.
+        with_: Another α that suffices, as a `Formula` or the text `NAME=EXPRESSION`, which adds the key NAME. With
+            the name `NAME:rounds` or `NAME:rankings`, it is a sample size in `gap`, and is converted to an α.
+        with_lower: The same for an α, or a sample size, at which every estimator fails.
+        symbol: Symbols of your own, such as `C,b,L:integer`, for your bounds and for `beta`.
+        assume: Conditions without which your bounds are left out. One on a symbol of `beta` skips rows.
+        values: The values of each symbol, as in `C="3,5"`, which add an input column.
 
     Returns:
         A row for each combination of the values.
@@ -110,12 +125,15 @@ def gaps(
         if exponent < 0:
             raise InputError(f"gamma must be at least 0, not {gamma}")
         make_row = partial(gap_row, gamma=exponent, least_rounds=r is None)
-    rows, notes = sweep(make_row, beta, {"n": n, "m": m, "k": k, "p": p, "r": 1 if r is None else r})
+    terms = alpha_terms(GapRow, has_error := error is not None)
+    own = Additions(terms, {Side.UP: with_, Side.DOWN: with_lower}, beta, symbol, assume, values)
+    axes = {"n": n, "m": m, "k": k, "p": p, "r": 1 if r is None else r, **own.axes}
+    rows, notes = sweep(with_own_alphas(make_row, own, has_error), own.rule, axes)
     if all(row.alpha_upper is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
     layout = Layout(
-        columns=["alpha_upper", "alpha_lower", "difference", "ratio", "min_rounds", "unmet"],
-        inputs=[key for key in (*SETTING_KEYS, "gamma", "error") if key != "r" or r is not None],
+        columns=["alpha_upper", "alpha_lower", *own.names, "difference", "ratio", "min_rounds", "unmet"],
+        inputs=[key for key in (*SETTING_KEYS, "gamma", "error", *own.axes) if key != "r" or r is not None],
         footnotes=["unmet"],
     )
-    return Table(rows, "The paper's α gap", layout, notes=notes)
+    return Table(rows, "The paper's α gap", layout, summary=conversion_sentence(own), notes=notes)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Scoring
@@ -19,6 +20,8 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
 from bordatheory.paper.bounds import UNINFORMATIVE
 from bordatheory.paper.gaps import GapRow, gap_row
+from bordatheory.paper.own_alphas import alpha_terms, conversion_sentence, with_own_alphas
+from bordatheory.paper.own_bounds import Additions, Assumptions, OwnBounds
 from bordatheory.planning.proofs import Confirmer, proofs_sentence
 from bordatheory.planning.rows import check_cost, findings
 from bordatheory.sharp.lower.bounds import alpha_lower
@@ -83,6 +86,12 @@ def sharp_gaps(
     gamma: Number | None = None,
     error: Number | None = None,
     proof: str = "any",
+    *,
+    with_: OwnBounds = (),
+    with_lower: OwnBounds = (),
+    symbol: Declarations = (),
+    assume: Assumptions = (),
+    **values: Numbers,
 ) -> Table[SharpGapRow]:
     """The table of `gaps`, with our certified bounds on α.
 
@@ -97,6 +106,12 @@ def sharp_gaps(
         error: The error level, which must be given.
         proof: With `coq`, each figure is confirmed against a theorem that Coq has proved. A stale record of the
             proofs is then an error.
+        with_: Another α that suffices, as a `Formula` or the text `NAME=EXPRESSION`, which adds the key NAME. With
+            the name `NAME:rounds` or `NAME:rankings`, it is a sample size in `gap`, and is converted to an α.
+        with_lower: The same for an α, or a sample size, at which every estimator fails.
+        symbol: Symbols of your own, such as `C,b,L:integer`, for your bounds and for `beta`.
+        assume: Conditions without which your bounds are left out. One on a symbol of `beta` skips rows.
+        values: The values of each symbol, as in `C="3,5"`, which add an input column.
 
     Returns:
         A row for each combination of the values, with the certificates.
@@ -113,14 +128,19 @@ def sharp_gaps(
     if r is None or error is None:
         raise InputError("the sharp bounds need both r and error, as in --r 10 --error 0.05")
     make_row = partial(sharp_gap_row, error=read_level(error, "error"), confirmer=Confirmer(proof))
-    rows, notes = sweep(make_row, beta, {"n": n, "m": m, "k": k, "p": p, "r": r}, check_cost)
+    terms = alpha_terms(SharpGapRow, has_error=True)
+    own = Additions(terms, {Side.UP: with_, Side.DOWN: with_lower}, beta, symbol, assume, values)
+    axes = {"n": n, "m": m, "k": k, "p": p, "r": r, **own.axes}
+    rows, notes = sweep(with_own_alphas(make_row, own, has_error=True), own.rule, axes, check_cost)
+    columns = list(_LAYOUT.columns)
+    columns[columns.index("sharp_ratio") : columns.index("sharp_ratio")] = own.names
     if all(row.alpha_upper is None for row in rows):
         raise UndefinedError(UNINFORMATIVE)
     return Table(
         rows,
         "The α gap, with sharper bounds",
-        _LAYOUT,
-        summary=f"{_SUMMARY} {proofs_sentence(rows)}",
+        replace(_LAYOUT, columns=columns, inputs=[*_LAYOUT.inputs, *own.axes]),
+        summary=f"{_SUMMARY} {proofs_sentence(rows)} {conversion_sentence(own)}".strip(),
         notes=notes,
     )
 

@@ -18,7 +18,7 @@ def test_a_rule_has_its_scores_and_its_conditions():
     assert rule.scores == (1, sympy.Min(a, b) / 2, 0)
     assert rule.at({"a": Fraction(1), "b": Fraction(7)}) == (1, Fraction(1, 2), 0)
     assert read_rule(str(rule), SYMBOLS) == rule
-    assert set(read_rule([1, sympy.Symbol("b"), 0], SYMBOLS).conditions) == {b <= 1, sympy.Le(0, b)}
+    assert set(read_rule([1, sympy.Symbol("b"), 0], SYMBOLS).conditions) == {b <= 1, b >= 0}
     with pytest.raises(ImpossibleError, match="needs"):
         rule.at({"a": Fraction(3), "b": Fraction(7)})
 

@@ -27,6 +27,9 @@ def command(
         list[str] | None,
         typer.Option("--with-lower", metavar="NAME=EXPRESSION", help="Your own lower bound, rounded down."),
     ] = None,
+    symbol: options.Symbols = None,
+    values: options.SymbolValues = None,
+    assume: options.Assumed = None,
     *,
     plot: Plot,
     emit: Emit,
@@ -34,9 +37,9 @@ def command(
     """Tabulate the paper's bounds on the error probability, and yours beside them."""
     from bordatheory.paper.bounds import bounds
 
-    table = bounds(
-        n, m, k, alpha, p, r, beta, tolerance, nu1, nu2, with_=with_ or (), with_lower=with_lower or ()
-    )
+    own = {"with_": with_, "with_lower": with_lower, "symbol": symbol, "assume": assume}
+    given = {key: value for key, value in own.items() if value} | options.read_pairs(values or (), bounds)
+    table = bounds(n, m, k, alpha, p, r, beta, tolerance, nu1, nu2, **given)
     if plot:
         from bordatheory.figures.bounds import bounds_figure
 

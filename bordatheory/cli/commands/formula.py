@@ -6,7 +6,6 @@ import typer
 
 from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, Format
-from bordatheory.errors import InputError
 
 
 def _text(name: str, metavar: str, meaning: str) -> Any:
@@ -66,9 +65,7 @@ def command(
     given = {"n": n, "m": m, "k": k, "p": p, "r": r, "beta": beta, "alpha": alpha, "delta": delta}
     given |= {"gamma": gamma, "error": error, "tolerance": tolerance, "nu1": nu1, "nu2": nu2}
     pairs = [f"{key}={value}" for key, value in given.items() if value is not None]
-    values = options.read_pairs([*pairs, *(others or ())])
+    values = options.read_pairs([*pairs, *(others or ())], formulas)
     steps = {"limit": limit, "series": series, "at": at, "order": order, "solve": solve, "equals": equals}
-    if clashing := values.keys() & {*steps, "name", "typeset", "assume", "symbol"}:
-        raise InputError(f"{min(clashing)} is an option, so --set cannot give it a value; use another name")
     is_typeset = emit.format in (Format.MARKDOWN, Format.LATEX)
     emit(formulas(name, is_typeset, assume or (), symbol=symbol or (), **steps, **values))

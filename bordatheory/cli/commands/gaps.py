@@ -14,18 +14,25 @@ if TYPE_CHECKING:
 
 def _tabulate(sharp: bool, reference: bool, proof: str, given: dict[str, Any]) -> "Table[Any]":
     if reference and given:
-        raise InputError(f"--reference has its own settings, so it takes no --{next(iter(given))}")
+        raise InputError(
+            f"--reference has its own settings, so it takes no {options.flag(next(iter(given)).rstrip('_'), True)}"
+        )
     if not reference and not given.keys() >= set("nmk"):
         raise InputError("give --n, --m and --k, or --reference")
+    values = given.pop("set", ())
     if sharp or reference:
         from bordatheory.planning.gaps import reference_gaps, sharp_gaps
 
-        return reference_gaps(proof) if reference else sharp_gaps(**given, proof=proof)
+        return (
+            reference_gaps(proof)
+            if reference
+            else sharp_gaps(**given, proof=proof, **options.read_pairs(values, sharp_gaps))
+        )
     if proof != "any":
         raise InputError("--proof goes with --sharp or --reference")
     from bordatheory.paper.gaps import gaps
 
-    return gaps(**given)
+    return gaps(**given, **options.read_pairs(values, gaps))
 
 
 def command(
@@ -55,12 +62,31 @@ def command(
     ] = None,
     seed: options.Seed = 0,
     proof: options.Proof = "any",
+    with_: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with",
+            metavar="NAME=EXPRESSION",
+            help="Another α that suffices; NAME:rounds or NAME:rankings is a sample size in gap.",
+        ),
+    ] = None,
+    with_lower: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with-lower", metavar="NAME=EXPRESSION", help="The same for a lower bound, rounded down."
+        ),
+    ] = None,
+    symbol: options.Symbols = None,
+    values: options.SymbolValues = None,
+    assume: options.Assumed = None,
     *,
     plot: Plot,
     emit: Emit,
 ) -> None:
     """Tabulate the gap between the upper and lower bounds on α."""
-    chosen = {"n": n, "m": m, "k": k, "p": p, "r": r, "gamma": gamma, "error": error}
+    chosen: dict[str, Any] = {"n": n, "m": m, "k": k, "p": p, "r": r, "gamma": gamma, "error": error}
+    chosen |= {"with_": with_ or None, "with_lower": with_lower or None, "symbol": symbol or None}
+    chosen |= {"assume": assume or None, "set": values or None}
     if reference and plot:
         raise InputError("--reference takes no --plot, since its settings make no curve")
     chosen["beta"] = None if beta == "linear" else beta
