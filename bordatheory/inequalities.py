@@ -131,7 +131,7 @@ HELLINGER_UPPER = Formula(
     notation=r"V_{\mathrm{H}}^{+}",
     source="Le Cam's inequalities",
     meaning="the total variation of two laws is at most this, if 1 − Σ√(P·Q) is at most squared_hellinger",
-    printed=sqrt(_h2 * (2 - _h2)),
+    printed=sqrt(1 - (1 - _h2) ** 2),
     hypotheses=(_needs(_h2, "≥", 0), _needs(_h2, "≤", 1)),
     safe=Side.UP,
 )

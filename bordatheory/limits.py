@@ -55,6 +55,8 @@ class Limit(Enum):
     EXACT_ORDERS = "An exact error", "the possible rankings of an exact error probability", 50_000
     EXACT_OUTCOMES = "An exact error", "the distinct outcomes of a convolution", 10**6
     EXACT_STEPS = "An exact error", "the steps of a convolution", 4 * 10**8
+    TAIL_BITS = "A pair of items", "the bits of the denominator of an exact tail", 500_000
+    MGF_FACTORS = "A pair of items", "the different factors of a moment generating function", 2000
 
     FILE_BYTES = "`rank`", "the bytes of a file", 10**9
     CELLS = "`rank`", "the cells of a table", 2 * 10**8

@@ -11,6 +11,8 @@ from openpyxl import Workbook
 import bordatheory as bt
 from bordatheory.algebra.branches import written_term_by_term
 from bordatheory.exact.observations import sample_law
+from bordatheory.exact.pair_sums import generating_function, rounds_terms
+from bordatheory.exact.pair_terms import lower_tail
 from bordatheory.limits import Limit
 from bordatheory.numerics import huge
 
@@ -58,6 +60,9 @@ CALLS = {
     "EXACT_ITEMS EXACT_ORDERS EXACT_OUTCOMES EXACT_STEPS": lambda: bt.error_probability(
         MODEL, bt.Setting(3, 2, 1, r=2)
     ),
+    # `pair_difference` gives these refusals as reasons, beside the bounds.
+    "TAIL_BITS": lambda: lower_tail(rounds_terms(MODEL, 1, 2, (1, 0), 1), 0),
+    "MGF_FACTORS": lambda: generating_function(rounds_terms(MODEL, 1, 2, (1, 0), 1)),
     "FILE_BYTES CELLS RANKED_ITEMS RANKINGS PAIR_WORK INVERSE_ERROR": lambda: ranked("winner,loser\na,b\n"),
     "EMPTY_CELLS": workbook,
     "FITTED_ENTRIES": lambda: bt.rank([["a"], ["b", "c"]], 1, unranked="last", model="plackett-luce"),

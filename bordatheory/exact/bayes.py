@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations, permutations
 from operator import mul
+from typing import Any
 
 from bordatheory.errors import InputError
 from bordatheory.exact.convolution import Budget, Law, Vector, convolve
@@ -22,6 +23,9 @@ from bordatheory.work.progress import track
 
 # What one step in Python costs, counted in products of machine words.
 _PYTHON_STEP = 20
+
+# The orders of one subset. An entry has a count of orders, and then the chance of each under each model.
+Outcomes = Iterable[tuple[Any, ...]]
 
 
 def bayes_error(
@@ -64,7 +68,9 @@ def bayes_error(
         for answer in combinations(models[0].items, setting.k)
     }
     budget = Budget()
-    outcomes, denominator = _likelihoods(models, setting, budget)
+    laws = ([model.distribution(subset).values() for model in models] for subset in models[0].subsets())
+    slots = [([(1, *chances) for chances in zip(*law, strict=True)], setting.r) for law in laws]
+    outcomes, denominator = likelihood_classes(slots, len(models), setting.p, budget)
     budget.spend(_PYTHON_STEP * len(outcomes) * sum(map(len, answers)) // 4)
     right = sum(
         weight * max(sum(likelihoods[index] for index in answer) for answer in answers)
@@ -82,28 +88,28 @@ def _merged(outcomes: Iterable[tuple[Vector, int]]) -> Counter[Vector]:
     return merged
 
 
-def _slot_likelihoods(
-    models: Sequence[RankingModel], subset: Vector, p: Fraction
-) -> tuple[Counter[Vector], int]:
-    laws = [model.distribution(subset) for model in models]
-    rows = [[p * law[ranking] for law in laws] for ranking in laws[0]]
-    rows.append([1 - p] * len(models))
+def _slot_likelihoods(outcomes: Outcomes, models: int, p: Fraction) -> tuple[Counter[Vector], int]:
+    rows = [[p * count * chance for chance in chances] for count, *chances in outcomes]
+    rows.append([1 - p] * models)
     scale = math.lcm(*(chance.denominator for row in rows for chance in row))
     return _merged((tuple(int(chance * scale) for chance in row), 1) for row in rows), scale
 
 
-def _likelihoods(
-    models: Sequence[RankingModel], setting: Setting, budget: Budget
+def likelihood_classes(
+    draws: Iterable[tuple[Outcomes, int]], models: int, p: Fraction, budget: Budget
 ) -> tuple[Counter[Vector], int]:
-    """Each class of samples: under model i its chance is weight · likelihoods[i] / denominator."""
-    slots = [_slot_likelihoods(models, subset, setting.p) for subset in models[0].subsets()]
-    slots = [(slot, scale) for slot, scale in slots if set(slot) != {(1,) * len(models)}]
-    terms_to_come = setting.r * sum(len(slot) for slot, _ in slots)
-    outcomes, denominator = Counter({(1,) * len(models): 1}), 1
-    for slot, scale in track(slots, "subsets"):
-        for _ in range(setting.r):
+    """Each class of samples: under model i its chance is weight · likelihoods[i] / denominator.
+
+    A sample has so many draws of each kind, and sees each with probability p.
+    """
+    slots = [(*_slot_likelihoods(kind, models, p), copies) for kind, copies in draws]
+    slots = [(slot, scale, copies) for slot, scale, copies in slots if set(slot) != {(1,) * models}]
+    terms_to_come = sum(len(slot) * copies for slot, _, copies in slots)
+    outcomes, denominator = Counter({(1,) * models: 1}), 1
+    for slot, scale, copies in track(slots, "subsets"):
+        for _ in range(copies):
             words = 1 + denominator.bit_length() // 256
-            per_term = _PYTHON_STEP * (len(models) + 4) * len(outcomes) * words
+            per_term = _PYTHON_STEP * (models + 4) * len(outcomes) * words
             terms_to_come -= len(slot)
             budget.spend(per_term * len(slot), per_term * terms_to_come)
             outcomes = _merged(

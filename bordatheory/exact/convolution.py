@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
 
 from bordatheory.limits import Limit
+from bordatheory.numerics.balls import to_fraction
 from bordatheory.work.progress import track
 
 Vector = tuple[int, ...]
@@ -16,6 +17,8 @@ Law = Mapping[Vector, Fraction]
 
 
 _ADVICE = "use fewer items or rankings"
+# Up to this size a law in one dimension is kept as a dense polynomial, whose products are far quicker.
+_DENSE_BITS = 2 * 10**8
 
 
 @dataclass
@@ -23,11 +26,12 @@ class Budget:
     """Refuses as soon as the work that is certain to come is past the limit."""
 
     spent: int = 0
+    advice: str = _ADVICE
 
     def spend(self, cost: int, still_to_come: int = 0) -> None:
         """Counts this cost. Raises LimitError as soon as the whole work is known to be too much."""
         self.spent += cost
-        Limit.EXACT_STEPS.check(self.spent + still_to_come, _ADVICE)
+        Limit.EXACT_STEPS.check(self.spent + still_to_come, self.advice)
 
 
 def whole_weights(law: Law) -> tuple[dict[Vector, int], int]:
@@ -55,6 +59,27 @@ def convolve(
             total, denominator = _bounded_product(total, factor), denominator * scale
     terms = ((tuple(map(int, total.monomial(i))), int(total.coefficient(i))) for i in range(len(total)))
     return terms, denominator
+
+
+def chance_of_at_most(draws: Sequence[tuple[Law, int]], most: int) -> Fraction:
+    """The chance that so many independent draws of each law, in one dimension, add up to at most `most`."""
+    factors = [(*whole_weights(law), count) for law, count in draws]
+    bits = sum(count * scale.bit_length() for _, scale, count in factors)
+    Limit.TAIL_BITS.check(bits, _ADVICE)
+    if (most + 1) * (bits + 64) > _DENSE_BITS:
+        totals, denominator = convolve({(0,): 1}, draws, Budget())
+        return Fraction(sum(weight for (total,), weight in totals if total <= most), denominator)
+    powers = []
+    for weights, _, count in factors:
+        factor = fmpz_poly()
+        for (value,), weight in weights.items():
+            if value <= most:
+                factor[value] = weight
+        powers.append(factor.pow_trunc(count, most + 1))
+    while len(powers) > 1:  # Neighbours first, so that most products are short.
+        products = [a.mul_low(b, most + 1) for a, b in zip(powers[::2], powers[1::2], strict=False)]
+        powers = products + powers[2 * len(products) :]
+    return to_fraction(fmpq(powers[0](1), math.prod(fmpz(scale) ** count for _, scale, count in factors)))
 
 
 def _bounded_product(total: fmpz_mpoly, factor: fmpz_mpoly) -> fmpz_mpoly:

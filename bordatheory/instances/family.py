@@ -2,16 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
 from typing import Any
 
 import sympy
 
-from bordatheory.errors import InputError
+from bordatheory.errors import InputError, LimitError, UndefinedError
 from bordatheory.exact import literal
+from bordatheory.exact.convolution import Budget
+from bordatheory.exact.distances import Contrast, chances_of
 from bordatheory.exact.error_probability import read_top
+from bordatheory.inequalities import FANO_INEQUALITY, HELLINGER_UPPER, LE_CAM, PINSKER, applied
 from bordatheory.instances.information import fano_bound, real
+from bordatheory.limits import Limit
 from bordatheory.model.ranking_models import (
     RankingModel,
     check_model,
@@ -22,20 +28,34 @@ from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.numerics.reading import Number
 from bordatheory.output.cells import is_symbolic
+from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.work.progress import track
 
+# The steps of a convolution that the exact total variation gets here, where bounds can stand in for it.
+_QUICK_STEPS = 10**8
+
 
 class FamilyRow(Row):
-    """The scores, the divergence and Fano's bound of a user's family."""
+    """The scores and the distances of a user's family, and lower bounds on every estimator's worst error over it."""
 
     scores: list[Fraction]
     """Each item's, under the first model."""
     gap: Fraction
     """The least lead, in any model, of an item of its top set over any other."""
-    kl: Enclosure
+    kl: Enclosure | None
     """The mean over all ordered pairs of different models."""
-    fano_exact: Enclosure
+    fano_exact: Enclosure | None
+    squared_hellinger: Enclosure
+    """The least between two models. The next two keys are about that pair."""
+    total_variation: Fraction | None
+    le_cam: Enclosure
+    lower: Enclosure
+    """The larger of `fano_exact` and `le_cam`."""
+    method: str
+    """The formulas that give `lower`."""
+    unmet: list[str]
+    """Why a value is missing."""
 
 
 def _least(values: Iterable[Any]) -> Any:
@@ -48,6 +68,69 @@ def _least(values: Iterable[Any]) -> Any:
     return closed_form(sympy.Min(*distinct), Facts())
 
 
+def _mean_kl(contrasts: Counter[Contrast]) -> Any:
+    parts = [(contrast.kl(), Fraction(count, contrasts.total())) for contrast, count in contrasts.items()]
+    if any(is_symbolic(kl) for kl, _ in parts):
+        return sympy.Add(*(sympy.S(kl) * share for kl, share in parts))
+    return LogSum.of(term for kl, share in parts for term in (kl * share).terms)
+
+
+def _two_points(contrasts: Counter[Contrast], unmet: list[str]) -> tuple[Any, Fraction | None, Any, str]:
+    """For the closest pair: H², the total variation if it can be had, Le Cam's bound, and the formulas behind it."""
+    if any(contrast.is_symbolic for contrast in contrasts):
+        # A number that stands among symbols must stay exact.
+        exact = (replace(contrast, p=sympy.S(contrast.p)).squared_hellinger() for contrast in contrasts)
+        h2 = sympy.Min(*exact, evaluate=False)
+        unmet.append("no total_variation: it needs rational numbers")
+        return h2, None, *_by_distance(h2, None)
+    squares = {
+        contrast: contrast.squared_hellinger() for contrast in track(list(contrasts), "pairs of models")
+    }
+    closest = min(squares, key=lambda contrast: squares[contrast].upper)
+    try:
+        distance = closest.total_variation(Budget(Limit.EXACT_STEPS.most - _QUICK_STEPS))
+    except LimitError:
+        unmet.append("no total_variation: it would take long; the function total_variation tries harder")
+        return squares[closest], None, *_by_distance(squares[closest], closest)
+    return squares[closest], distance, applied(LE_CAM, total_variation=distance), LE_CAM.name
+
+
+def _by_distance(h2: Any, contrast: Contrast | None) -> tuple[Any, str]:
+    """Le Cam's bound, with the least of the upper bounds on the total variation."""
+    distances = {HELLINGER_UPPER.name: applied(HELLINGER_UPPER, squared_hellinger=h2)}
+    for way in (contrast, contrast.reversed()) if contrast else ():
+        with suppress(UndefinedError):
+            # Bretagnolle and Huber's bound is never below Hellinger's, since 1 − H² ≥ exp(−KL/2).
+            found = applied(PINSKER, divergence=way.kl())
+            if found.upper < min(distance.upper for distance in distances.values()):
+                distances = {PINSKER.name: found}
+    ((name, distance),) = distances.items()
+    bound = applied(LE_CAM, total_variation=distance)
+    if not is_symbolic(bound) and bound.lower < 0:  # It is too small to be told from 0.
+        bound = Enclosure(Fraction(0), bound.upper, bound.safe)
+    return bound, f"{LE_CAM.name} with {name}"
+
+
+def _lower_bounds(contrasts: Counter[Contrast], members: int) -> dict[str, Any]:
+    unmet: list[str] = []
+    try:
+        kl = _mean_kl(contrasts)
+        found = {"kl": real(kl), "fano_exact": fano_bound(kl, members)}
+    except UndefinedError:
+        found = {"kl": None, "fano_exact": None}
+        unmet.append("no kl or fano_exact: KL is infinite, since one model rules out a ranking of another")
+    h2, distance, le_cam, method = _two_points(contrasts, unmet)
+    lower, fano = le_cam, found["fano_exact"]
+    # For two members Fano's bound is never positive.
+    if fano is not None and members > 2:
+        if is_symbolic(le_cam):
+            lower, method = sympy.Max(fano, le_cam, evaluate=False), f"{FANO_INEQUALITY.name}, or {method}"
+        elif fano.lower > le_cam.lower:
+            lower, method = fano, FANO_INEQUALITY.name
+    found |= {"squared_hellinger": h2, "total_variation": distance, "le_cam": le_cam}
+    return found | {"lower": lower, "method": method, "unmet": unmet}
+
+
 def family_instance(
     models: Sequence[RankingModel],
     top_sets: Sequence[Iterable[int]],
@@ -55,8 +138,9 @@ def family_instance(
     r: Number = 1,
     beta: Scoring = "linear",
 ) -> Table[FamilyRow]:
-    """The gap and the divergence of a family of your own, and Fano's bound on every estimator's error over it.
+    """The gap and the distances of a family of your own, and lower bounds on every estimator's worst error over it.
 
+    `lower` is the better of Fano's bound and Le Cam's, and `method` says which.
     Where the models, p or r hold sympy symbols, so do the results.
 
     Args:
@@ -83,14 +167,10 @@ def family_instance(
         raise InputError("a family needs at least two models, and a different top set for each")
     check_sizes(models[0].n, models[0].m, len(tops[0]))
     literal.check_enumerable([(models[0].n, models[0].m)] * len(models) ** 2)
-    pairs = list(permutations(models, 2))
-    parts = [literal.kl_divergence(first, second, p, r) for first, second in track(pairs, "pairs of models")]
-    if any(map(is_symbolic, parts)):
-        kl = sympy.Add(
-            *(part * Fraction(count, len(pairs)) for part, count in Counter(map(sympy.S, parts)).items())
-        )
-    else:
-        kl = sum(parts, LogSum()) * Fraction(1, len(pairs))
+    for model in models[1:]:
+        literal.expected_observations(models[0], model, p, r)
+    chances = list(map(chances_of, models))
+    contrasts = Counter(Contrast.of(*pair, p, r) for pair in permutations(chances, 2))
     scores = [literal.associated_scores(model, beta) for model in models]
     leads = (
         (own[a - 1], own[b - 1])
@@ -99,5 +179,5 @@ def family_instance(
         for b in set(model.items) - top
     )
     gap = _least(literal.plain(high - low) for high, low in dict.fromkeys(leads))
-    row = FamilyRow(scores=scores[0], gap=gap, kl=real(kl), fano_exact=fano_bound(kl, len(models)))
-    return Table([row], f"A family of {len(models):,} models")
+    row = FamilyRow(scores=scores[0], gap=gap, **_lower_bounds(contrasts, len(models)))
+    return Table([row], f"A family of {len(models):,} models", Layout(footnotes=["unmet"]))

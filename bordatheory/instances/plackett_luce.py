@@ -21,7 +21,7 @@ from bordatheory.numerics.reading import Number, Numbers
 from bordatheory.output.table import Row, Table
 
 
-def _read_weights(weights: Numbers) -> Numbers:
+def read_weights(weights: Numbers) -> Numbers:
     """In a text, any name stands for a positive symbol."""
     if isinstance(weights, list | tuple) and any(isinstance(weight, str) for weight in weights):
         weights = ",".join(map(str, weights))
@@ -66,7 +66,7 @@ def plackett_luce_instance(
     >>> bt.plackett_luce_instance([3, 2, 1], m=2)[0].score
     Fraction(27, 40)
     """
-    model = PlackettLuce(_read_weights(weights), m)
+    model = PlackettLuce(read_weights(weights), m)
     chosen = (
         Engine.SYMMETRIC
         if model.is_symbolic and engine == "auto"

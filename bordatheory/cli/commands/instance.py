@@ -1,14 +1,18 @@
 """The command `instance`, with a subcommand for each family."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bordatheory.cli import options
 from bordatheory.cli.outlets import Emit, with_option_groups
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.output.files import write_text
+
+if TYPE_CHECKING:
+    from bordatheory.model.ranking_models import RankingModel
 
 command = typer.Typer(
     help="Compute scores and divergences exactly, from the definitions.", no_args_is_help=True
@@ -123,3 +127,65 @@ def pattern(
     if coq:
         write_text(coq, families[0].proof())
     emit(table)
+
+
+def _model(m: str, weights: str | None, family: str | None, beta: str, **given: str | None) -> "RankingModel":
+    from bordatheory import symbols
+    from bordatheory.instances.plackett_luce import read_weights
+    from bordatheory.model.ranking_models import HardInstance, PlackettLuce, TiltedInstance
+    from bordatheory.model.setting import Setting
+
+    allowed = {None: (), "hard": ("n", "k", "delta"), "tilted": ("n", "k", "theta")}
+    if (weights is None) == (family is None) or family not in allowed:
+        raise InputError("give exactly one model: --weights LIST, or --family hard|tilted")
+    if strays := [name for name, value in given.items() if value is not None and name not in allowed[family]]:
+        raise InputError(f"--{strays[0]} does not go with {f'--family {family}' if family else '--weights'}")
+    if weights is not None:
+        return PlackettLuce(read_weights(weights), m)
+    if given["n"] is None or given["k"] is None:
+        raise InputError("--family needs --n, the number of items, and --k: the items 1 to k are on top")
+    size = Setting(given["n"], m, given["k"])
+    if family == "hard":
+        return HardInstance.member(size.n, size.m, size.k, given["delta"] or symbols.delta)
+    Limit.ENUMERATED.check(size.k)
+    return TiltedInstance(size.n, size.m, range(1, size.k + 1), given["theta"] or symbols.theta, beta)
+
+
+@command.command()
+@with_option_groups
+def pair(
+    a: Annotated[str, options.number("a", "The item that should win, numbered from 1.")],
+    b: Annotated[str, options.number("b", "The other item.")],
+    m: Annotated[str, options.number("m", "Items in one ranking.")],
+    weights: Annotated[
+        str | None, options.values("weights", "Model: Plackett-Luce weights, or symbols.")
+    ] = None,
+    family: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Model: hard (eq 59) or tilted (ours).")
+    ] = None,
+    n: Annotated[str | None, options.number("n", "With --family: number of items.")] = None,
+    k: Annotated[str | None, options.number("k", "With --family: the items 1 to k are on top.")] = None,
+    delta: Annotated[str | None, options.number("delta", "The hard family's δ; a symbol by default.")] = None,
+    theta: Annotated[
+        str | None, options.number("theta", "The tilted family's θ; a symbol by default.")
+    ] = None,
+    p: Annotated[
+        str | None, options.number("p", "Probability that a ranking is observed, or a symbol; 1 by default.")
+    ] = None,
+    r: Annotated[
+        str | None, options.values("r", "Rounds in which each subset is ranked, or a symbol; 1 by default.")
+    ] = None,
+    rankings: Annotated[
+        str | None,
+        options.values("rankings", "In place of --p and --r: this many rankings of random subsets."),
+    ] = None,
+    beta: options.Beta = "linear",
+    centre: Annotated[str, options.number("centre", "Taken off each score.")] = "0",
+    *,
+    emit: Emit,
+) -> None:
+    """The difference of two items' totals: its moments, and each tail bound beside the exact tail."""
+    from bordatheory.instances.pair import pair_difference
+
+    model = _model(m, weights, family, beta, n=n, k=k, delta=delta, theta=theta)
+    emit(pair_difference(model, a, b, p, r, beta, centre=centre, rankings=rankings))
