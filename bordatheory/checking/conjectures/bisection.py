@@ -9,9 +9,8 @@ from typing import Any
 import sympy
 from flint import arb, fmpq
 
-from bordatheory import symbols
 from bordatheory.checking.conjectures.conjecture import Conjecture
-from bordatheory.checking.conjectures.extents import short_exp
+from bordatheory.checking.conjectures.extents import Extent, short_exp
 from bordatheory.checking.conjectures.relations import Evaluation, Relation, Scope, compiled
 from bordatheory.errors import InputError
 from bordatheory.numerics.balls import at_start_precision, to_fraction
@@ -44,6 +43,14 @@ def _signs(value: Any) -> set[int]:
     }
 
 
+def _bounded(extent: Extent, far: fmpq) -> tuple[fmpq, fmpq]:
+    """Its ends, with a far number for each that it lacks."""
+    low, high = extent.low, extent.high
+    if low is None:
+        low = -far if high is None or high > -far else high - far
+    return low, (far if low < far else low + far) if high is None else high
+
+
 @dataclass
 class Bisection:
     """Proves inequalities by splitting the range into boxes until each is settled."""
@@ -59,7 +66,7 @@ class Bisection:
             if not all(isinstance(part, _SMOOTH) for part in sympy.preorder_traversal(difference)):
                 return {}
             return {
-                name: compiled(difference.diff(getattr(symbols, name)))
+                name: compiled(difference.diff(self.conjecture.sympy_symbols[name]))
                 for name in self.conjecture.space.extents
             }
 
@@ -125,8 +132,8 @@ class Bisection:
     def _halves(self, box: Box, name: str) -> list[Box]:
         """A range of many orders of magnitude is cut in the middle of those."""
         (low, high), extent = box[name], self.conjecture.space.extents[name]
-        middle = (low + high) / 2
-        for end, way in ((0, 1), (extent.high, -1)) if extent.high is not None else ((0, 1),):
+        middle = fmpq(0) if low < 0 < high else (low + high) / 2
+        for end, way in ((0, 1), (0, -1), *([] if extent.high is None else [(extent.high, -1)])):
             near, far = sorted((way * (low - end), way * (high - end)))
             if near > 0 and far > 8 * near:
                 middle = end + way * short_exp((magnitude(near) + magnitude(far)) / 2)
@@ -156,24 +163,19 @@ class Bisection:
     def _cut(self, margin: fmpq) -> tuple[Box, dict[sympy.Basic, Box | None]]:
         """The core, and each strip along an end. A strip that has no bound has no box."""
         extents = self.conjecture.space.extents
-        whole = {
-            name: (a.low, a.low + 1 / margin if a.high is None else a.high) for name, a in extents.items()
-        }
-        whole |= {
-            name: (low, fmpq((1 / margin).floor()))
-            for name, (low, _) in whole.items()
-            if extents[name].high is None and low < 1 / margin
-        }
+        whole = {name: _bounded(extent, 1 / margin) for name, extent in extents.items()}
         core, strips = dict(whole), dict[sympy.Basic, Box | None]()
         for name, (low, high) in whole.items():
-            extent, symbol = extents[name], getattr(symbols, name)
+            extent, symbol = extents[name], self.conjecture.sympy_symbols[name]
             width = margin * min(high - low, 1)
             if extent.high is None:
                 strips[symbol > to_fraction(high)] = None
             elif not (extent.is_whole or extent.is_fixed):
                 core[name] = (low, high - width)
                 strips[symbol > to_fraction(high - width)] = {**whole, name: (high - width, high)}
-            if not (extent.is_whole or extent.is_fixed):
+            if extent.low is None:
+                strips[symbol < to_fraction(low)] = None
+            elif not (extent.is_whole or extent.is_fixed):
                 core[name] = (low + width, core[name][1])
                 strips[symbol < to_fraction(low + width)] = {**whole, name: (low, low + width)}
         return core, strips
@@ -182,7 +184,8 @@ class Bisection:
     def open_strips(self) -> list[sympy.Basic] | None:
         """The strips along the ends in which it is not proved, or None if the rest is not proved either."""
         space = self.conjecture.space
-        if space.has_rule or sum(not extent.is_fixed for extent in space.extents.values()) > _MOST_PARAMETERS:
+        free = sum(not extent.is_fixed for extent in space.extents.values())
+        if space.has_rule or self.conjecture.has_open_sums or free > _MOST_PARAMETERS:
             return None
         for core, strips in track(list(map(self._cut, _MARGINS)), "bisections"):
             if self._proves(core, 0.4):

@@ -8,22 +8,26 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Case, Claim, Finding, Origin, Verdict
 from bordatheory.checking.conjectures.confirming import disagreement
 from bordatheory.checking.conjectures.conjecture import Conjecture, read_conjecture
-from bordatheory.checking.conjectures.coverage import covered, reach, restriction
+from bordatheory.checking.conjectures.coverage import covered, reach, restriction, symbols_and_rule
 from bordatheory.checking.conjectures.models import ModelFamily, literal
 from bordatheory.checking.conjectures.proving import Argument, findings_of_proof
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR
 from bordatheory.checking.conjectures.search import search
 from bordatheory.checking.conjectures.shrinking import shrunk
 from bordatheory.checking.conjectures.space import Values, inputs_of, with_model
+from bordatheory.checking.conjectures.sums import MOST_TERMS
 from bordatheory.checking.conjectures.trials import Trial, Trials
 from bordatheory.checking.runner import ClaimRow, run_claim
 from bordatheory.checking.tables import Verdicts, claim_table
 from bordatheory.errors import OutOfTimeError
 from bordatheory.limits import Limit
+from bordatheory.model.formula import Formula
+from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS
 from bordatheory.output.cells import to_text
 from bordatheory.output.phrases import counted
@@ -71,6 +75,7 @@ class _Searched:
     coverage: Mapping[str, str] = field(default_factory=dict)
     reach: str = ""
     restriction: str = ""
+    symbols_and_rule: str = ""
 
 
 def _ratio(trial: Trial, index: int) -> float:
@@ -152,6 +157,8 @@ def _why_no_case(exact: Sequence[Trials], bounded: Sequence[Trials]) -> Iterator
         yield f"{_COSTLY}, so it was not computed."
     elif any(trials.undefined for trials in (*exact, *bounded)):
         yield "Points met the hypotheses, but at each of them some term has no value."
+    elif exact[0].conjecture.has_sums:
+        yield f"No case met the hypotheses among the points tried, whose sums have at most {MOST_TERMS:,} terms."
     elif space.is_enumerated:
         yield f"No case met the hypotheses among the points tried. {_SMALL_MODELS}"
     elif space.is_setting and "m" in space.extents:
@@ -216,6 +223,7 @@ def _unrefuted(conjecture: Conjecture, searches: Sequence[Trials], finding: Find
         coverage=covered(conjecture.space.names, points),
         reach=reach(searches),
         restriction=restriction(conjecture),
+        symbols_and_rule=symbols_and_rule(conjecture),
     )
 
 
@@ -276,7 +284,7 @@ def _covers(searched: _Searched, verdict: Verdict, argument: Argument | None) ->
     models = f"over {searched.models}" if searched.models else ""
     if verdict is Verdict.REFUTED:
         return models
-    scope = ", ".join(filter(None, [models, searched.restriction]))
+    scope = ", ".join(filter(None, [models, searched.symbols_and_rule, searched.restriction]))
     if verdict is Verdict.PROVED:
         return scope
     proved = f"proved in part: {argument.part}" if argument and argument.part and verdict.passed else ""
@@ -298,6 +306,10 @@ def check(
     assume: str | Iterable[str] = (),
     deep: bool = False,
     over: str | None = None,
+    *,
+    symbol: Declarations = (),
+    beta: Scoring | None = None,
+    formulas: Formula | Iterable[Formula] = (),
 ) -> Table[CheckRow]:
     """Searches for a counterexample to a statement of your own and, if there is none, for a proof.
 
@@ -308,6 +320,9 @@ def check(
         deep: Whether to do ten times the work.
         over: What `gap`, the scores, `borda_error` and `model` range over: `hard`, `plackett-luce` or `models`.
             By default all models, or the hard family if the statement or a hypothesis needs its `delta`.
+        symbol: Your own symbols, such as `C,b,L:integer`. Each takes every real or whole value that `assume` allows.
+        beta: The one rule that it is about: a name, or points that may hold your symbols, as in `1,b,0`.
+        formulas: Formulas of your own, which the text may then name, as it may their parameters.
 
     Returns:
         One row. Its `covers` says which models and parameters the `verdict` is about, and how far the search went.
@@ -318,9 +333,13 @@ def check(
     >>> import bordatheory as bt
     >>> bt.check("p*(1-p) <= 1/4")[0].verdict.value, bt.check("r <= 10")[0].witness.inputs
     ('proved', {'r': 11})
+    >>> bt.check("L**3 >= L", symbol="L:integer")[0].witness.inputs
+    {'L': -2}
     """
     hypotheses = (assume,) if isinstance(assume, str) else tuple(assume)
-    read = partial(read_conjecture, statement, hypotheses, over, deep)
+    # The search and the proof each read them.
+    more: list[Any] = [tuple(x) if isinstance(x, Iterator) else x for x in (symbol, beta, formulas)]
+    read = partial(read_conjecture, statement, hypotheses, over, deep, *more)
     # A function is the caller's own code, so it runs in the caller's process and has no limit.
     searched = _search_in_time(read, deep) if isinstance(statement, str) else list(_searching(read))[-1]
     argument = None

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.models import ModelFamily
-from bordatheory.checking.conjectures.quantities import BORDA_ERROR
+from bordatheory.checking.conjectures.quantities import BORDA_ERROR, quantities
 from bordatheory.checking.conjectures.relations import Either, Relation, Requirement, Scope
 from bordatheory.checking.conjectures.space import Values, model_of, outcomes_at, setting_of
 from bordatheory.errors import InputError
@@ -98,7 +98,7 @@ def _two_scores(model: RankingModel, beta: Beta, k: int) -> Sequence[Fraction]:
 
 def _from_definitions(conjecture: Conjecture, values: Values) -> Iterator[tuple[str, Any]]:
     model, setting = model_of(values), setting_of(values)
-    if not conjecture.names.isdisjoint(("score_top", "score_rest", "gap")):
+    if not conjecture.our_names.isdisjoint(("score_top", "score_rest", "gap")):
         top, rest = map(to_fmpq, _two_scores(model, setting.beta, setting.k))
         yield from (("score_top", top), ("score_rest", rest), ("gap", top - rest))
     if isinstance(model, HardInstance) and 0 < model.delta < 1 and "r" in values and "p" in values:
@@ -115,9 +115,11 @@ def disagreement(conjecture: Conjecture, values: Values) -> str | None:
     """
     if not conjecture.is_about_models or values["m"] > _MOST_PLACES:
         return None
-    scope = Scope(values, conjecture.named)
+    # The user's symbols and formulas may hide the names of ours.
+    ours = quantities(conjecture.family)
+    scope = Scope({name: value for name, value in values.items() if name not in conjecture.symbols}, ours)
     for name, value in _from_definitions(conjecture, values):
-        if name in conjecture.named:
+        if name in ours:
             first = scope[name]
             if not (
                 first == value if type(first) is type(value) is fmpq else arb(first).overlaps(arb(value))

@@ -1,15 +1,17 @@
 """Reads a user's statement and assumptions, and finds the space in which to try them."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import sympy
 from flint import fmpq
 
+from bordatheory import symbols as core
+from bordatheory.algebra.expressions import as_typed
 from bordatheory.algebra.syntax import (
     Comparison,
     Condition,
@@ -19,8 +21,10 @@ from bordatheory.algebra.syntax import (
     parse_condition,
     parse_statement,
 )
+from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.checking.conjectures.error_sizes import ErrorSizes, Size, error_cost, error_sizes
 from bordatheory.checking.conjectures.extents import EXTENTS, Extent
+from bordatheory.checking.conjectures.given_rule import GivenRule, given_rule
 from bordatheory.checking.conjectures.models import MODELS, ModelFamily
 from bordatheory.checking.conjectures.premises import Premises
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD_QUANTITIES, OF_MODELS, quantities
@@ -37,10 +41,13 @@ from bordatheory.checking.conjectures.relations import (
     requirements_of,
 )
 from bordatheory.checking.conjectures.space import Space, Values, error_bits, outcomes_at
+from bordatheory.checking.conjectures.sums import MOST_TERMS, term_counter
 from bordatheory.checking.conjectures.user_claims import FunctionClaim, TextClaim, UserClaim
+from bordatheory.checking.conjectures.vocabulary import read_vocabulary, self_contained, symbol_in
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula
+from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS
 from bordatheory.numerics.balls import at_start_precision
 from bordatheory.numerics.reading import read_choice
@@ -93,6 +100,11 @@ class Conjecture:
     deep: bool
     family: ModelFamily
     """The one that this object searches. `searches` has them all."""
+    symbols: Mapping[str, Extent] = field(default_factory=dict)
+    """Those beyond the core parameters, the user's or a formula's, before the assumptions narrow them."""
+    own_formulas: Mapping[str, Formula] = field(default_factory=dict)
+    rule: GivenRule | None = None
+    """Its conditions are among the assumptions."""
 
     @property
     def searches(self) -> list["Conjecture"]:
@@ -111,17 +123,22 @@ class Conjecture:
     @property
     def has_model(self) -> bool:
         """Whether it says something that every model has."""
-        return self._takes_model or not self.names.isdisjoint(OF_MODELS)
+        return self._takes_model or not self.our_names.isdisjoint(OF_MODELS)
 
     @property
     def is_about_models(self) -> bool:
         """Whether it needs a ranking model, or a quantity of one."""
-        return self.has_model or not self.names.isdisjoint(HARD_QUANTITIES)
+        return self.has_model or not self.our_names.isdisjoint(HARD_QUANTITIES)
 
-    @property
+    @cached_property
     def named(self) -> Named:
         """The quantities and formulas that its text may name."""
-        return quantities(self.family)
+        hiding = {*self.symbols, *self.own_formulas}
+        found = {name: used for name, used in quantities(self.family).items() if name not in hiding}
+        for name in self.names & found.keys():
+            if isinstance(used := found[name], Formula) and not hiding.isdisjoint(used.parts):
+                found[name] = self_contained(used)
+        return {**found, **self.own_formulas}
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -133,6 +150,11 @@ class Conjecture:
     def names(self) -> set[str]:
         """The names that those terms use."""
         return {name for term in self.terms for name in names_in(term)}
+
+    @cached_property
+    def our_names(self) -> set[str]:
+        """Those of them that no symbol or formula of the user's hides."""
+        return self.names - {*self.symbols, *self.own_formulas}
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:
@@ -172,6 +194,7 @@ class Conjecture:
     def ranges(self) -> dict[str, Extent]:
         """As the assumptions leave them, whatever the search can reach."""
         extents = {name: extent for name, extent in EXTENTS.items() if name in self.parameters}
+        extents |= self.symbols
         for c in conjuncts(self.assumptions):
             for name, relation, other in (
                 (c.left, c.relation, c.right),
@@ -183,6 +206,14 @@ class Conjecture:
             for name in extents.keys() & {"m", "k"}:
                 extents["n"] = extents["n"].narrowed(">=" if name == "m" else ">", extents[name].low)
         return extents
+
+    @cached_property
+    def sympy_symbols(self) -> dict[str, sympy.Symbol]:
+        """For the proofs. A symbol has the sign that the assumptions give it, unless it would pass for an index."""
+        found = {name: symbol_in(name, self.ranges[name]) for name in self.symbols}
+        if found.get("t") == core.t:
+            found["t"] = sympy.Symbol("t", integer=True)
+        return {name: getattr(core, name) for name in EXTENTS} | found
 
     def _extents(self) -> dict[str, Extent]:
         if not self._is_enumerated:
@@ -218,6 +249,9 @@ class Conjecture:
 
     def _is_in_range(self, condition: sympy.Basic) -> bool:
         """Whether a parameter's range already says as much."""
+        if not condition.is_Relational:
+            return False
+        condition = condition.canonical
         name, bound = str(condition.lhs), condition.rhs
         if name not in self.ranges or not bound.is_Rational or condition.rel_op == "!=":
             return False
@@ -230,7 +264,7 @@ class Conjecture:
             name: [
                 hypothesis.text
                 for hypothesis in formula.hypotheses
-                if not all(self._is_in_range(c.canonical) for c in sympy.And.make_args(hypothesis.condition))
+                if not all(self._is_in_range(c) for c in sympy.And.make_args(hypothesis.condition))
             ]
             for name, formula in self.formulas.items()
         }
@@ -255,16 +289,54 @@ class Conjecture:
             named_places=tuple(map(int, self.named_places)),
             model=MODELS[self.family] if "model" in self.parameters else None,
             error_sizes=self._error_sizes,
-            is_setting=bool(self.function or self.names - EXTENTS.keys()),
+            is_setting=bool(self.function or self.names - {*EXTENTS, *self.symbols}),
             is_enumerated=self._is_enumerated,
             most_places=_MOST_PLACES.get(self.family, Limit.PLACES.most),
             scales_delta=self.family is ModelFamily.HARD_BY_BOUNDS,
+            rule=self.rule.at if self.rule else None,
+            rule_symbols=tuple(sorted(self.rule.names)) if self.rule else (),
+            is_in_reach=lambda values: self._terms_at(values) <= MOST_TERMS,
         )
+
+    @cached_property
+    def _own_sums(self) -> sympy.Tuple:
+        """The sides, and the user's formulas, that hold sums."""
+        own = [self.own_formulas[name] for name in sorted(self.names & self.own_formulas.keys())]
+        parts = [*map(as_typed, self.terms), *(formula.printed for formula in own)]
+        parts += (hypothesis.condition for formula in own for hypothesis in formula.hypotheses)
+        return sympy.Tuple(*(part for part in parts if part.has(sympy.Sum)))
+
+    @property
+    def has_sums(self) -> bool:
+        """Whether the user has written a sum."""
+        return bool(self._own_sums)
+
+    @property
+    def has_open_sums(self) -> bool:
+        """Whether the length of one varies."""
+        return any(
+            end.free_symbols
+            for total in self._own_sums.atoms(sympy.Sum)
+            for _, *ends in total.limits
+            for end in ends
+        )
+
+    @cached_property
+    def _terms_at(self) -> Callable[[Values], float]:
+        return term_counter(self._own_sums, self.named)
+
+    @cached_property
+    def _term_cost(self) -> float:
+        parts = (total.function for total in self._own_sums.atoms(sympy.Sum))
+        return _STEP * sum(1 for part in parts for _ in sympy.preorder_traversal(part))
 
     @cached_property
     def claim(self) -> UserClaim:
         """What is tried at each point."""
-        return self.function or TextClaim(list(map(relation_of, self.statement)), self.named)
+        wholes = [name for name, extent in self.symbols.items() if extent.is_whole]
+        if self.function:
+            return replace(self.function, wholes=wholes)
+        return TextClaim(list(map(relation_of, self.statement)), self.named, wholes)
 
     @cached_property
     def premises(self) -> Premises:
@@ -294,7 +366,7 @@ class Conjecture:
 
     def cost(self, values: Values, with_error: bool = True) -> float:
         """Of one plain evaluation, in about microseconds. It is estimated, so that no answer depends on a clock."""
-        cost = self._plain_cost
+        cost = self._plain_cost + (self._term_cost * self._terms_at(values) if values else 0)
         if "beta" in values:
             cost += (
                 int(values["m"])
@@ -316,10 +388,17 @@ class Conjecture:
 
 
 def read_conjecture(
-    statement: str | Callable[..., Any], assume: Sequence[str], over: str | None, deep: bool
+    statement: str | Callable[..., Any],
+    assume: Sequence[str],
+    over: str | None,
+    deep: bool,
+    symbol: Declarations = (),
+    beta: Scoring | None = None,
+    formulas: Formula | Iterable[Formula] = (),
 ) -> Conjecture:
     """With no `over`, it is about all models, unless it or an assumption needs δ, which only eq 59's has."""
-    names = [*EXTENTS, *quantities(ModelFamily.HARD)]
+    vocabulary = read_vocabulary(symbol, formulas)
+    names = vocabulary.names
     if not (isinstance(statement, str) or callable(statement)) or not all(
         isinstance(text, str) for text in assume
     ):
@@ -327,22 +406,34 @@ def read_conjecture(
     function = None if isinstance(statement, str) else FunctionClaim(statement)
     parsed = parse_statement(statement, names) if isinstance(statement, str) else []
     assumptions = [parse_condition(text, names) for text in assume]
-    hard = Conjecture(parsed, function, assumptions, "hard", deep, ModelFamily.HARD)
+    rule = None if beta is None else given_rule(beta, vocabulary.declared)
+    assumptions = [*(rule.conditions if rule else ()), *assumptions]
+    hard = Conjecture(parsed, function, assumptions, "hard", deep, ModelFamily.HARD, rule=rule)
+    numbers = [
+        name for name in names if name not in {*hard.named, *vocabulary.formulas} - {*vocabulary.declared}
+    ]
+    allowed = [*numbers, "beta", "setting", "model"]
+    if function and (unknown := [name for name in function.names if name not in allowed]):
+        raise InputError(
+            f"a claim's function cannot take {unknown[0]}, unless `symbol` declares it; "
+            f"it may take {', '.join(allowed)}"
+        )
+    symbols = vocabulary.extents({*hard.names, *(function.names if function else ())})
+    hard = replace(hard, symbols=symbols, own_formulas=vocabulary.formulas)
     needed = {
         p
-        for name in hard.names - OF_MODELS.keys()
+        for name in hard.names - (hard.our_names & OF_MODELS.keys())
         for p in getattr(hard.named.get(name), "parameters", [name])
     }
     if over is None:
         over = "hard" if "delta" in {*needed, *(function.names if function else ())} else "models"
     over = read_choice(over, list(_SEARCHED), "over")
     conjecture = replace(hard, over=over, family=_SEARCHED[over][0])
-    allowed = [*EXTENTS, "beta", "setting", "model"]
-    if function and (unknown := [name for name in function.names if name not in allowed]):
-        raise InputError(f"a claim's function cannot take {unknown[0]}; it may take {', '.join(allowed)}")
+    if rule and rule.points and conjecture.ranges["m"].is_empty:
+        raise InputError(f"beta has {len(rule.points)} entries, but the assumptions rule out that m")
     if wrong := [place for place in conjecture.named_places if place < 1 or place.q != 1]:
         raise InputError(f"beta has no entry {wrong[0]}; its places are the whole numbers from 1 to m")
-    if strays := sorted(conjecture.names - {*EXTENTS, "beta", *conjecture.named}):
+    if strays := sorted(conjecture.our_names - {*EXTENTS, "beta", *conjecture.named}):
         raise InputError(f"{strays[0]} compares two members of the hard family, so it needs --over hard")
     if "error" in conjecture.names and not any(
         "error" in used.parameters for used in conjecture.formulas.values()

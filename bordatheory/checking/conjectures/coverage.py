@@ -6,7 +6,7 @@ from flint import fmpq
 
 from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.error_sizes import Size
-from bordatheory.checking.conjectures.extents import Extent
+from bordatheory.checking.conjectures.extents import EXTENTS, Extent
 from bordatheory.checking.conjectures.models import ModelFamily
 from bordatheory.checking.conjectures.space import Values
 from bordatheory.checking.conjectures.trials import Trials
@@ -15,12 +15,15 @@ from bordatheory.output.cells import to_text
 from bordatheory.output.phrases import counted, listed
 
 _NEAR_ONE = fmpq(1, 10**4)
+_SHORT_BITS = 40
 
 
 def number_text(value: fmpq) -> str:
-    """The number to three digits, or its distance from 1 if that is tiny."""
+    """The number to three digits, or its distance from ±1 if that is tiny."""
     if 0 < 1 - value < _NEAR_ONE:
         return f"1 − {number_text(1 - value)}"
+    if 0 < 1 + value < _NEAR_ONE:
+        return f"-1 + {number_text(1 + value)}"
     return to_text(to_fraction(value), as_decimal=True, digits=3)
 
 
@@ -52,7 +55,8 @@ def covered(names: Iterable[str], points: Sequence[Values]) -> dict[str, str]:
 
 def _ends(ranges: Mapping[str, Extent], points: Sequence[Values]) -> Iterator[str]:
     """The largest n, and the largest of each other size that stops short of its range."""
-    largest = {name: max(point[name] for point in points) for name in ranges if ranges[name].is_whole}
+    sizes = [name for name in ranges if name in EXTENTS and ranges[name].is_whole]
+    largest = {name: max(point[name] for point in points) for name in sizes}
     for name, value in largest.items():
         follows_n = "n" in largest and (name == "k" or (name == "m" and value == largest["n"]))
         if name == "n" or not (follows_n or value == ranges[name].high):
@@ -84,7 +88,35 @@ def reach(searches: Sequence[Trials]) -> str:
             only = "only " if conjecture.space.is_enumerated else ""
             some = "some sizes " if conjecture.space.error_sizes and _skips_sizes(conjecture, points) else ""
             phrases.append(f"{only}{some}to {listed(ends)}{kind}")
+    points = [trial.values for trials in searches for trial in trials.passed]
+    for name in searches[0].conjecture.symbols if points else ():
+        low, high = (number_text(end(point[name] for point in points)) for end in (min, max))
+        phrases.append(f"{name} = {low}" if low == high else f"{name} from {low} to {high}")
     return f"searched {', and '.join(phrases)}" if phrases else ""
+
+
+def _range_text(name: str, extent: Extent) -> str:
+    def written(end: fmpq) -> str:
+        return str(end) if end.height_bits() < _SHORT_BITS else number_text(end)
+
+    kind = "whole" if extent.is_whole else "real"
+    if extent.is_empty:
+        return f"no {kind} {name}"
+    if extent.is_fixed:
+        return f"{name} = {written(extent.low)}"
+    if extent.high is None:
+        return f"{kind} {name}" + (
+            "" if extent.low is None else f" {'>≥'[extent.has_low]} {written(extent.low)}"
+        )
+    below = "" if extent.low is None else f"{written(extent.low)} {'<≤'[extent.has_low]} "
+    return f"{kind} {below}{name} {'<≤'[extent.has_high]} {written(extent.high)}"
+
+
+def symbols_and_rule(conjecture: Conjecture) -> str:
+    """The range of each symbol, and the rule if one is given."""
+    parts = [_range_text(name, conjecture.ranges[name]) for name in conjecture.symbols]
+    parts += [f"beta = {conjecture.rule.label}"] if conjecture.rule else []
+    return f"for {listed(parts)}" if parts else ""
 
 
 def restriction(conjecture: Conjecture) -> str:

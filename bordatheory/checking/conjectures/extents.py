@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flint import fmpq, fmpz
 
@@ -14,6 +15,8 @@ FULL_REACH = math.log(Limit.ITEMS.most)
 
 _DIGITS = 9
 _GENE_STEPS = 1 << 16
+# The genes this near to the middle pick 0, in a range that has both signs.
+_AT_ZERO = 0.02
 
 
 def short_exp(nats: float) -> fmpq:
@@ -30,9 +33,9 @@ def _largest_failing_size(share: float, length: float) -> float:
 
 @dataclass(frozen=True)
 class Extent:
-    """The range of one parameter."""
+    """The range of one parameter. An end is None where it has no bound."""
 
-    low: fmpq
+    low: fmpq | None
     high: fmpq | None = None
     is_whole: bool = False
     has_low: bool = True
@@ -40,7 +43,7 @@ class Extent:
 
     def __contains__(self, value: fmpq) -> bool:
         return bool(
-            (value > self.low or (self.has_low and value == self.low))
+            (self.low is None or value > self.low or (self.has_low and value == self.low))
             and (self.high is None or value < self.high or (self.has_high and value == self.high))
             and (value.q == 1 or not self.is_whole)
         )
@@ -48,12 +51,29 @@ class Extent:
     @property
     def is_empty(self) -> bool:
         """Whether it holds no value."""
-        return self.high is not None and self.high <= self.low and self.low not in self
+        return (
+            self.high is not None and self.low is not None and self.high <= self.low and self.low not in self
+        )
 
     @property
     def is_fixed(self) -> bool:
         """Whether its two ends are equal."""
         return self.high is not None and bool(self.high == self.low)
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it reaches below 0."""
+        return self.low is None or bool(self.low < 0)
+
+    @cached_property
+    def halves(self) -> dict[int, "Extent"]:
+        """For each sign that it has, the absolute values of that sign, with 0 if it holds that."""
+        if not self.is_signed:
+            return {1: self}
+        low, high = (None if end is None else -end for end in (self.high, self.low))
+        mirrored = Extent(low, high, self.is_whole, self.has_high, self.has_low)
+        found = {1: self.narrowed(">=", fmpq(0)), -1: mirrored.narrowed(">=", fmpq(0))}
+        return {sign: half for sign, half in found.items() if half.high is None or half.high > 0}
 
     def narrowed(self, relation: str, bound: fmpq) -> "Extent":
         """The part whose values stand in this relation to the bound."""
@@ -65,12 +85,17 @@ class Extent:
             bound, is_closed = fmpq(floor if is_closed else floor + (-1 if is_upper else 1)), True
         if is_upper and (self.high is None or bound < self.high or (bound == self.high and self.has_high)):
             return replace(self, high=bound, has_high=is_closed)
-        if not is_upper and (bound > self.low or (bound == self.low and self.has_low)):
+        if not is_upper and (self.low is None or bound > self.low or (bound == self.low and self.has_low)):
             return replace(self, low=bound, has_low=is_closed)
         return self
 
     def value(self, gene: float, reach: float) -> fmpq:
         """It rises with the gene. The distance to the nearer end is on a logarithmic scale."""
+        if self.is_signed:
+            if len(self.halves) == 1:
+                return -self.halves[-1].value(1 - gene, reach)
+            sign = 1 if gene > 0.5 else -1
+            return sign * self.halves[sign].value((abs(gene - 0.5) - _AT_ZERO) / (0.5 - _AT_ZERO), reach)
         if self.is_fixed or (gene <= 0 and self.has_low):
             return self.low
         if self.high is not None and gene >= 1 and self.has_high:
@@ -84,6 +109,7 @@ class Extent:
         return self.low + offset if nats < 0 else self.high - offset
 
     def _whole(self, gene: float, reach: float) -> fmpq:
+        assert self.low is not None
         if self.high is None:
             far = short_exp(math.sinh(gene**1.25 * math.asinh(reach))).floor()
             return fmpq(far) if gene >= 1 and far > 2 * self.low else self.low - 1 + far

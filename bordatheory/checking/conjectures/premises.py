@@ -90,8 +90,10 @@ class Premises:
         """Those that the relation names come first, and the sizes last."""
         quantities = (self.named[name].parameters for name in relation.names & self.named.keys())
         involved = relation.names.union(*quantities)
+        if "beta" in involved and self.space.rule:
+            involved = involved.union(self.space.rule_symbols) - {"beta"}
         scope, places = Scope(values, self.named), []
-        for index in relation.places:
+        for index in () if self.space.rule else relation.places:
             with suppress(InputError):
                 places.append(whole(index(scope)))
         for place in places or ([int(values["m"])] if "beta" in involved else []):
@@ -108,7 +110,8 @@ class Premises:
         return None if rule is None else self.space.changed(values, "beta", rule)
 
     def _root(self, relation: Relation, now: fmpq, is_whole: bool, move: _Mover) -> fmpq | None:
-        steps = (now + 1, now - 1) if is_whole else (now / 2, now * 2, now * (1 - _NUDGE), now + fmpq(1, 2))
+        near = (now / 2, now * 2, now * (1 - _NUDGE), now + fmpq(1, 2), now - fmpq(1, 2))
+        steps = (now + 1, now - 1) if is_whole else near
         other = next((step for step in steps if step != now and move(step)), None)
         if other is None:
             return None

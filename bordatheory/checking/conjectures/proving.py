@@ -1,6 +1,6 @@
 """Looks for a proof of a user's statement, by z3 and by bisection, and confirms it on the text itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,35 +9,39 @@ from random import Random
 from typing import ClassVar
 
 import sympy
-from sympy import Eq, Ge, Le, Or
+from sympy import And, Eq, Ge, Implies, Le, Or
 
 from bordatheory import symbols
-from bordatheory.algebra.branches import branches, upright
+from bordatheory.algebra.branches import branches, upright, written_term_by_term
 from bordatheory.algebra.domain import OwnConditions, domain, necessary_conditions, sufficient_conditions
-from bordatheory.algebra.expressions import condition_to_sympy, to_sympy
+from bordatheory.algebra.expressions import condition_to_sympy, sum_over, to_sympy
 from bordatheory.algebra.facts import SIZES, Facts
 from bordatheory.algebra.lemmas import THOROUGH, proves
 from bordatheory.algebra.printing import condition_text
-from bordatheory.algebra.syntax import Comparison, Term
+from bordatheory.algebra.syntax import Call, Comparison, Term
 from bordatheory.checking.claim import ProofKind
 from bordatheory.checking.conjectures.bisection import Bisection
 from bordatheory.checking.conjectures.conjecture import Conjecture, conjuncts
-from bordatheory.checking.conjectures.extents import EXTENTS
+from bordatheory.checking.conjectures.extents import EXTENTS, Extent
 from bordatheory.checking.conjectures.models import ModelFamily
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD_QUANTITIES
 from bordatheory.checking.conjectures.relations import calls_in
 from bordatheory.checking.conjectures.search import edge_trials
+from bordatheory.checking.conjectures.sums import summed_polynomials, termwise
 from bordatheory.checking.conjectures.trials import Trials
 from bordatheory.errors import InputError
+from bordatheory.model.symbolic_scores import with_scores
 from bordatheory.numerics.balls import at_start_precision
+from bordatheory.numerics.compiler import sum_parts
 
 # In about microseconds.
 _CONFIRMING_WORK = 2e5
 _WHERE_DEFINED = "wherever each term has a value"
-_TOP, _REST = sympy.symbols("score_top score_rest", nonnegative=True)
+_TOP, _REST = sympy.symbols("score_top score_rest", nonnegative=True, cls=sympy.Dummy)
 # All that a proof knows of an arbitrary model.
 _SCORES = {"score_top": _TOP, "score_rest": _REST, "gap": _TOP - _REST}
 _SCORE_FACTS = (Le(symbols.beta[symbols.m], _REST), Le(_REST, _TOP), Le(_TOP, 1))
+_SHOWN = {score: sympy.Symbol(score.name) for score in (_TOP, _REST)}
 _SMALL_SIZES = (2, 3)
 # sympy's work on a closed form has no count of steps, so a long expression is not begun.
 _MOST_OPERATIONS = {False: 260, True: 1000}
@@ -82,13 +86,18 @@ class Argument:
         return None if self.is_whole else said.strip()
 
 
-def _range(name: str) -> Iterator[sympy.Basic]:
+def _range(symbol: sympy.Symbol, extent: Extent) -> Iterator[sympy.Basic]:
     """Beyond the symbol's own sign."""
-    extent, symbol = EXTENTS[name], getattr(symbols, name)
-    if extent.is_whole:
+    if extent.is_whole and extent.low is not None:
         yield symbol >= int(extent.low)
     if extent.high is not None:
         yield symbol <= int(extent.high) if extent.has_high else symbol < int(extent.high)
+
+
+def _score(points: Sequence[sympy.Expr], place: sympy.Expr) -> sympy.Expr:
+    """Outside the places it is arbitrary, since the conditions for a value cover that."""
+    inner = ((point / points[0], Eq(place, at)) for at, point in enumerate(points[:-1], 1))
+    return sympy.Piecewise(*inner, (points[-1] / points[0], True))
 
 
 @dataclass
@@ -99,13 +108,54 @@ class _Prover:
 
     @cached_property
     def _names(self) -> dict[str, sympy.Expr]:
-        written = {name: formula.expression for name, formula in self.conjecture.formulas.items()}
-        return {name: getattr(symbols, name) for name in EXTENTS} | _SCORES | written
+        written = {name: self._in_symbols(used.expression) for name, used in self.conjecture.formulas.items()}
+        return _SCORES | self.conjecture.sympy_symbols | written
 
-    def _conditions(self, term: Term, own: OwnConditions) -> Iterator[sympy.Basic]:
+    def _in_symbols(self, part: sympy.Basic) -> sympy.Basic:
+        """Two formulas may give one name different signs, so each gets the statement's symbol."""
+        named = self.conjecture.sympy_symbols
+        free = (s for s in part.free_symbols if isinstance(s, sympy.Symbol))
+        return part.xreplace({s: named[s.name] for s in free if s.name in self.conjecture.symbols})
+
+    def _specialised(self, part: sympy.Basic) -> sympy.Basic:
+        """With the given rule put in, and the user's sums written out where that can be done."""
+        rule, extents = self.conjecture.rule, self.conjecture.space.extents
+        if not (rule or self.conjecture.has_sums):
+            return part
+        fixed = {
+            self._names[name]: sympy.Integer(str(extent.low))
+            for name, extent in extents.items()
+            if extent.is_fixed and extent.is_whole
+        }
+        part = written_term_by_term(part.xreplace(fixed))
+        part = part.replace(lambda x: isinstance(x, sympy.Sum), lambda x: sum_over(*sum_parts(x)))
+        if rule and rule.points:
+            points = [to_sympy(point, self._names).xreplace(fixed) for point in rule.points]
+            part = part.replace(lambda x: isinstance(x, sympy.Indexed), lambda x: _score(points, *x.indices))
+        elif rule:
+            part = with_scores(part, rule.label, symbols.m.xreplace(fixed))
+        return summed_polynomials(part)
+
+    def _conditions_of_sum(
+        self, total: Call, own: OwnConditions, names: Mapping[str, sympy.Expr]
+    ) -> Iterator[sympy.Basic]:
+        """Each holds for every value of an index that is new to the proof."""
+        body, name, *ends = total.arguments
+        (first, last), index = (to_sympy(end, names) for end in ends), sympy.Dummy(integer=True)
+        if not (first.is_integer and last.is_integer):
+            raise NotImplementedError
+        for condition in self._conditions(body, own, {**names, str(name): index}):
+            yield Implies(And(Ge(index, first), Le(index, last)), condition)
+
+    def _conditions(
+        self, term: Term, own: OwnConditions, names: Mapping[str, sympy.Expr]
+    ) -> Iterator[sympy.Basic]:
         """Under which it has a value. They come from the text, since sympy cancels x/x."""
         for call in calls_in(term):
-            parts = [to_sympy(part, self._names) for part in call.arguments]
+            if call.function == "Sum":
+                yield from self._conditions_of_sum(call, own, names)
+                continue
+            parts = [to_sympy(part, names) for part in call.arguments]
             if call.function in ("beta", *_COUNTS) and not all(part.is_integer for part in parts):
                 raise NotImplementedError
             if call.function == "beta":
@@ -115,19 +165,21 @@ class _Prover:
 
     def _domain(self, own: OwnConditions) -> list[sympy.Basic]:
         sides = (side for c in self.conjecture.statement for side in (c.left, c.right))
-        needed = [condition for side in sides for condition in self._conditions(side, own)]
-        needed += (
-            c for formula in self.conjecture.formulas.values() for c in domain(formula.expression, own)
-        )
-        return [condition for condition in dict.fromkeys(needed) if condition is not sympy.true]
+        needed = [condition for side in sides for condition in self._conditions(side, own, self._names)]
+        needed += (c for name in self.conjecture.formulas for c in domain(self._names[name], own))
+        return [c for c in dict.fromkeys(map(self._specialised, needed)) if c is not sympy.true]
 
     @cached_property
     def _premises(self) -> list[sympy.Basic]:
         conjecture = self.conjecture
-        used = {getattr(symbols, name) for name in conjecture.space.extents}
-        known = [c for name in conjecture.space.extents for c in _range(name)]
+        used, extents = (
+            {self._names[name] for name in conjecture.space.extents},
+            EXTENTS | dict(conjecture.symbols),
+        )
+        known = [c for name in conjecture.space.extents for c in _range(self._names[name], extents[name])]
         known += [size for size in SIZES if size.free_symbols <= used]
-        known += [f.written_out(h.condition) for f in conjecture.formulas.values() for h in f.hypotheses]
+        needed = (f.written_out(h.condition) for f in conjecture.formulas.values() for h in f.hypotheses)
+        known += map(self._in_symbols, needed)
         known += _SCORE_FACTS if conjecture.space.model else ()
         known += [condition_to_sympy(assumption, self._names) for assumption in conjecture.assumptions]
         sides = (side for c in conjuncts(conjecture.assumptions) for side in (c.left, c.right))
@@ -137,14 +189,27 @@ class _Prover:
             for call in calls_in(side)
             if call.function == "beta"
         )
-        return list(Facts().plus([*known, *(c for place in places for c in domain(place))]).conditions)
+        known += (c for place in places for c in domain(place))
+        return list(Facts().plus(map(self._specialised, known)).conditions)
 
     def _difference(self, comparison: Comparison) -> sympy.Expr:
-        return to_sympy(comparison.left, self._names) - to_sympy(comparison.right, self._names)
+        left, right = (to_sympy(side, self._names) for side in (comparison.left, comparison.right))
+        return self._specialised(left - right)
+
+    def _follows_termwise(
+        self, difference: sympy.Expr, relation: str, premises: Sequence[sympy.Basic]
+    ) -> bool:
+        return relation != "!=" and any(
+            proves([Le(first, last)], premises)
+            and proves([sympy.Rel(body, 0, relation)], [*premises, Ge(index, first), Le(index, last)])
+            for body, index, first, last in termwise(difference)
+        )
 
     def _follows(self, comparison: Comparison, premises: Sequence[sympy.Basic]) -> bool:
         difference = self._difference(comparison)
         if proves([sympy.Rel(difference, 0, comparison.relation)], premises):
+            return True
+        if self.conjecture.has_sums and self._follows_termwise(difference, comparison.relation, premises):
             return True
         if sympy.count_ops(difference) > _MOST_OPERATIONS[self.conjecture.deep]:
             return False
@@ -176,7 +241,7 @@ class _Prover:
         needed = [c for c in self._domain(sufficient_conditions) if not proves([c], self._premises)]
         where = _WHERE_DEFINED
         if needed and all(sympy.count_ops(c) < 12 and c.is_Relational for c in needed):
-            where += f": {', '.join(condition_text(upright(c)) for c in needed)}"
+            where += f": {', '.join(condition_text(upright(c.xreplace(_SHOWN))) for c in needed)}"
         return Argument(method, f"{part}, {where}" if part else where, tuple(region), needs_values=True)
 
     def _bisections(self) -> Iterator[Argument]:
@@ -208,6 +273,12 @@ class _Prover:
         with suppress(*_GAVE_UP):
             if self._by_solver():
                 yield (best := self._solved())
+        rule = self.conjecture.rule
+        if not best and rule and not rule.points:
+            # What is known of every rule may serve better than a named one's formula.
+            with suppress(*_GAVE_UP):
+                if (general := _Prover(replace(self.conjecture, rule=None), self.is_defined))._by_solver():
+                    yield (best := general._solved())
         is_solved = best is not None
         if best and (best.is_whole or not self.is_defined):
             return
@@ -242,7 +313,7 @@ def _tried_on_its_region(conjecture: Conjecture, argument: Argument) -> Trials:
 
 
 def _confirmed(conjecture: Conjecture, is_defined: bool) -> Iterator[Argument | Trials]:
-    hard = conjecture.names & HARD_QUANTITIES.keys() if conjecture.family.is_hard else set()
+    hard = conjecture.our_names & HARD_QUANTITIES.keys() if conjecture.family.is_hard else set()
     rests_on = tuple(sorted({HARD_QUANTITIES[name][1] for name in hard}))
     for argument in _Prover(conjecture, is_defined).arguments():
         trials = _tried_on_its_region(conjecture, argument)

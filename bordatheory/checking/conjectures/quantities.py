@@ -6,10 +6,9 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from flint import fmpq
-from sympy import Sum
+from sympy import Indexed, Sum
 
 from bordatheory.catalogue import FORMULAS
-from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.models import DrawnModel, ModelFamily, ModelInTiers
 from bordatheory.checking.conjectures.rules import Rule, rule_scoring
 from bordatheory.checking.conjectures.space import Values, model_of, setting_of
@@ -94,11 +93,17 @@ OF_MODELS = {
 }
 
 
+def is_of_numbers(formula: Formula) -> bool:
+    """Whether it takes no list but β."""
+    parts = (formula.expression, *(hypothesis.condition for hypothesis in formula.hypotheses))
+    return all(entry.base == beta for part in parts for entry in part.atoms(Indexed))
+
+
 @cache
 def quantities(family: ModelFamily) -> Mapping[str, Formula | Computed]:
     """What each name in a statement about this family stands for."""
     named = {**FORMULAS, "upper": paper.THEOREM_1, "lower": paper.THEOREM_2}
-    formulas = {name: formula for name, formula in named.items() if formula.parameters <= {*EXTENTS, "beta"}}
+    formulas = {name: formula for name, formula in named.items() if is_of_numbers(formula)}
     if not family.is_hard:
         return {**OF_MODELS, **formulas}
     hard = {name: formula for name, (formula, _) in HARD_QUANTITIES.items()}

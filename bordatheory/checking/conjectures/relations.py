@@ -15,7 +15,7 @@ from bordatheory.algebra.syntax import Call, Comparison, Condition, Term, names_
 from bordatheory.checking.conjectures.quantities import Computed
 from bordatheory.checking.conjectures.rules import rule_scores
 from bordatheory.checking.conjectures.space import Values
-from bordatheory.errors import UndecidedError, UndefinedError
+from bordatheory.errors import InputError, UndecidedError, UndefinedError
 from bordatheory.model.formula import Formula
 from bordatheory.numerics import huge, identities
 from bordatheory.numerics.balls import START_BITS, sign, working_precision
@@ -112,10 +112,11 @@ Requirement = Relation | Either
 
 
 def calls_in(term: Term) -> Iterator[Call]:
-    """Every call of a function in the term."""
+    """Every call of a function in the term, outside the bodies of its sums."""
     if isinstance(term, Call):
         yield term
-        yield from (call for argument in term.arguments for call in calls_in(argument))
+        arguments = term.arguments[2:] if term.function == "Sum" else term.arguments
+        yield from (call for argument in arguments for call in calls_in(argument))
 
 
 def relation_of(comparison: Comparison, is_negated: bool = False) -> Relation:
@@ -138,12 +139,24 @@ def requirements_of(condition: Condition, is_negated: bool = False) -> list[Requ
     return [requirement for part in parts for requirement in part]
 
 
-def hypothesis_relations(formula: Formula) -> Iterator[tuple[sympy.Basic, Relation]]:
+def _requirement(condition: sympy.Basic) -> Requirement:
+    if isinstance(condition, sympy.Or):
+        return Either([[_requirement(part)] for part in condition.args])
+    if isinstance(condition, sympy.And):
+        return Either([list(map(_requirement, condition.args))])
+    if condition in (sympy.true, sympy.false):
+        return _requirement(sympy.Eq(int(bool(condition)), 1, evaluate=False))
+    if not condition.is_Relational:
+        raise InputError(f"cannot evaluate the hypothesis {condition}")
+    names = frozenset(symbol.name for symbol in condition.free_symbols if isinstance(symbol, sympy.Symbol))
+    return Relation([compiled(condition.lhs)], condition.rel_op, [compiled(condition.rhs)], names)
+
+
+def hypothesis_relations(formula: Formula) -> Iterator[tuple[sympy.Basic, Requirement]]:
     """Each part of the formula's hypotheses, as written and ready to be evaluated."""
     for hypothesis in formula.hypotheses:
         for part in sympy.ordered(sympy.And.make_args(hypothesis.condition)):
-            names = frozenset(symbol.name for symbol in part.free_symbols if isinstance(symbol, sympy.Symbol))
-            yield part, Relation([compiled(part.lhs)], part.rel_op, [compiled(part.rhs)], names)
+            yield part, _requirement(part if part.is_Relational else sympy.to_nnf(part, simplify=False))
 
 
 class Decider:

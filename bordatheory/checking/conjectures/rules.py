@@ -22,12 +22,13 @@ _FAMILY_SHARE = 0.2
 _NAMES = tuple(FAMILIES)
 
 
-def _steps(scores: Iterable[tuple[int, fmpq]]) -> Steps:
+def steps_of(scores: Iterable[tuple[int, fmpq]]) -> Steps:
+    """The rule with these scores from these places on."""
     return tuple(now for before, now in pairwise([(1, _ONE), *scores]) if now[1] != before[1])
 
 
 def _all_steps(rule: Rule, m: int) -> Steps:
-    return _steps(enumerate(flint_scores(rule, m), 1)) if isinstance(rule, str) else rule
+    return steps_of(enumerate(flint_scores(rule, m), 1)) if isinstance(rule, str) else rule
 
 
 def draw_rule(genes: Genes, m: int, named_places: Iterable[int]) -> Rule:
@@ -48,7 +49,7 @@ def draw_rule(genes: Genes, m: int, named_places: Iterable[int]) -> Rule:
         # Flat stretches are common, so that the last places of a long rule still score.
         gene = genes["step", places[place]] * (1 + min(len(places) - 1, 6) / 8)
         scores.append((place, score := score * SHARE.value(gene, genes.reach)))
-    return _steps(scores)
+    return steps_of(scores)
 
 
 @lru_cache(maxsize=16)
@@ -69,7 +70,9 @@ def rule_scoring(rule: Rule, m: int) -> Scoring:
 
 def resized(rule: Rule, m: int) -> Rule:
     """The last score stays the last."""
-    return rule if isinstance(rule, str) else _steps({min(place, m): score for place, score in rule}.items())
+    return (
+        rule if isinstance(rule, str) else steps_of({min(place, m): score for place, score in rule}.items())
+    )
 
 
 def with_score(rule: Rule, m: int, place: int, score: fmpq) -> Rule | None:
@@ -78,7 +81,7 @@ def with_score(rule: Rule, m: int, place: int, score: fmpq) -> Rule | None:
         return None
     scores = rule_scores(rule, m)
     places = sorted({at for at, _ in _all_steps(rule, m)} | {place, min(place + 1, m)})
-    return _steps(
+    return steps_of(
         (at, score if at == place else (max if at < place else min)(score, scores[at - 1])) for at in places
     )
 

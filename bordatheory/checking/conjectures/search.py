@@ -34,6 +34,7 @@ _MOST_GENES = 14
 _JUMPS = 3
 
 _FIRST_WHOLES = 4
+_MOST_PLAIN, _MOST_HEIGHT = 1500, 20
 EVERY_SIZE_TO = {False: 9, True: 20}
 # In about microseconds. A statement in few parameters needs less.
 _WORK = {False: 4e6, True: 40e6}
@@ -140,9 +141,20 @@ def _farthest(conjecture: Conjecture) -> fmpq:
 
 
 def _ends(extent: Extent, far: fmpq) -> list[fmpq]:
+    if extent.low is None or extent.is_signed:
+        return [sign * size for sign, half in extent.halves.items() for size in _ends(half, far)]
     inward = list(map(fmpq, range(_FIRST_WHOLES))) if extent.is_whole else [fmpq(0), 1 / far, fmpq(1)]
     high = [max(far, 2 * extent.low)] if extent.high is None else [extent.high - step for step in inward]
     return [value for value in (*(extent.low + step for step in inward), *high) if value in extent]
+
+
+def _plain_values(extent: Extent) -> Iterator[fmpq]:
+    """Whole numbers outwards from the least size, or else fractions of a growing height beyond it."""
+    for height in range(_MOST_PLAIN if extent.is_whole else _MOST_HEIGHT):
+        steps = [fmpq(height)] if extent.is_whole else [fmpq(height - b, b + 1) for b in range(height + 1)]
+        for step, (sign, half) in product(steps, extent.halves.items()):
+            if half.low + step in half:
+                yield sign * (half.low + step)
 
 
 def _corner(trials: Trials, random: Random, at_ends: float) -> Values | None:
@@ -225,10 +237,23 @@ class _Stages:
             if may_stop or self.trials.witness:
                 yield
 
+    def plain_symbols(self) -> Iterator[object]:
+        """The symbols' plainest values together, since a failure at whole numbers may stand alone."""
+        extents = {name: self.space.extents[name] for name in self.conjecture.symbols}
+        most = round(_MOST_PLAIN ** (1 / max(len(extents), 1)))
+        lists = [list(dict.fromkeys(_plain_values(extent)))[:most] for extent in extents.values()]
+        choices = islice(product(*map(enumerate, lists)), 4 * _MOST_PLAIN) if extents else ()
+        for choice in sorted(choices, key=lambda choice: max(place for place, _ in choice)):
+            values = self.space.point(Genes(self.random, NEAR_REACH, dict.fromkeys(extents, 0), at_ends=0.5))
+            for name, (_, value) in zip(extents, choice, strict=True):
+                values = values and self.space.changed(values, name, value)
+            yield self.trials.attempt(values or None)
+
     def _plain_points(self, values: Values) -> Iterator[Values | None]:
         """Each plain rule and each plain model; for a few items, each two together."""
         n, m, model = int(values.get("n", 0)), int(values.get("m", 0)), self.space.model
         rules: list[Rule | None] = list(plain_rules(m)) if self.space.has_rule else []
+        rules = rules[:1] if self.space.rule else rules
         yield from (self.space.changed(values, "beta", rule) for rule in rules)
         for plain, rule in (
             product(model.plain(n, m), rules[: None if n <= FEW_ITEMS else 1] or [None]) if model else ()
@@ -328,6 +353,7 @@ class _Stages:
         ]
         return [
             (0.03 if self.space.scales_delta else 0.3, self.every_size),
+            (0.3, self.plain_symbols),
             (0.7, self.thresholds),
             (0.2, self.most_rounds),
             (0.1, partial(self.samples, NEAR_REACH)),

@@ -5,7 +5,6 @@ from typing import Any
 
 from flint import fmpq
 
-from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.rules import Rule, plain_rules, with_score
 from bordatheory.checking.conjectures.simple_numbers import exponent_of, intricacy, plainer
 from bordatheory.checking.conjectures.space import Space, Values
@@ -26,17 +25,17 @@ def _rule_intricacy(rule: Rule) -> int:
     )
 
 
-def _whole_intricacy(value: fmpq) -> tuple[int, fmpq]:
+def _whole_intricacy(value: fmpq) -> tuple[int, fmpq, bool]:
     """Among large numbers, the round ones come first."""
-    return (
-        0 if value <= _LEAST_TO else 1 + bool((value / fmpq(10) ** (exponent_of(value) - 1)).q != 1)
-    ), value
+    size = abs(value)
+    rank = 0 if size <= _LEAST_TO else 1 + bool((size / fmpq(10) ** (exponent_of(size) - 1)).q != 1)
+    return rank, size, value < 0
 
 
-def _intricacy(values: Values) -> list[Any]:
+def _intricacy(space: Space, values: Values) -> list[Any]:
     def measure(name: str, value: Any) -> Any:
-        if name in EXTENTS:
-            return _whole_intricacy(value) if EXTENTS[name].is_whole else intricacy(value)
+        if name in space.extents:
+            return _whole_intricacy(value) if space.extents[name].is_whole else intricacy(value)
         return _rule_intricacy(value) if name == "beta" else value.intricacy
 
     order = sorted(values, key=lambda name: name not in ("n", "m", "k", "r"))
@@ -61,14 +60,17 @@ def _choices(space: Space, values: Values, name: str) -> Iterator[Any]:
         yield from value.simpler()
     elif name == "beta":
         m = int(values["m"])
+        if space.rule:
+            return
         yield from plain_rules(m)
         for index, (place, score) in enumerate(() if isinstance(value, str) else value[:_FIRST_WHOLES]):
             yield (*value[:index], *value[index + 1 :])
             yield from filter(None, (with_score(value, m, place, plain) for plain in plainer(score)))
+    elif space.extents[name].is_whole:
+        for sign, half in space.extents[name].halves.items():
+            yield from (sign * size for size in _smaller(abs(value), half.low))
     else:
-        yield from (
-            _smaller(value, space.extents[name].low) if space.extents[name].is_whole else plainer(value)
-        )
+        yield from plainer(value)
 
 
 def _simpler(space: Space, values: Values, name: str) -> Iterator[Values | None]:
@@ -94,9 +96,13 @@ def shrunk(trials: Trials, trial: Trial, serves: Callable[[Trial], bool], share:
 
     def improved(name: str) -> Trial | None:
         for values in _simpler(space, trial.values, name):
-            if values and trials.spent < end and _intricacy(values) < _intricacy(trial.values):
+            if values and trials.spent < end and _intricacy(space, values) < _intricacy(space, trial.values):
                 found = trials.attempt(values, name, is_free=True)
-                if found and serves(found) and _intricacy(found.values) < _intricacy(trial.values):
+                if (
+                    found
+                    and serves(found)
+                    and _intricacy(space, found.values) < _intricacy(space, trial.values)
+                ):
                     return found
         return None
 

@@ -37,5 +37,6 @@ def plainer(value: fmpq) -> list[fmpq]:
         *(to_fmpq(to_fraction(value).limit_denominator(most)) for most in (3, 5, 10, 30, 100, 1000)),
     }
     found |= set(_roundings(value) if value > 0 else ())
+    found |= {-size for size in (*_PLAIN, *_roundings(-value))} if value < 0 else set()
     found |= {1 - rest for rest in _roundings(1 - value)} if 1 > value > fmpq(9, 10) else set()
     return sorted((x for x in found if intricacy(x) < intricacy(value)), key=lambda x: (intricacy(x), x))

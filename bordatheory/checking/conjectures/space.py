@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -81,12 +81,18 @@ class Space:
     most_places: int = Limit.PLACES.most
     scales_delta: bool = False
     """Whether δ is drawn in units of the gap at which the count begins to succeed."""
+    rule: Callable[[Values], Rule] | None = None
+    """The rule at a point, if the user has given one."""
+    rule_symbols: tuple[str, ...] = ()
+    is_in_reach: Callable[[Values], bool] = lambda _: True
+    """False at a point whose sums are too long to add."""
 
     @property
     def names(self) -> list[str]:
         """Each range depends only on the names before it."""
         names = [*self.extents, *(["beta"] if self.has_rule else []), *(["model"] if self.model else [])]
-        return sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
+        order = (*self.rule_symbols, *_ORDER)
+        return sorted(names, key=lambda name: order.index(name) if name in order else len(order))
 
     @property
     def dear_sizes(self) -> tuple[Size, ...]:
@@ -121,7 +127,8 @@ class Space:
         values: dict[str, Any] = {}
         for name in self.names:
             if name == "beta":
-                values[name] = draw_rule(genes, int(values["m"]), self.named_places)
+                places = self.named_places
+                values[name] = self.rule(values) if self.rule else draw_rule(genes, int(values["m"]), places)
             elif name == "model" and self.model:
                 n, m, k = _sizes(values)
                 values[name] = self.model.draw(genes, n, m).resized(n, m, k)
@@ -131,7 +138,7 @@ class Space:
                 values[name] = delta
             else:
                 values[name] = extent.value(0.0 if extent.is_fixed else genes[name], genes.reach)
-        return values
+        return values if self.is_in_reach(values) else None
 
     def changed(self, before: Values, name: str, value: Any) -> Values | None:
         """The point with one value replaced, and the later ones cut to fit. None if there is no such point."""
@@ -139,22 +146,23 @@ class Space:
         for key in self.names:
             values[key] = now = value if key == name else before[key]
             if key == "beta":
-                values[key] = resized(now, int(values["m"]))
+                values[key] = self.rule(values) if self.rule else resized(now, int(values["m"]))
             elif key == "model":
                 values[key] = now.resized(*_sizes(values))
             elif now not in (extent := self.extent(key, values)) or now.height_bits() > _MOST_BITS:
                 values[key] = extent.high if key != name and extent.is_whole and not extent.is_empty else None
             if values[key] is None or (key == "n" and self.is_setting and now > Limit.ITEMS.most):
                 return None
-        return values
+        return values if self.is_in_reach(values) else None
 
 
-def inputs_of(values: Values) -> dict[str, Any]:
-    """As a reader sees them, and as `Setting` and the commands take them."""
+def inputs_of(values: Values, wholes: Collection[str] = ()) -> dict[str, Any]:
+    """As a reader sees them, and as `Setting` and the commands take them. `wholes` are the whole symbols."""
+    wholes = {*wholes, *(name for name, extent in EXTENTS.items() if extent.is_whole)}
     inputs = {
-        name: int(values[name]) if extent.is_whole else to_fraction(values[name])
-        for name, extent in EXTENTS.items()
-        if name in values
+        name: int(values[name]) if name in wholes else to_fraction(values[name])
+        for name in (*EXTENTS, *values)
+        if name in values and name not in ("beta", "model")
     }
     rule = {"beta": rule_label(values["beta"], int(values["m"]))} if "beta" in values else {}
     return inputs | rule | ({"model": values["model"].python} if "model" in values else {})

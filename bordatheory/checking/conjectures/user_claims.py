@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -88,6 +88,7 @@ class TextClaim:
 
     relations: Sequence[Relation]
     named: Named
+    wholes: Collection[str] = ()
 
     def margins(self, values: Values) -> tuple[list[Margin], float]:
         """How each comparison comes out at this point, and what that cost."""
@@ -131,7 +132,7 @@ class TextClaim:
             lambda: decider.evaluate_at_precision(shown, max(ctx.prec, decider.fine_bits))
         )
         tested = SignedCase(
-            inputs=inputs_of(values),
+            inputs=inputs_of(values, self.wholes),
             actual=left,
             relation=relation.relation,
             printed=right,
@@ -147,6 +148,7 @@ class FunctionClaim:
 
     function: Callable[..., Any]
     relations: Sequence[Relation] = ()
+    wholes: Collection[str] = ()
 
     @property
     def names(self) -> list[str]:
@@ -154,7 +156,7 @@ class FunctionClaim:
         return list(inspect.signature(self.function).parameters)
 
     def _cases(self, values: Values) -> list[Case]:
-        inputs = inputs_of(values)
+        inputs = inputs_of(values, self.wholes)
         special: dict[str, Callable[[], Any]] = {
             "beta": lambda: tuple(map(to_fraction, rule_scores(values["beta"], int(values["m"])))),
             "model": lambda: model_of(values),
