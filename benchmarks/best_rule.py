@@ -46,17 +46,17 @@ def _models(of_voters: bool) -> Iterator[tuple[RankingModel, int, list[list[int]
 
 def _gains(of_voters: bool) -> list[Measurement]:
     kind = "three tastes" if of_voters else "Plackett-Luce"
-    linear, named, ours, confirmed = [], [], [], 0
+    linear, named, centred, ours, confirmed = [], [], [], [], 0
     errors: dict[str, list[float]] = {"usual": [], "best": [], "best-rule": []}
     kept = {"best": 0, "best-rule": 0}
     for model, k, voters in _models(of_voters):
         rows = bt.sample_size(model, k, _ERROR, beta="best-rule", trials=_TRIALS)
         usual, tuned = rows[0], rows[-1]
-        others = bt.sample_size(model, k, _ERROR, beta=_NAMED, method="centred", trials=_TRIALS)
+        others = bt.sample_size(model, k, _ERROR, beta=_NAMED, centre="best", trials=_TRIALS)
+        rivals = [row for row in others if set(row.top) == set(usual.top) and row.rankings]
         linear.append(usual["rankings"])
-        named.append(
-            min(row["rankings"] for row in others if set(row.top) == set(usual.top) and row.rankings)
-        )
+        named.append(min(row["rankings"] for row in rivals if row["gain"] is None))
+        centred.append(min(row["rankings"] for row in rivals))
         ours.append(tuned["rankings"])
         confirmed += (tuned["gain_low"] or 0) > 0
         if of_voters:
@@ -74,6 +74,9 @@ def _gains(of_voters: bool) -> list[Measurement]:
             f"{kind}: against the best named rule", "rankings", geometric_mean(ours), geometric_mean(named), 1
         ),
         within(f"{kind}: the same, at worst", "ratio", float(max(np.divide(ours, named))), 1, 1.1),
+        within(
+            f"{kind}: with its centre tuned", "rankings", geometric_mean(ours), geometric_mean(centred), 1
+        ),
         share(f"{kind}: gain confirmed", confirmed, len(ours)),
     ]
     for word in kept if of_voters else ():

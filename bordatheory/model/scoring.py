@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from flint import fmpq
@@ -18,13 +18,19 @@ Scoring = str | Iterable[Number]
 Scorings = Scoring | Iterable[Scoring]
 
 
-def _harmonic(count: Any) -> Any:
-    """1 + 1/2 + … + 1/count, for a number or a symbol."""
-    if isinstance(count, int | Fraction):
-        return to_fraction(fmpq.harmonic(int(count)))
+@lru_cache(maxsize=1)
+def _harmonic_numbers(count: int) -> list[fmpq]:
+    return list(accumulate((fmpq(1, term) for term in range(1, count)), initial=fmpq(0)))
+
+
+def _savage(j: Any, m: Any) -> Any:
+    """H_{m−j}/H_{m−1}, where H_i = 1 + 1/2 + … + 1/i."""
+    if isinstance(j, Fraction):
+        harmonic = _harmonic_numbers(m)
+        return to_fraction(harmonic[m - int(j)] / harmonic[-1])
     import sympy
 
-    return sympy.harmonic(count)
+    return sympy.harmonic(m - j) / sympy.harmonic(m - 1)
 
 
 # The score of place j among m, for fractions or symbols.
@@ -34,7 +40,7 @@ FAMILIES: dict[str, Callable[[Any, Any], Any]] = {
     "dowdall": lambda j, _: 1 / j,
     "hyperbolic": lambda j, m: (2 * m - 2) / (j + m - 2) - 1,
     "quadratic": lambda j, m: (m * m - j * j) / (m * m - 1),
-    "savage": lambda j, m: _harmonic(m - j) / _harmonic(m - 1),
+    "savage": _savage,
 }
 _TOP = re.compile(r"plurality|top-([1-9]\d{0,8})")
 
@@ -66,7 +72,7 @@ def read_scorings(scorings: Scorings) -> list[str | Beta]:
         "," in part or part.strip()[:1].isalpha() if isinstance(part, str) else isinstance(part, Iterable)
         for part in parts
     ]
-    if not any(are_rules):
+    if not (parts and are_rules[0]):
         return [read_scoring(given)]
     if not all(are_rules):
         raise InputError("beta mixes rules and numbers; give each vector as a --beta, or a list, of its own")

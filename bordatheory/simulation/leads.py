@@ -108,7 +108,8 @@ def lead_means(model: RankingModel, rules: Sequence[Beta], pairs: Sequence[Pair]
         scores = item_scores(model, rule, tuple(item + 1 for item in items))
         if scores is None:
             raise ImpossibleError(
-                "tuning needs the model's scores, which are past their limit; see docs/limits.md"
+                "tuning needs this model's scores under each rule that it tries, and those are past their limit; "
+                "try --beta linear --centre best, or a smaller m"
             )
         score = dict(zip(items, map(ball, scores), strict=True))
         return (float((score[a] - score[b]) * ball(Fraction(model.m, model.n))) for a, b in pairs)
