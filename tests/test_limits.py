@@ -9,7 +9,6 @@ from flint import fmpq
 from openpyxl import Workbook
 
 import bordatheory as bt
-from bordatheory.algebra.branches import written_term_by_term
 from bordatheory.exact.observations import sample_law
 from bordatheory.exact.pair_sums import generating_function, rounds_terms
 from bordatheory.exact.pair_terms import lower_tail
@@ -48,7 +47,7 @@ CALLS = {
     "CERTIFIED_ROWS SCORE_DIGITS": plan,
     "FACTORS TERMS": lambda: bt.formula("g")(**SMALL),
     "WRITTEN_DIGITS WRITTEN_FACTORS STATEMENT NESTING": lambda: bt.Formula("mine", "2**3 * factorial(4) * n"),
-    "WRITTEN_TERMS": lambda: written_term_by_term(bt.Formula("mine", "sum(t, t, 1, 3)").expression),
+    "WRITTEN_TERMS": lambda: bt.Formula("mine", "sum(log(t), t, 1, 3)"),
     # A search takes this refusal for a point that it cannot decide.
     "TOWER": lambda: huge.exp(fmpq(2**50)),
     "SEARCH_SECONDS": lambda: bt.check("n >= 2"),

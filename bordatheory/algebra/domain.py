@@ -38,10 +38,8 @@ def _conditions(expression: sympy.Basic, own: OwnConditions) -> Iterator[sympy.B
             # sympy gives a sum that runs backwards a negative value.
             yield from (Ge(first, 0), Le(first, last))
         for condition in domain(body, own):
-            if own is not own_conditions and _is_monotone(condition, index):
-                yield Or(last < first, And(*(condition.xreplace({index: end}) for end in (first, last))))
-            else:
-                yield Implies(Ge(index, first) & Le(index, last), condition)
+            plain = None if own is own_conditions else at_every_index(condition, index, first, last)
+            yield Implies(Ge(index, first) & Le(index, last), condition) if plain is None else plain
     elif isinstance(expression, sympy.Indexed):
         yield from (Ge(expression.indices[0], 1), Le(expression.indices[0], m))
     else:
@@ -50,18 +48,20 @@ def _conditions(expression: sympy.Basic, own: OwnConditions) -> Iterator[sympy.B
         yield from own(expression)
 
 
-def _is_monotone(condition: sympy.Basic, index: sympy.Symbol) -> bool:
-    """Whether it is seen to hold between any two indices at which it holds."""
+def at_every_index(condition: sympy.Basic, index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> sympy.Basic | None:
+    """That it holds from first to last, said without the index. None unless it is linear in the index."""
     if not condition.has(index):
-        return True
-    if not isinstance(condition, Ge | Gt | Le | sympy.Lt):
-        return False
+        return Or(last < first, condition)
+    if not condition.is_Relational or any(entry.has(index) for entry in condition.atoms(sympy.Indexed)):
+        return None
     difference = condition.lhs - condition.rhs
-    return bool(
-        not any(entry.has(index) for entry in difference.atoms(sympy.Indexed))
-        and difference.is_polynomial(index)
-        and not difference.diff(index).has(index)
-    )
+    if not difference.is_polynomial(index) or (slope := difference.diff(index)).has(index):
+        return None
+    if not isinstance(condition, Ne):
+        return Or(last < first, And(*(condition.xreplace({index: end}) for end in (first, last))))
+    if slope.is_zero is False and (pole := sympy.expand(index - difference / slope)).is_integer:
+        return Or(pole < first, pole > last)
+    return None
 
 
 def wholeness(value: sympy.Expr) -> sympy.Basic:

@@ -12,6 +12,8 @@ from typing import NamedTuple, TypeAlias
 import sympy
 from sympy import Add, S
 
+from bordatheory.algebra.domain import wholeness
+from bordatheory.algebra.expressions import real_power
 from bordatheory.algebra.factoring import factored
 from bordatheory.algebra.splitting import Decisions
 from bordatheory.errors import NoFormError, UndefinedError
@@ -107,9 +109,11 @@ class Monomial:
 
         def power(base: Base, exponent: sympy.Expr) -> sympy.Expr:
             if isinstance(base, int):
+                # sympy turns 1/x round only if it knows that x is positive.
+                size, way = (step.base, 1) if step.is_Pow and step.exp == -1 else (step, -1)
                 if not base:
-                    return step**-exponent
-                value = -sympy.expand_log(sympy.log(step), deep=False)
+                    return size ** (way * exponent)
+                value = way * sympy.expand_log(sympy.log(size), deep=False)
                 for _ in range(base - 1):
                     value = sympy.log(value)
                 return value**exponent
@@ -140,9 +144,14 @@ def _patiently(terms: Iterable[Summand]) -> Iterator[Summand]:
 
 
 class Expander:
-    """The operations, under the decisions of one case."""
+    """The operations, under the decisions of one case.
 
-    def __init__(self, decisions: Decisions) -> None:
+    A negative number has a power where the exponent is whole. That case is opened only if `is_two_sided`, where to
+    miss it would pass off one side's answer for both. Otherwise it is left out.
+    """
+
+    def __init__(self, decisions: Decisions, is_two_sided: bool) -> None:
+        self._is_two_sided = is_two_sided
         self.decisions, self._growths = decisions, dict[Monomial, int]()
 
     def growth(self, monomial: Monomial) -> int:
@@ -269,11 +278,15 @@ class Expander:
                 raise UndefinedError("in the end, the formula divides by 0")
             return single(S(1 - way))
         (coefficient, monomial), rest = found
-        if not exponent.is_integer and self.decisions.sign(coefficient) < 0:
+        is_negative = not exponent.is_integer and self.decisions.sign(coefficient) < 0
+        if is_negative and not (self._is_two_sided and exponent.free_symbols and self.decisions.holds(wholeness(exponent))):
             raise UndefinedError("in the end, the formula takes a root of a negative number")
         binomials = _coefficients(lambda j: (exponent - j + 1) / j)
         ratio = self.composed(binomials, rest.times(1 / coefficient, monomial**-1))
-        return ratio.times(coefficient**exponent, ONE * monomial**exponent)
+        return ratio.times(
+            real_power(coefficient, exponent) if is_negative else coefficient**exponent,
+            ONE * monomial**exponent,
+        )
 
     def log(self, value: Expansion) -> Expansion:
         """The logarithm's expansion. Raises UndefinedError unless the value is positive in the end."""

@@ -2,18 +2,22 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from typing import Any
 
 import sympy
+from flint import fmpq
 from sympy import S
 from sympy.printing.precedence import PRECEDENCE
 
 from bordatheory import symbols
-from bordatheory.algebra.domain import necessary_conditions, wholeness
+from bordatheory.algebra.domain import at_every_index, necessary_conditions, wholeness
 from bordatheory.algebra.syntax import Call, Comparison, Condition, Term
 from bordatheory.errors import UndefinedError
 from bordatheory.limits import Limit
+from bordatheory.numerics.balls import refine, to_fraction
+from bordatheory.numerics.compiler import compile_expression, sum_parts
 from bordatheory.work.shared_state import one_thread_at_a_time
 
 Names = Mapping[str, sympy.Expr]
@@ -82,6 +86,15 @@ def sum_over(body: sympy.Expr, index: sympy.Symbol, first: sympy.Expr, last: sym
     )
 
 
+def _added_up(term: Call, total: sympy.Sum, names: Names) -> sympy.Expr:
+    """A sum of numbers, which sympy would only estimate when it is compared or rounded."""
+    if isinstance(value := refine(partial(compile_expression(total), {})), fmpq):
+        return sympy.Rational(to_fraction(value))
+    body, index, (_, _, first, last) = term.arguments[0], str(term.arguments[1]), sum_parts(total)
+    Limit.WRITTEN_TERMS.check(int(last - first + 1))
+    return sympy.Add(*(to_sympy(body, {**names, index: S(i)}) for i in range(first, last + 1)))
+
+
 def _inside_sum(total: Call, names: Names) -> tuple[Names, tuple[sympy.Expr, sympy.Expr, sympy.Expr]]:
     """The names of a sum's body, and its index with the first and last value."""
     name, (first, last) = str(total.arguments[1]), (to_sympy(end, names) for end in total.arguments[2:])
@@ -118,7 +131,8 @@ def to_sympy(term: Term, names: Names) -> sympy.Expr:
         return names[term]
     if term.function == "Sum":
         inner, limits = _inside_sum(term, names)
-        return sum_over(to_sympy(term.arguments[0], inner), *limits)
+        total = sum_over(to_sympy(term.arguments[0], inner), *limits)
+        return _added_up(term, total, names) if isinstance(total, sympy.Sum) and total.is_number else total
     arguments = [to_sympy(argument, names) for argument in term.arguments]
     if not arguments:
         return getattr(S, term.function)
@@ -161,13 +175,14 @@ def condition_to_sympy(condition: Condition, names: Names) -> sympy.Basic:
 def term_domain(term: Term, names: Names) -> Iterator[sympy.Basic]:
     """Where each root, quotient and logarithm is defined. It is read from the text, since sympy cancels x/x.
 
-    In a sum, what depends on the index is left for evaluation to find.
+    In a sum, what is not linear in the index is left for evaluation to find.
     """
     if isinstance(term, Call) and term.function == "Sum":
         inner, (index, first, last) = _inside_sum(term, names)
         for end, value in zip(term.arguments[2:], (first, last), strict=True):
             yield from (*term_domain(end, names), wholeness(value))
-        yield from ((last < first) | c for c in term_domain(term.arguments[0], inner) if not c.has(index))
+        plain = (at_every_index(c, index, first, last) for c in term_domain(term.arguments[0], inner))
+        yield from (condition for condition in plain if condition is not None)
     elif isinstance(term, Call):
         for argument in term.arguments:
             yield from term_domain(argument, names)

@@ -60,16 +60,13 @@ def _roots(product: sympy.Mul) -> tuple[list[sympy.Expr], sympy.Expr]:
     return roots, sympy.Mul(*(root.base ** (2 * root.exp) for root in roots))
 
 
-def _has_symbol(expression: sympy.Basic, *names: str) -> bool:
-    return any(symbol.name in names for symbol in sympy.S(expression).atoms(sympy.Symbol))
-
-
 class _TextPrinter(StrPrinter):  # type: ignore[misc]
     def _as_ordered_terms(self, expression: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
         return _positive_first(expression, order)
 
     def doprint(self, expression: sympy.Basic) -> str:
-        self._euler = "exp(1)" if _has_symbol(expression, "E", "e") else "E"
+        names = {symbol.name for symbol in sympy.S(expression).atoms(sympy.Symbol)}
+        self._euler = "E" if names.isdisjoint("Ee") else "exp(1)"
         return str(super().doprint(expression))
 
     def _print_Exp1(self, _: sympy.Expr) -> str:
@@ -125,11 +122,7 @@ class PaperPrinter(LatexPrinter):  # type: ignore[misc]
 
     def __init__(self, names: Mapping[sympy.Symbol, str]) -> None:
         super().__init__({"symbol_names": {**symbols.LATEX_NAMES, **names}})
-        self._is_e_taken = False
-
-    def doprint(self, expression: sympy.Basic) -> str:
-        self._is_e_taken = _has_symbol(expression, "e")
-        return str(super().doprint(expression))
+        self._is_e_taken = "e" in names.values()
 
     def _print_Exp1(self, _: sympy.Expr) -> str:
         return r"\exp(1)" if self._is_e_taken else "e"

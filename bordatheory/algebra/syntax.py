@@ -246,12 +246,14 @@ class _Reader:
             return Call(_CONSTANTS[name], ())
         if name not in self.names:
             close = difflib.get_close_matches(name, [*self.names, "beta_m", "beta[t]"])
-            hint = (
-                f"did you mean {' or '.join(close)}?" if close else f"the names are {', '.join(self.names)}"
-            )
+            hints = [f"unknown name {name!r}"]
+            if close:
+                hints.append(f"did you mean {' or '.join(close)}?")
+            elif self.names:
+                hints.append(f"the names are {', '.join(self.names)}")
             # A pattern's law has no symbols of the user's.
             advice = "" if "top" in self.names else f" (declare a symbol of your own with --symbol {name})"
-            raise InputError(f"unknown name {name!r}; {hint}{advice}")
+            raise InputError("; ".join(hints) + advice)
         return name
 
     def _call(self, name: str, arguments: list[Term]) -> Call:

@@ -115,7 +115,17 @@ def gap_figure(rows: Sequence[Row]) -> Figure:
 
     def shared(row: Row) -> dict[str, Any]:
         level = {"γ": row["gamma"]} if row["error"] is None else {"error": row["error"]}
-        return {"p": row["p"], "k": row["k"], "β": row["beta"], **level}
+        return {
+            "p": row["p"],
+            "k": row["k"],
+            "β": row["beta"],
+            **level,
+            **({"r": row["r"]} if by_rounds else {}),
+        }
+
+    # The paper's α does not depend on r, but a user's may.
+    rounds = {(row["n"], row["m"], row["k"], row["p"], row["r"]) for row in rows if added_keys(row)[1]}
+    by_rounds = len(rounds) > len({key[:-1] for key in rounds})
 
     groups = _groups(rows, "ratio", shared)
     figure, pairs = _panel_pairs(groups, ("alpha_upper", "alpha_lower"), added_keys(rows[0])[1])

@@ -12,7 +12,7 @@ from bordatheory.algebra.asymptotics import Approach, Asymptote, Asymptotics
 from bordatheory.algebra.branches import Branch, branches, joined, merged
 from bordatheory.algebra.confirming import disagreement, is_limit, is_series
 from bordatheory.algebra.facts import Facts
-from bordatheory.algebra.printing import PaperPrinter, condition_text, described, sympy_text
+from bordatheory.algebra.printing import condition_text, described, sympy_text
 from bordatheory.algebra.sampling import RegionSampler, is_met, own_signs
 from bordatheory.algebra.splitting import BorderError, Decisions, WobbleError, in_each_case
 from bordatheory.algebra.tidying import length
@@ -43,7 +43,7 @@ class _Approaching:
     def __init__(self, formula: Formula, name: str, at: Any, order: int | None) -> None:
         self.formula, self.x, self.order = specialised(formula), parameter_named(name, formula), order
         formula, x = self.formula, self.x
-        if name in formula.fixed:
+        if name in formula.fixed and not formula.fixed[name].has(x):
             raise InputError(f"{name} is set to {formula.fixed[name]}, so it cannot tend to anything")
         self.at = _read_point(at, x, formula).xreplace(
             {parameter_named(key, formula): value for key, value in formula.fixed.items() if key != "beta"}
@@ -191,7 +191,7 @@ class _Approaching:
         choosing, lasting = sympy.sift(
             self.undecided.values(), lambda h: bool(described(h.condition)), binary=True
         )
-        target = PaperPrinter({}).doprint(self.x) + r" \to " + sympy.latex(self.at)
+        target = r" \to ".join(map(self.formula.printer.doprint, (self.x, self.at)))
         return replace(
             self.formula,
             printed=joined(found),

@@ -14,7 +14,7 @@ from bordatheory.algebra.branches import Branch, branches, joined, merged, plain
 from bordatheory.algebra.confirming import are_all_roots, disagreement, is_root
 from bordatheory.algebra.domain import domain, necessary_conditions, sufficient_conditions, wholeness
 from bordatheory.algebra.facts import Facts, sign_facts
-from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
+from bordatheory.algebra.printing import condition_text, sympy_text
 from bordatheory.algebra.sampling import RegionSampler, is_met, own_signs
 from bordatheory.algebra.solving import roots
 from bordatheory.algebra.tidying import tidy
@@ -186,7 +186,7 @@ class _Equation:
             name=f"{self.formula.name}_{name}",
             printed=root,
             hypotheses=(*self.kept, *needed),
-            notation=PaperPrinter({}).doprint(self.unknown),
+            notation=self.formula.printer.doprint(self.unknown),
             meaning=meaning,
             remarks=tuple(remarks),
             safe=Side.NEAREST,

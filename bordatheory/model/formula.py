@@ -23,6 +23,7 @@ from bordatheory.numerics.compiler import Compiled, compile_expression
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.numerics.reading import Number, read_choice, read_number
 from bordatheory.output.latex import escape_latex
+from bordatheory.output.notation import latex_names
 
 YOURS = "yours"
 
@@ -208,11 +209,17 @@ class Formula:
         return compile_expression(self.printed)
 
     @property
+    def printer(self) -> PaperPrinter:
+        """It writes LaTeX in which other formulas have their notation, and a user's long names are text."""
+        indices = {index for total in self.printed.atoms(sympy.Sum) for index in total.variables}
+        own = [*self.declared.values(), *(index for index in indices if len(index.name) > 1)]
+        others = symbols.LATEX_NAMES | {part.symbol: part.notation for part in self.parts.values()}
+        return PaperPrinter(latex_names(own, others))
+
+    @property
     def latex(self) -> str:
-        """Its right side as LaTeX, with other formulas by their notation."""
-        names = {part.symbol: part.notation for part in self.parts.values()}
-        latex: str = PaperPrinter(names).doprint(self.printed)
-        return latex
+        """Its right side as LaTeX."""
+        return str(self.printer.doprint(self.printed))
 
     def specialise(self, assume: Any = (), symbol: Declarations = (), **values: Any) -> "Formula":
         """The closed form with some parameters set, to numbers or expressions, and the hypotheses that remain.

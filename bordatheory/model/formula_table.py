@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import sympy
 
-from bordatheory.algebra.printing import PaperPrinter, condition_text, sympy_text
+from bordatheory.algebra.printing import condition_text, sympy_text
 from bordatheory.model.formula import Formula, parameter_named
 from bordatheory.model.point import Point
+from bordatheory.model.symbolic_rule import SymbolicRule, read_rule
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number
 from bordatheory.output.cells import printable
@@ -59,20 +60,28 @@ def _row(entry: Formula) -> FormulaRow:
     )
 
 
+def _points(text: str, entry: Formula) -> str:
+    rule = read_rule(text, entry.declared)
+    return ",".join(map(entry.printer.doprint, rule.points)) if isinstance(rule, SymbolicRule) else text
+
+
 def _equation(entry: Formula, label: str) -> str:
     """With a sentence on what was set, what its symbols are, and what it needs."""
-    printer = PaperPrinter({part.symbol: part.notation for part in entry.parts.values()})
+    printer = entry.printer
     given = [
         f"the {value} rule"
         if name == "beta" and "," not in value
-        else rf"$\beta = ({value})$"
+        else rf"$\beta = ({_points(value, entry)})$"
         if name == "beta"
         else f"${printer.doprint(sympy.Eq(parameter_named(name, entry), value, evaluate=False))}$"
         for name, value in entry.fixed.items()
     ]
     clauses = {
         "for": given,
-        "where": [f"${part.notation} = {part.latex}$" for part in reversed(entry.parts.values())],
+        "where": [
+            f"${printer.doprint(part.symbol)} = {printer.doprint(part.printed)}$"
+            for part in reversed(entry.parts.values())
+        ],
         "provided that": [
             escape_latex(h.text) if h.condition is sympy.true else f"${printer.doprint(h.condition)}$"
             for h in entry.hypotheses

@@ -1,10 +1,12 @@
 """A user's mathematics as LaTeX. A statement keeps the form in which it was typed, and a name stays text."""
 
 import re
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from sympy import Symbol
+from sympy import latex as sympy_latex
 from sympy.printing.latex import greek_letters_set
 
 from bordatheory import symbols
@@ -45,6 +47,14 @@ def expression_latex(expression: Any) -> str:
         if not _PLAIN_NAME.fullmatch(symbol.name) and symbol not in symbols.LATEX_NAMES
     }
     return str(PaperPrinter(odd).doprint(expression))
+
+
+def latex_names(own: Iterable[Symbol], others: Mapping[Symbol, str]) -> dict[Symbol, str]:
+    """The LaTeX of a user's symbols, and of the `others`, which give way to them and are then written as text."""
+    theirs = {
+        s: sympy_latex(Symbol(s.name)) if _PLAIN_NAME.fullmatch(s.name) else _as_text(s.name) for s in own
+    }
+    return {s: _as_text(s.name) if text in theirs.values() else text for s, text in others.items()} | theirs
 
 
 def _at(level: int, term: Term) -> str:

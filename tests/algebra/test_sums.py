@@ -60,3 +60,23 @@ def test_a_pattern_can_be_summed():
 def test_a_bad_sum_is_refused(text, error):
     with pytest.raises(error):
         bt.Formula("mine", text)(n=5, m=4)
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("sum(beta[t]**2, t, 1, m)", "hyperbolic"),
+        ("sum(beta[t]*t, t, 2, m - 2)", "top-2"),
+        ("sum(sum(abs(s - t), t, 1, m), s, 1, m) + sum(t*(-2)**t, t, 3, m)", "linear"),
+    ],
+)
+def test_a_closed_sum_has_the_values_of_its_terms(text, rule):
+    formula = bt.Formula("mine", text)
+    closed = formula.specialise(beta=rule)
+    assert not closed.expression.has(sympy.Sum)
+    assert [closed(m=m) for m in range(2, 8)] == [formula(m=m, beta=rule) for m in range(2, 8)]
+
+
+def test_a_pole_among_the_terms_is_not_cancelled():
+    formula = bt.Formula("mine", "sum((t - 3)/(t - 3), t, 1, m)")
+    assert formula(m=2) == 2 and formula.unmet(m=3)
