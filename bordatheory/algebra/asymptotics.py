@@ -89,7 +89,10 @@ class Asymptotics:
 
     def __init__(self, approach: Approach, decisions: Decisions) -> None:
         self._approach, self._x, self._decisions = approach, approach.parameter, decisions
-        self._expander, self._expansions = Expander(decisions, approach.at is not oo), dict[sympy.Expr, Expansion]()
+        self._expander, self._expansions = (
+            Expander(decisions, approach.at is not oo),
+            dict[sympy.Expr, Expansion](),
+        )
 
     def holds(self, condition: sympy.Basic) -> bool:
         """Whether it holds from some point on."""

@@ -48,7 +48,9 @@ def _conditions(expression: sympy.Basic, own: OwnConditions) -> Iterator[sympy.B
         yield from own(expression)
 
 
-def at_every_index(condition: sympy.Basic, index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> sympy.Basic | None:
+def at_every_index(
+    condition: sympy.Basic, index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr
+) -> sympy.Basic | None:
     """That it holds from first to last, said without the index. None unless it is linear in the index."""
     if not condition.has(index):
         return Or(last < first, condition)

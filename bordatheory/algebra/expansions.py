@@ -13,9 +13,8 @@ import sympy
 from sympy import Add, S
 
 from bordatheory.algebra.domain import wholeness
-from bordatheory.algebra.expressions import real_power
 from bordatheory.algebra.factoring import factored
-from bordatheory.algebra.splitting import Decisions
+from bordatheory.algebra.splitting import Decisions, Wobble
 from bordatheory.errors import NoFormError, UndefinedError
 
 # Terms can cancel for ever.
@@ -278,15 +277,17 @@ class Expander:
                 raise UndefinedError("in the end, the formula divides by 0")
             return single(S(1 - way))
         (coefficient, monomial), rest = found
-        is_negative = not exponent.is_integer and self.decisions.sign(coefficient) < 0
-        if is_negative and not (self._is_two_sided and exponent.free_symbols and self.decisions.holds(wholeness(exponent))):
+        if exponent.is_integer or self.decisions.sign(coefficient) >= 0:
+            factor = coefficient**exponent
+        elif self._is_two_sided and exponent.free_symbols and self.decisions.holds(wholeness(exponent)):
+            # Its sign depends on the exponent's parity, which is left open.
+            way = 1 if self.decisions.is_zero(exponent) else 2 * Wobble(nonnegative=True) - 1
+            factor = way * (-coefficient) ** exponent
+        else:
             raise UndefinedError("in the end, the formula takes a root of a negative number")
         binomials = _coefficients(lambda j: (exponent - j + 1) / j)
         ratio = self.composed(binomials, rest.times(1 / coefficient, monomial**-1))
-        return ratio.times(
-            real_power(coefficient, exponent) if is_negative else coefficient**exponent,
-            ONE * monomial**exponent,
-        )
+        return ratio.times(factor, ONE * monomial**exponent)
 
     def log(self, value: Expansion) -> Expansion:
         """The logarithm's expansion. Raises UndefinedError unless the value is positive in the end."""

@@ -377,6 +377,8 @@ def _read_expression(
     named = [known[name] for name in sorted(names_in(term) & known.keys())]
     inherited = (formula._written_hypothesis(h, own) for formula in named for h in formula.hypotheses)
     expression = to_sympy(term, names)
+    if sympy.false in conditions:
+        raise UndefinedError(f"{value} never has a value")
     # Evaluation finds a condition by itself, unless sympy has cancelled the term.
     lost = [
         Hypothesis(condition_text(c), c)

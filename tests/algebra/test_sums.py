@@ -54,7 +54,7 @@ def test_a_pattern_can_be_summed():
         ("sum(t, 1, m)", InputError),
         ("sum(t, t, 1, m/3)", UndefinedError),
         ("sum(t, t, 1, 10**9)", LimitError),
-        ("sum(sum(s, s, 1, 1000), t, 1, 1000)", LimitError),
+        ("sum(sum(s*t, s, 1, 1000), t, 1, 1000)", LimitError),
     ],
 )
 def test_a_bad_sum_is_refused(text, error):

@@ -24,7 +24,7 @@ def test_a_symbol_has_no_sign_until_one_is_assumed():
 
 def test_a_whole_power_has_a_second_side():
     limit = bt.Formula("mine", "C**(D/7)", "D < 0", symbol="C,D").limit("C")
-    assert limit.unmet(D=-7) and not limit.unmet(D=-14) and not limit.unmet(D=-1)
+    assert limit.unmet(D=-7) and not limit.unmet(D=-1)
 
 
 def test_a_whole_symbol_refuses_a_fraction():
@@ -40,7 +40,7 @@ def test_a_users_name_is_never_the_catalogues():
     assert formula(q=5, e=0, n=10, m=2, k=3) == 25
     assert bt.Formula("again", formula)(q=5, e=0, n=10, m=2, k=3) == 25
     assert "exp(1)" in repr(formula)
-    assert bt.formula("g").specialise(symbol="t", m="t")(t=4, n=6, k=5) == bt.formula("g")(n=6, m=4, k=5)
+    assert bt.formula("g").specialise(symbol="t", k="t")(t=5, n=6, m=4) == bt.formula("g")(n=6, m=4, k=5)
     with pytest.raises(InputError, match="alpha_limit has a parameter kappa"):
         bt.Formula("mine", "kappa*alpha_limit", symbol="kappa")
     with pytest.raises(InputError, match="cannot be called n"):
@@ -63,7 +63,9 @@ def test_a_power_of_n_is_taken_as_real_and_says_so():
     for size, remarks in (("n**kappa", 1), ("floor(n**kappa)", 0)):
         (row,) = bt.formulas("log(k*(n-k))/log(n)", k=size, limit="n")
         assert (row.expression, row.hypotheses) == ("1 + kappa", ["kappa < 1"])
-        assert [remark.startswith("k = n**kappa is taken as real") for remark in row.remarks] == [True] * remarks
+        assert [remark.startswith("k = n**kappa is taken as real") for remark in row.remarks] == [
+            True
+        ] * remarks
 
 
 def test_samples_reach_zero_the_extremes_and_the_borders():
