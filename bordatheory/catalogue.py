@@ -121,9 +121,8 @@ def formulas(
     from bordatheory.model import approaching, closed_forms, equations, specialising
 
     def steps() -> list[Formula]:
-        found = specialising.Specialising(
-            _named_or_written(name, own, is_changed=True), values, assume
-        ).result()
+        given = _named_or_written(name, own, is_changed=True).declaring((), [*values.values(), equals])
+        found = specialising.Specialising(given, values, assume).result()
         results = equations.solve(found, solve, equals) if solve else [found]
         if limit:
             return [approaching.limit(each, limit, at) for each in results]

@@ -172,9 +172,10 @@ class Formula:
         is_unclear = any(name in hidden and name in self.parts for name in names)
         return Hypothesis(condition_text(condition) if is_unclear else hypothesis.text, condition)
 
-    def declaring(self, symbol: Declarations) -> "Formula":
-        """The same formula, whose values and assumptions may hold these symbols of your own."""
-        own = read_symbols(symbol, RESERVED_NAMES)
+    def declaring(self, symbol: Declarations, values: Iterable[Any] = ()) -> "Formula":
+        """The same formula, with these symbols of your own, and those of any formula among the values."""
+        theirs = (s for value in values if isinstance(value, Formula) for s in value.declared.values())
+        own = read_symbols([*read_symbols(symbol, ()).values(), *theirs], RESERVED_NAMES)
         return replace(self._apart_from(own), symbol=own.values()) if own else self  # type: ignore[call-arg]
 
     @cached_property
@@ -230,14 +231,17 @@ class Formula:
         from bordatheory.model import closed_forms, specialising
 
         return closed_forms.attempt(
-            self.name, lambda: specialising.Specialising(self.declaring(symbol), values, assume).result()
+            self.name,
+            lambda: specialising.Specialising(
+                self.declaring(symbol, values.values()), values, assume
+            ).result(),
         )
 
     def subs(self, assume: Any = (), symbol: Declarations = (), **values: Any) -> sympy.Expr:
         """The same closed form as a sympy expression, with no regard to the hypotheses."""
         from bordatheory.model import closed_forms
 
-        return closed_forms.substituted(self.declaring(symbol), values, assume)
+        return closed_forms.substituted(self.declaring(symbol, values.values()), values, assume)
 
     def limit(self, parameter: str, at: Any = None) -> "Formula":
         """With the others held fixed. By default a whole number, α and γ tend to ∞, and the rest to 0."""
@@ -258,7 +262,9 @@ class Formula:
         from bordatheory.model import closed_forms, equations
 
         what = f"{parameter} in {self.name} = {equals}"
-        return closed_forms.attempt(what, partial(equations.solve, self, str(parameter), equals))
+        return closed_forms.attempt(
+            what, partial(equations.solve, self.declaring((), [equals]), str(parameter), equals)
+        )
 
     def diff(self, parameter: str) -> sympy.Expr:
         """Its derivative in this parameter, as a sympy expression."""

@@ -70,7 +70,7 @@ class Additions:
         for safe, bound in given:
             self.bounds.append(self._read(bound, safe, values))
         assumptions = [
-            Formula("an assumption", 0, text, uses=self._known(), declared=self._declared)
+            Formula("an assumption", "0", text, uses=self._known(), declared=self._declared)
             for text in _listed(assume)
         ]
         self._of_rows = [each for each in assumptions if not self._narrows_bounds(each)]

@@ -41,6 +41,8 @@ def test_a_users_name_is_never_the_catalogues():
     assert bt.Formula("again", formula)(q=5, e=0, n=10, m=2, k=3) == 25
     assert "exp(1)" in repr(formula)
     assert bt.formula("g").specialise(symbol="t", k="t")(t=5, n=6, m=4) == bt.formula("g")(n=6, m=4, k=5)
+    (root,) = bt.formula("rho").specialise(m=2).solve("n", bt.Formula("mine", "q", symbol="q"))
+    assert root(q=4) == 5
     with pytest.raises(InputError, match="alpha_limit has a parameter kappa"):
         bt.Formula("mine", "kappa*alpha_limit", symbol="kappa")
     with pytest.raises(InputError, match="cannot be called n"):

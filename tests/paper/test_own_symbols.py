@@ -30,7 +30,7 @@ def test_a_symbolic_rule_gives_the_rows_of_its_values(table, level):
 
 def test_a_users_name_never_reaches_a_formula_of_the_paper():
     bounds = ["p0_twice=2*p0", "fano=spread*upper"]
-    (row,) = bt.bounds(**SETTING, alpha=2, with_=bounds, symbol="spread", spread=7)
+    (row,) = bt.bounds(**SETTING, alpha=2, with_=bounds, symbol="spread,K", spread=7, assume="spread > 1")
     assert row.upper.text(9) == bt.bounds(**SETTING, alpha=2).upper.text(9)
     assert float(row["fano"]) == pytest.approx(7 * float(row.upper))
     (row,) = bt.gaps(**SETTING, with_=["h=5", "both=h*alpha_bar"])
