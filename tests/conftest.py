@@ -4,7 +4,10 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from bordatheory.checking import sources
 from bordatheory.checking.conjectures import checker
+from bordatheory.checking.coq.compiler import compile_all
+from bordatheory.checking.coq.record import read_sources
 from bordatheory.cli.app import main
 from bordatheory.model import closed_forms
 
@@ -41,6 +44,15 @@ def cli(capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """A folder with the Coq development, compiled."""
+    folder, files = tmp_path_factory.mktemp("coq"), read_sources(sources.COQ)
+    del files["Instances.v"]
+    compile_all(folder, files, 2)
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from bordatheory import InputError, LimitError, plan, plan_proof
 from bordatheory.checking import sources
 from bordatheory.checking.coq import plans
 from bordatheory.checking.coq.compiler import STANDARD_AXIOMS, compile_all
-from bordatheory.checking.coq.plan_file import PARAMETERS, plan_file, statement_in
+from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
 from bordatheory.checking.coq.plans import build_checker, check_against
 from bordatheory.errors import ProofError
 
@@ -102,7 +102,7 @@ def certificate(study, method):
 @pytest.fixture(scope="module")
 def checker(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plan")
-    build_checker(folder)
+    build_checker(folder, PlanStatement.checker)
     return folder
 
 
@@ -173,7 +173,7 @@ TOO_GOOD = THEOREM.replace("(1 / 20).", "(1 / 1000).")
 @needs_coq
 def test_prove_shows_the_statement_that_coq_checked_and_no_comment(checker, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        plans, "build_checker", lambda to, _: shutil.copytree(checker, to, dirs_exist_ok=True)
+        plans, "build_checker", lambda to, *_: shutil.copytree(checker, to, dirs_exist_ok=True)
     )
     (tmp_path / "study.v").write_text(
         f'{OPENING}(* an (* earlier *) "*)" try\n{TOO_GOOD}*)\n{THEOREM}{PROOF}'
@@ -253,7 +253,7 @@ def test_changed_definitions_are_not_trusted(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "COQ", shutil.copytree(sources.COQ, tmp_path / "coq"))
     (sources.COQ / "CountDefinitions.v").write_text("Definition count_errs_at_most := True.")
     with pytest.raises(ProofError, match="not those of its record"):
-        build_checker(tmp_path)
+        build_checker(tmp_path, PlanStatement.checker)
 
 
 @pytest.mark.parametrize(

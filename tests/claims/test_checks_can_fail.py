@@ -31,7 +31,7 @@ MARGINS = {
         chernoff-pairs-theorem budgeted-chernoff""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-bound paired-gaussian
         paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
-        theorem-2-error""",
+        theorem-2-error pattern-lower-bound""",
     # These statements are themselves that far from sharp, so no case could refute less.
     "2.2": "proposition-3 kl-any-top-sets budgeted-split chain-error",
     "3.4": "theorem-4 rank-guarantee algorithm-1",
@@ -105,6 +105,22 @@ WRONG = {
     "the divergence is off by a hair": (
         formula("kl_exact", lambda printed: printed * (1 + sympy.Rational(1, 10**100))),
         "kl-exact",
+    ),
+    "a pattern law's two scores are exchanged": (
+        function("exact.pattern_sums", "pattern_scores", lambda right, *given: right(*given)[::-1]),
+        "pattern-sums pattern-alpha",
+    ),
+    "no ranking holds both swapped items": (
+        function(
+            "exact.pattern_sums",
+            "swap_changes",
+            lambda right, m: {company: pairs for company, pairs in right(m).items() if sum(company) == m - 1},
+        ),
+        "pattern-sums",
+    ),
+    "the information is halved": (
+        function("exact.pattern_sums", "pattern_information", lambda right, *given: right(*given) / 2),
+        "pattern-alpha",
     ),
     "the larger error is 3/4": (
         formula("theorem_2_error", lambda _: sympy.Rational(3, 4)),

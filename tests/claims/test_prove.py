@@ -1,5 +1,6 @@
 """`prove` fails where it should. That it passes on the real development is a step of .ci/run."""
 
+import re
 import shutil
 from dataclasses import replace
 from fractions import Fraction
@@ -84,23 +85,20 @@ def test_a_missing_file_is_named(tiny, cli, tmp_path):
     assert "lacks Results.v" in cli("prove").err
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder, files = tmp_path_factory.mktemp("coq"), read_sources(sources.COQ)
-    del files["Instances.v"]
-    compile_all(folder, files, 2)
-    return folder
-
-
 def past_100(expression, change):
     return Piecewise((change(expression), n > 100), (expression, True))
 
 
 def assert_tie_breaks(built, goals):
+    """Where a statement has changed, its own proof must break, so the others are skipped to save time."""
     compile_all(built, {"Printed.v": printed_text(goals)}, 1)
-    files = read_sources(sources.COQ)
-    with pytest.raises(ProofError, match=r"(Agreement|Tie)\.v does not compile, at \w+"):
-        compile_all(built, {name: files[name] for name in ("Proofs/Agreement.v", "Tie.v")}, 1)
+    files = {name: read_sources(sources.COQ)[name] for name in ("Proofs/Agreement.v", "Tie.v")}
+    changed = next((name for name in goals if goals[name] is not GOALS[name]), None)
+    if changed:
+        others = rf"^(Theorem (?!{changed} ).*?)^Proof\..*?Qed\."
+        files["Tie.v"] = re.sub(others, r"\1Admitted.", files["Tie.v"], flags=re.M | re.S)
+    with pytest.raises(ProofError, match=rf"(Agreement|Tie)\.v does not compile, at {changed or ''}\w*:"):
+        compile_all(built, files, 1)
 
 
 @pytest.mark.parametrize("formula", FORMULAS, ids=lambda formula: formula.name)
@@ -160,6 +158,9 @@ def test_so_does_a_bound_of_the_coin_theorem_even_if_it_is_only_lower(built):
         ("hard_divergence", lambda kl: kl * Fraction(1001, 1000), "kl_symmetric"),
         ("kl_divergence", lambda kl: kl * Fraction(999, 1000), "kl_literal"),
         ("error_probability", lambda error: error + Fraction(1, 10**9), "error_ties"),
+        ("pattern_scores", lambda scores: scores[::-1], "pattern_sums"),
+        ("pattern_divergence", lambda kl: kl * Fraction(1001, 1000), "pattern_sums"),
+        ("pattern_information", lambda value: value + Fraction(1, 10**9), "pattern_sums"),
         ("PlaceBudget", lambda budget: vars(budget).update(_n=budget._n + 1) or budget, "budget"),
         ("CoinSums", lambda sums: replace(sums, p_in=sums.p_in + Fraction(1, 10**9)), "coin_gap"),
         ("CoinSums", lambda sums: replace(sums, p_out=sums.p_out + Fraction(1, 10**9)), "overlap"),

@@ -3,11 +3,11 @@
     Numbers that meet the hypotheses of each statement of Printed.v. All of them look for the top 3
     items in 1000 rounds of pairwise comparisons, with one point for a win. There are 10 items,
     except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2.
-    The guarantee of `rank` has a study of its own, at the end, and so has the coin theorem. *)
+    The guarantee of `rank` has a study of its own, at the end. So have the coin theorem and pattern laws. *)
 
 From Borda.Proofs Require Import Calculus HardModel Agreement.
-From Borda.Proofs Require Counts.
-From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions.
+From Borda.Proofs Require Counts PatternBounds.
+From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
 From Borda Require Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -462,3 +462,70 @@ exists four, (1 / 3), (1 / 4), (3 / 4), 0%N, 1%N, 1%N, 1, true, 3%N, 3%N, borda;
 - by rewrite Rmin_left /=; lra.
 - exact/Req_le/esym/coins_gap.
 Qed.
+
+(** ** Pattern families
+
+    The best of four items is sought in one round of pairs. It wins a pair with chance 11/20. *)
+
+Definition few : setting := {| n := 4; m := 2; k := 1; r := 1; p := 1; beta t := indicator (t == 1%N) |}.
+
+Section Few.
+#[local] Existing Instance few.
+Let slope := listed_law [:: 0; 1; -1; 0].
+
+Lemma few_valid : valid few.
+Proof. by split=> //= [|[|[|i]] [|[|j]] //= _ _|]; lra. Qed.
+
+Lemma few_slope : is_slope 1 slope.
+Proof. by split=> [|x /and3P[+ _ _]]; [lra | rewrite !inE => /or4P[] /eqP ->; unfold_sums; lra]. Qed.
+
+Lemma few_sums : pattern_gap slope = 2 / 3 /\ information slope = 4.
+Proof. by unfold_sums; split; field. Qed.
+
+Lemma few_allowance : 1 / 4 < allowance (1 / 4).
+Proof.
+rewrite /allowance Rmax_right /=; last lra.
+by rewrite (_ : _ - 1 + 1 = 2 * 2) ?ln_mult; have := ln_lt_2; lra.
+Qed.
+
+Lemma few_law (w := affine slope (1 / 10)) :
+  [/\ is_law w, is_positive w, pattern_gap w = 1 / 15 & pattern_KL w <= 1 / 4].
+Proof.
+have [||w_law w_pos] := PatternBounds.affine_sums few_valid few_slope (theta := 1 / 10); try lra.
+by case: few_sums => -> -> gap_eq /= close; split=> //; rewrite /w; lra.
+Qed.
+
+Example pattern_sums : Printed.pattern_sums_met.
+Proof.
+have s_valid := few_valid; have [w_law w_pos _ _] := few_law.
+by exists few, (affine slope (1 / 10)), [:: 1%N], [:: 2%N], 1%N, 2%N.
+Qed.
+
+Example pattern_lower_bound : Printed.pattern_lower_bound_met.
+Proof.
+have s_valid := few_valid; have [w_law w_pos gap_eq close] := few_law; have [est [est_ok _]] := @borda_exists few isT.
+have unit_pos := threshold_gt0 s_valid Rlt_0_1.
+exists few, (1 / 15 / threshold 1), (1 / 4), 1, (affine slope (1 / 10)), est; cbv zeta; rewrite gap_eq; meet.
+- by move=> M top M_model _ _ _; case: (error_range s_valid 0 top M_model est_ok).
+- by apply: Rdiv_lt_0_compat; lra.
+- by rewrite threshold_agrees //; move: unit_pos; rewrite /threshold => unit_pos; right; field; lra.
+- exact/Rlt_le/(Rle_lt_trans _ _ _ close few_allowance).
+Qed.
+
+Example pattern_alpha : Printed.pattern_alpha_met.
+Proof.
+have s_valid := few_valid; have slope_ok := few_slope; have [est [est_ok _]] := @borda_exists few isT.
+have [gap_eq I_eq] := few_sums; have room_pos : 0 < @allowance few (1 / 4) by have := few_allowance; lra.
+exists few; eexists; exists 1, (1 / 4), (allowance (1 / 4)); eexists; exists 1, slope, est; cbv zeta.
+rewrite gap_eq I_eq; repeat match goal with |- _ /\ _ => split end.
+13: exact: Rle_refl.
+12: reflexivity.
+all: try by [|lra].
+- by move=> M top M_model _ _ _; case: (error_range s_valid 0 top M_model est_ok).
+- have ratio_pos := Rdiv_lt_0_compat _ _ (rho_gt0 s_valid) (ln_n_gt0 s_valid).
+  move: (allowance _) room_pos => room room_pos; rewrite [p]/= [INR r]/= sqrt_1.
+  apply: Rmult_lt_0_compat (sqrt_lt_R0 _ ratio_pos); apply: Rmult_lt_0_compat; first lra.
+  by apply: Rdiv_lt_0_compat; [lra | apply: Rplus_lt_le_0_compat (sqrt_pos _); lra].
+Qed.
+
+End Few.

@@ -7,7 +7,7 @@
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions RankDefinitions CoinDefinitions CountDefinitions.
+From Borda Require Import Definitions RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** Theorem 2. *)
@@ -336,6 +336,124 @@ Definition lemma_6_met := exists (s : setting) (delta : R) a,
   a \in range k n /\
   0 <= delta /\
   delta <= 1.
+
+Definition pattern_alpha := forall (s : setting) (alpha : R) (c : R) (level : R) (room : R) (tilt : R) (worst_error : R) slope est,
+  let lead := pattern_gap slope in
+  let fisher := information slope in
+  valid s ->
+  is_slope c slope ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) ->
+  0 < alpha ->
+  0 <= c ->
+  0 < level ->
+  0 < lead ->
+  0 < fisher ->
+  room = (1 - level) * ln (Rmax k (n - k) + 1) - ln 2 :> R ->
+  0 < room ->
+  tilt = 2 * room / (c * room + sqrt (c ^ 2 * room ^ 2 + 4 * fisher * p * r * room)) :> R ->
+  alpha <= lead * sqrt p * sqrt r * tilt * sqrt (Printed.rho / ln n) ->
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  0 <= c ^ 2 * room ^ 2 + 4 * fisher * p * r * room /\
+  c * room + sqrt (c ^ 2 * room ^ 2 + 4 * fisher * p * r * room) <> 0 :> R /\
+  ln n <> 0 :> R /\
+  0 <= Printed.rho / ln n /\
+  level <= worst_error.
+
+Definition pattern_alpha_met := exists (s : setting) (alpha : R) (c : R) (level : R) (room : R) (tilt : R) (worst_error : R) slope est,
+  let lead := pattern_gap slope in
+  let fisher := information slope in
+  valid s /\
+  is_slope c slope /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) /\
+  0 < alpha /\
+  0 <= c /\
+  0 < level /\
+  0 < lead /\
+  0 < fisher /\
+  room = (1 - level) * ln (Rmax k (n - k) + 1) - ln 2 :> R /\
+  0 < room /\
+  tilt = 2 * room / (c * room + sqrt (c ^ 2 * room ^ 2 + 4 * fisher * p * r * room)) :> R /\
+  alpha <= lead * sqrt p * sqrt r * tilt * sqrt (Printed.rho / ln n).
+
+Definition pattern_lower_bound := forall (s : setting) (alpha : R) (level : R) (worst_error : R) w est,
+  let lead := pattern_gap w in
+  let swap_divergence := pattern_KL w in
+  valid s ->
+  is_law w ->
+  is_positive w ->
+  is_estimator est ->
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) ->
+  0 < alpha ->
+  0 < level ->
+  0 < lead ->
+  Printed.threshold alpha <= lead ->
+  swap_divergence <= (1 - level) * ln (Rmax k (n - k) + 1) - ln 2 ->
+  Printed.rho_defined /\
+  Printed.threshold_defined alpha /\
+  level <= worst_error.
+
+Definition pattern_lower_bound_met := exists (s : setting) (alpha : R) (level : R) (worst_error : R) w est,
+  let lead := pattern_gap w in
+  let swap_divergence := pattern_KL w in
+  valid s /\
+  is_law w /\
+  is_positive w /\
+  is_estimator est /\
+  (forall M top, is_model M -> Printed.threshold alpha <= gap M -> 0 < gap M -> is_top (tau M) top ->
+    error M est 0 top <= worst_error) /\
+  0 < alpha /\
+  0 < level /\
+  0 < lead /\
+  Printed.threshold alpha <= lead /\
+  swap_divergence <= (1 - level) * ln (Rmax k (n - k) + 1) - ln 2.
+
+Definition pattern_sums := forall (s : setting) w A B a b,
+  let tau_a := tau (pattern_model w A) a in
+  let tau_b := tau (pattern_model w A) b in
+  let model_gap := gap (pattern_model w A) in
+  let divergence := KL (pattern_model w A) (pattern_model w B) in
+  let top_sum := top_score w in
+  let other_sum := other_score w in
+  let swap_divergence := pattern_KL w in
+  valid s ->
+  is_law w ->
+  is_positive w ->
+  A \in subsets k items ->
+  B \in subsets k items ->
+  hamming A B = 2%N ->
+  a \in A ->
+  b \in items ->
+  b \notin A ->
+  tau_a = top_sum :> R /\
+  tau_b = other_sum :> R /\
+  (other_sum <= top_sum -> model_gap = top_sum - other_sum :> R) /\
+  divergence = swap_divergence :> R /\
+  is_model (pattern_model w A) /\
+  KL_is_finite (pattern_model w A) (pattern_model w B).
+
+Definition pattern_sums_met := exists (s : setting) w A B a b,
+  let tau_a := tau (pattern_model w A) a in
+  let tau_b := tau (pattern_model w A) b in
+  let model_gap := gap (pattern_model w A) in
+  let divergence := KL (pattern_model w A) (pattern_model w B) in
+  let top_sum := top_score w in
+  let other_sum := other_score w in
+  let swap_divergence := pattern_KL w in
+  valid s /\
+  is_law w /\
+  is_positive w /\
+  A \in subsets k items /\
+  B \in subsets k items /\
+  hamming A B = 2%N /\
+  a \in A /\
+  b \in items /\
+  b \notin A.
 
 Definition proposition_1 := forall (s : setting) (alpha : R) borda M top,
   let borda_error := error M borda 0 top in

@@ -6,7 +6,7 @@ From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
 From Borda.Proofs Require Import CoinBound.
-From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff.
+From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff PatternBounds.
 
 (** ** The paper's nine results *)
 
@@ -73,6 +73,17 @@ Proof. exact: budgeted_chernoff_proof. Qed. (* Proofs/BudgetedChernoff.v *)
 
 Theorem centre_is_immaterial : Statements.centre_is_immaterial.
 Proof. exact: centre_is_immaterial_proof. Qed. (* Proofs/Counts.v *)
+
+(** ** Pattern families *)
+
+Theorem pattern_sums : Statements.pattern_sums.
+Proof. exact: pattern_sums_proof. Qed. (* Proofs/PatternBounds.v *)
+
+Theorem pattern_lower_bound : Statements.pattern_lower_bound.
+Proof. exact: pattern_lower_bound_proof. Qed. (* Proofs/PatternBounds.v *)
+
+Theorem pattern_alpha : Statements.pattern_alpha.
+Proof. exact: pattern_alpha_proof. Qed. (* Proofs/PatternBounds.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -7,6 +7,7 @@ From Borda Require Export Definitions.
 From Borda Require Import RankDefinitions.
 From Borda Require Import CoinDefinitions.
 From Borda Require Import CountDefinitions.
+From Borda Require Import PatternDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** ** The paper's nine results *)
@@ -179,6 +180,33 @@ Definition centre_is_immaterial := forall s, valid s -> forall d c c',
   (forall M x answer, x \in samples_in d -> chance_in d M x <> 0 ->
    is_top (centred_total c x) answer -> is_top (centred_total c' x) answer) /\
   (forall tol Delta bound, count_errs_at_most d c' tol Delta bound -> count_errs_at_most d c tol Delta bound).
+
+(** ** Pattern families, over PatternDefinitions.v *)
+
+(** Which laws give a model; its scores; its gap; and the divergence across one swap. The last line says that
+    only patterns that can occur have any weight in that sum, so each logarithm that counts is defined. *)
+Definition pattern_sums := forall s, valid s -> forall w top, top \in subsets k items ->
+  let M := pattern_model w top in
+  [/\ is_model M <-> is_law w,
+      forall a, a \in items -> tau M a = if a \in top then top_score w else other_score w,
+      0 <= pattern_gap w -> is_top (tau M) top /\ gap M = pattern_gap w &
+      forall other, other \in subsets k items -> hamming top other = 2%N -> is_law w -> is_positive w ->
+      [/\ KL_is_finite M (pattern_model w other), KL M (pattern_model w other) = pattern_KL w &
+          swap_sum (fun x y => indicator (~~ (can_occur x && can_occur y))) = 0]].
+
+(** The lower bound from any law. *)
+Definition pattern_lower_bound := forall s, valid s -> forall w alpha bound,
+  is_law w -> is_positive w -> 0 < pattern_gap w ->
+  threshold alpha <= pattern_gap w -> pattern_KL w <= allowance bound ->
+  all_err_at_least (F gap alpha) 0 bound.
+
+(** The gap and the divergence of an affine law, and its lower bound in closed form. *)
+Definition pattern_alpha := forall s, valid s -> forall c slope, is_slope c slope ->
+  (forall theta, 0 <= theta -> c * theta < 1 ->
+   let w := affine slope theta in
+   [/\ is_law w, is_positive w, pattern_gap w = theta * pattern_gap slope &
+       pattern_KL w <= r * p * information slope * theta ^ 2 / (1 - c * theta)]) /\
+  defeats c (pattern_gap slope) (information slope).
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

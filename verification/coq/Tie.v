@@ -5,7 +5,7 @@
     direction breaks the proof, even one that leaves the printed statement true. *)
 
 From Borda.Proofs Require Import HardModel Agreement.
-From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions.
+From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
 From Borda Require Results Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -304,4 +304,38 @@ have := Results.budgeted_chernoff s s_valid d c w tol Delta _ lambda kappa w_pos
 rewrite (_ : (exp _ - 1 - _) / 4 = psi) ?(Rplus_comm 1 kappa) -?rate_eq; last lra.
 move/restate; apply=> //; rewrite Rmin_comm Rmult_assoc Rmult_comm.
 by congr (_ * exp _); rewrite /eta; lra.
+Qed.
+
+(** ** Pattern families *)
+
+Theorem pattern_sums : Printed.pattern_sums.
+Proof.
+move=> s w A B a b; cbv zeta => s_valid w_law w_pos A_in B_in apart a_top b_in /negbTE b_out.
+have [model scores lead /(_ B B_in apart w_law w_pos)[finite same _]] := Results.pattern_sums s s_valid w A A_in.
+have [_ _ /(_ a a_top) a_in] := subsetsP items_uniq A_in.
+rewrite !scores // a_top b_out; do 2!split=> //; split; last by split=> //; split=> //; apply/model.
+by move=> ordered; case: lead => //; rewrite /pattern_gap; lra.
+Qed.
+
+Theorem pattern_lower_bound : Printed.pattern_lower_bound.
+Proof.
+move=> s alpha level worst w est; cbv zeta => s_valid w_law w_pos est_ok at_most_worst _ _ lead.
+rewrite threshold_agrees // => wide close; check_domains.
+exact/(printed_lower_bound s_valid est_ok at_most_worst)/(Results.pattern_lower_bound s s_valid w).
+Qed.
+
+Theorem pattern_alpha : Printed.pattern_alpha.
+Proof.
+move=> s alpha c level room tilt worst slope est; cbv zeta.
+move=> s_valid slope_ok est_ok at_most_worst _ c_ge0 _ lead I_pos room_eq room_pos -> alpha_le.
+have [p_pos _] := p_range _ s_valid; have r_pos := r_gt0 s_valid; have ln_pos := ln_n_gt0 s_valid.
+have ratio_pos := Rdiv_lt_0_compat _ _ (rho_gt0 s_valid) ln_pos.
+have square_pos : 0 < c ^ 2 * room ^ 2 + 4 * information slope * p * r * room.
+  by apply: Rplus_le_lt_0_compat; [nra | repeat apply: Rmult_lt_0_compat => //; lra].
+have root_pos := sqrt_lt_R0 _ square_pos; rewrite rho_agrees; check_domains.
+apply: (printed_lower_bound s_valid est_ok at_most_worst).
+have [_] := Results.pattern_alpha s s_valid c slope slope_ok; apply; rewrite /allowance -?room_eq //.
+apply: (restate alpha_le) => //; rewrite rho_agrees (_ : r * p * rho / _ = r * (p * (rho / ln n))); last lra.
+rewrite (sqrt_mult_alt r) ?(sqrt_mult_alt p); try lra.
+by rewrite (_ : 4 * r * p * _ = 4 * information slope * p * r); lra.
 Qed.

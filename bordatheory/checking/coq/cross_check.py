@@ -9,8 +9,10 @@ from flint import arb
 from bordatheory.checking.coq.sums import CoinSums, PlaceBudget, more_than_at_most
 from bordatheory.exact.error_probability import Ties, error_probability, true_top
 from bordatheory.exact.literal import associated_scores, kl_divergence, score_gap
+from bordatheory.exact.pattern_sums import pattern_divergence, pattern_information, pattern_scores
 from bordatheory.exact.plackett_luce import exact_scores
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
+from bordatheory.model.pattern import patterns
 from bordatheory.model.ranking_models import (
     HardInstance,
     PlackettLuce,
@@ -25,7 +27,7 @@ from bordatheory.numerics.logsum import LogSum
 
 _HEADER = """(** The package's exact values, checked against Definitions.v. This file is generated. *)
 
-From Borda Require Import CoinDefinitions.
+From Borda Require Import CoinDefinitions PatternDefinitions.
 From Borda.Proofs Require Import Evaluation Plan.
 
 Ltac add_up := cbv -[Rplus Rminus Rmult Rdiv Rinv Ropp IZR Rle Rle_dec]; repeat case: Rle_dec; intros; lra.
@@ -35,7 +37,13 @@ _WIDTH = Fraction(1, 10**12)
 
 def cross_check() -> str:
     """The text of CrossCheck.v, which compiles only if every value agrees with the definitions."""
-    engines = [*_score_examples(), *_gap_examples(), *_kl_examples(), *_error_examples()]
+    engines = [
+        *_score_examples(),
+        *_gap_examples(),
+        *_kl_examples(),
+        *_error_examples(),
+        *_pattern_examples(),
+    ]
     with working_precision(START_BITS):
         return "\n".join([_HEADER, *engines, *_budget_examples(), *_coin_examples()])
 
@@ -141,6 +149,28 @@ def _error_examples() -> Iterator[str]:
                 f"error M {borda} {tolerance} {top} = {error}",
             )
             yield _example(f"error_ties_{ties}_tolerance{tolerance}", setting, model, *claims)
+
+
+def _pattern_examples() -> Iterator[str]:
+    """The sums are defined for any values. These have no symmetry, and only primes whose logarithms Coq knows."""
+    for setting in (Setting(5, 2, 2), Setting(7, 3, 3, beta="dowdall"), Setting(5, 4, 2, beta="7,4,4,1")):
+        n, m, k = setting.n, setting.m, setting.k
+        law = {
+            pattern: Fraction(1 + 3 * index**2 % 13, 1 + index % 3)
+            for index, pattern in enumerate(patterns(m))
+        }
+        top, other = pattern_scores(law, setting.beta, n, k)
+        terms = _list(
+            f"({factor}, {argument})" for factor, argument in pattern_divergence(law, m, n, k).terms
+        )
+        yield (
+            f"Example pattern_sums_n{n}_m{m}_k{k} :\n"
+            f"  let s := rational_setting {n} {m} {k} 1 1 {_list(setting.beta)}%Q in\n"
+            f"  let w := listed_law (map Q2R {_list(law.values())}%Q) in\n"
+            f"  top_score w = {top} /\\ other_score w = {other} /\\\n"
+            f"  information w = {pattern_information(law, m, n, k)} /\\ pattern_KL w = log_sum {terms}%Q.\n"
+            "Proof. evaluate. Qed.\n"
+        )
 
 
 def _hard(setting: Setting) -> HardInstance:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from bordatheory.errors import InputError, LimitError, ProofError
 from bordatheory.limits import Limit
@@ -59,12 +59,14 @@ Qed.
 """
 
 
-def _real(value: Fraction) -> str:
+def fraction_term(value: Fraction) -> str:
+    """As a real in Coq."""
     return str(value).replace("/", " / ")
 
 
-def _argument(value: Fraction) -> str:
-    return _real(value) if value.denominator == 1 and value >= 0 else f"({_real(value)})"
+def fraction_argument(value: Fraction) -> str:
+    """The same, in brackets if a function's argument needs them."""
+    return fraction_term(value) if value.denominator == 1 and value >= 0 else f"({fraction_term(value)})"
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,15 @@ class PlanStatement:
     gap: Fraction
     error: Fraction
     centre: Fraction
+
+    name: ClassVar[str] = "plan_suffices"
+    definitions_file: ClassVar[str] = "CountDefinitions"
+    checker: ClassVar[str] = "Proofs/Plan.v"
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """The setting that the proposition names."""
+        return {"study": self.setting_term}
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -97,15 +108,15 @@ class PlanStatement:
         rounds = f"Z.to_nat {setting.r}" if self.rankings is None else 1
         return (
             f"{{|\n  n := {setting.n}; m := {setting.m}; k := {setting.k};\n"
-            f"  r := {rounds}; p := {_real(setting.p)};\n"
-            f"  beta t := nth 0 [:: {'; '.join(map(_real, setting.beta))}] (t - 1) |}}"
+            f"  r := {rounds}; p := {fraction_term(setting.p)};\n"
+            f"  beta t := nth 0 [:: {'; '.join(map(fraction_term, setting.beta))}] (t - 1) |}}"
         )
 
     @property
     def proposition(self) -> str:
         """In Coq, about a setting that is called `study`."""
         design = "in_rounds" if self.rankings is None else f"(at_random (Z.to_nat {self.rankings}))"
-        centre, gap, error = map(_argument, (self.centre, self.gap, self.error))
+        centre, gap, error = map(fraction_argument, (self.centre, self.gap, self.error))
         return f"@count_errs_at_most study {design} {centre} {self.tolerance} {gap} {error}"
 
     @property
@@ -159,8 +170,8 @@ def read_statement(given: Mapping[str, Any]) -> PlanStatement:
     return plan
 
 
-def _without_comments(text: str) -> str:
-    """Comments nest, and a string hides their signs. Strings go too."""
+def code_of(text: str) -> str:
+    """The text on one line, without comments. They nest, and a string hides their signs. Strings go too."""
     kept, depth = [], 0
     for part in re.split(r'("[^"]*"|\(\*|\*\))', text):
         if part == "(*" or (part == "*)" and depth):
@@ -168,12 +179,12 @@ def _without_comments(text: str) -> str:
             kept.append(" ")
         elif not depth and not part.startswith('"'):
             kept.append(part)
-    return "".join(kept)
+    return " ".join("".join(kept).split())
 
 
 def statement_in(text: str) -> PlanStatement:
     """The plan whose numbers a file seems to name. Only Coq can tell whether the file proves it."""
-    code, numbers = " ".join(_without_comments(text).split()), dict[str, str]()
+    code, numbers = code_of(text), dict[str, str]()
     for name, pattern in (("study", _SETTING), ("plan_suffices", _THEOREM)):
         found = list(pattern.finditer(code))
         if len(found) != 1:

@@ -1,4 +1,4 @@
-"""A plan's own proof: from the table that `plan` gives to a Coq file, and from that file to a verdict."""
+"""From a plan's table to its Coq file, and from such a file, or a pattern family's, to a verdict."""
 
 import re
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ from typing import Any
 
 from bordatheory.checking import sources
 from bordatheory.checking.coq import compiler
+from bordatheory.checking.coq.family_file import FamilyStatement, family_in
 from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
 from bordatheory.checking.coq.record import PRINTED, is_recorded, read_sources
 from bordatheory.errors import InputError, ProofError
@@ -17,11 +18,9 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.work.parallel import worker_count
 
-_CHECKER = "Proofs/Plan.v"
 _STATEMENT = """\
-Require Import Borda.CountDefinitions.
-Definition study : Borda.Definitions.setting := {setting}.
-Definition statement : Prop := {theorem}.
+Require Import Borda.{library}.
+{settings}Definition statement : Prop := {theorem}.
 """
 # Nothing is imported, so no notation or name of the file applies. The two types are compared as they are written,
 # since unfolding a pair that differs would list every sample.
@@ -29,11 +28,11 @@ _PROOF = """\
 Require Borda.PlanStatement Borda.StudyPlan.
 Lemma proof : Borda.PlanStatement.statement.
 Proof.
-let theirs := type of (@Borda.StudyPlan.plan_suffices) in
-let theirs := eval cbv delta [Borda.StudyPlan.study] in theirs in
-let ours := eval cbv delta [Borda.PlanStatement.statement Borda.PlanStatement.study] in Borda.PlanStatement.statement in
+let theirs := type of (@Borda.StudyPlan.{name}) in
+let theirs := eval cbv delta [{unfolded}] in theirs in
+let ours := eval cbv delta [{unfolded}] in Borda.PlanStatement.statement in
 constr_eq theirs ours.
-exact_no_check (@Borda.StudyPlan.plan_suffices).
+exact_no_check (@Borda.StudyPlan.{name}).
 Qed.
 """
 
@@ -84,6 +83,19 @@ class PlanProofRow(Row):
     axioms: list[str]
 
 
+class FamilyProofRow(Row):
+    """The pattern family that Coq has checked, with its theorem and axioms."""
+
+    m: int
+    beta: str
+    c: Fraction
+    gap_slope: str
+    information: str
+    theorem: str
+    """The statement that Coq has checked, with the slopes."""
+    axioms: list[str]
+
+
 def _needed(files: Mapping[str, str], name: str) -> dict[str, str]:
     """That file of the development, with all that it requires."""
     needed, waiting = dict[str, str](), [name]
@@ -95,38 +107,62 @@ def _needed(files: Mapping[str, str], name: str) -> dict[str, str]:
     return needed
 
 
-def build_checker(folder: Path, workers: int = 1) -> None:
-    """Compiles, in `folder`, the part of the development that a plan's file needs."""
+def build_checker(folder: Path, checker: str, workers: int = 1) -> None:
+    """Compiles, in `folder`, a statement's `checker` and the part of the development that it needs."""
     compiler.coq_version(folder)
     files = read_sources(sources.COQ)
     if not is_recorded(sources.COQ, files.get(PRINTED, "")):
         raise ProofError(
             f"the definitions in {sources.COQ} are not those of its record; run `bordatheory prove`"
         )
-    compiler.compile_all(folder, _needed(files, _CHECKER), workers)
+    compiler.compile_all(folder, _needed(files, checker), workers)
 
 
-def check_against(folder: Path, text: str, statement: PlanStatement) -> list[str]:
-    """Has Coq check that a plan's file proves the statement, in a folder that `build_checker` has filled.
+def check_against(folder: Path, text: str, statement: PlanStatement | FamilyStatement) -> list[str]:
+    """Has Coq check that a file proves the statement, in a folder that `build_checker` has filled.
 
     It returns the axioms used, and raises ProofError on any failure.
     """
-    ours = _STATEMENT.format(setting=statement.setting_term, theorem=statement.proposition)
+    named = statement.definitions
+    settings = "".join(f"Definition {name} : Borda.Definitions.setting := {named[name]}.\n" for name in named)
+    ours = _STATEMENT.format(
+        library=statement.definitions_file, settings=settings, theorem=statement.proposition
+    )
+    unfolded = [f"Borda.{module}.{name}" for module in ("PlanStatement", "StudyPlan") for name in named]
+    proof = _PROOF.format(
+        name=statement.name, unfolded=" ".join(["Borda.PlanStatement.statement", *unfolded])
+    )
     # Ours comes first and requires nothing of the file, so the file cannot change what it means.
     compiler.compile_all(folder, {"PlanStatement.v": ours}, 1)
     compiler.compile_all(folder, {"StudyPlan.v": text}, 1)
     try:
-        compiler.compile_all(folder, {"PlanProof.v": _PROOF}, 1)
+        compiler.compile_all(folder, {"PlanProof.v": proof}, 1)
     except ProofError as error:
         raise ProofError(
-            f"the file's plan_suffices is not this statement: {statement.proposition}"
+            f"the file's {statement.name} is not this statement: {statement.proposition}"
         ) from error
     compiler.check_kernel(folder, ["PlanProof.v"], 1)
     return compiler.axioms_of(folder, {"PlanProof.proof": "PlanStatement.statement"})
 
 
-def prove_plan(path: FilePath, jobs: int = 1) -> Table[PlanProofRow]:
-    """Has Coq check that a file from `plan_proof` proves its plan, and raises ProofError if that fails.
+def _row(statement: PlanStatement | FamilyStatement, axioms: list[str]) -> Row:
+    theorem = " ".join(statement.proposition.split())
+    if isinstance(statement, PlanStatement):
+        setting = " ".join(statement.setting_term.split())
+        return PlanProofRow(**statement.inputs, setting=setting, theorem=theorem, axioms=axioms)
+    return FamilyProofRow(
+        m=len(statement.beta),
+        beta=",".join(map(str, statement.beta)),
+        c=statement.c,
+        gap_slope=statement.gap_slope,
+        information=statement.information,
+        theorem=theorem,
+        axioms=axioms,
+    )
+
+
+def prove_plan(path: FilePath, jobs: int = 1) -> Table[Any]:
+    """Has Coq check the file of a plan, or of a pattern family, and raises ProofError if that fails.
 
     The statement is built anew from the file's numbers and the development's definitions. Coq runs the file, and
     a Coq file can write others, so give only one that you trust.
@@ -136,25 +172,20 @@ def prove_plan(path: FilePath, jobs: int = 1) -> Table[PlanProofRow]:
         jobs: The worker processes; -1 uses every core.
 
     Returns:
-        A table of one row, with the plan as Coq read it.
+        A table of one row, with the plan or family as Coq read it.
 
     Raises:
-        ProofError: The file does not prove its plan.
+        ProofError: The file does not prove its statement.
 
     >>> import bordatheory as bt
     >>> bt.prove_plan("study.v")[0].theorem  # doctest: +SKIP
     """
     text, workers = Path(path).read_text(encoding="utf-8", errors="replace"), worker_count(jobs)
-    statement = statement_in(text)
+    statement = family_in(text) or statement_in(text)
     with TemporaryDirectory() as scratch:
-        build_checker(Path(scratch), workers)
+        build_checker(Path(scratch), statement.checker, workers)
         axioms = check_against(Path(scratch), text, statement)
-    row = PlanProofRow(
-        **statement.inputs,
-        setting=" ".join(statement.setting_term.split()),
-        theorem=statement.proposition,
-        axioms=axioms,
-    )
+    row = _row(statement, axioms)
     words = " ".join(statement.summary.split())
     return Table(
         [row],

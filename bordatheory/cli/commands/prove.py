@@ -16,7 +16,8 @@ def command(
         bool, typer.Option("--check", help="Write nothing; also fail if the record of the proofs is stale.")
     ] = False,
     plan: Annotated[
-        Path | None, options.input_file("plan", "Check only this file from `plan --coq`.")
+        Path | None,
+        options.input_file("plan", "Check only this file from `plan --coq` or `instance pattern --coq`."),
     ] = None,
     jobs: options.Jobs = -1,
     *,

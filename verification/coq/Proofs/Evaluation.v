@@ -8,6 +8,7 @@
 
 From Coq Require Export QArith Qreals.
 From Borda Require Export Definitions.
+From Borda Require Import PatternDefinitions.
 From Borda.Proofs Require Import Calculus Order.
 Close Scope Q_scope.
 
@@ -161,6 +162,12 @@ Proof. by move/Qeq_bool_eq/Qeq_eqR; rewrite x_value y_value. Qed.
 
 End Arithmetic.
 
+Lemma eval_square x u : evaluates x u -> evaluates (x ^ 2) (u * u).
+Proof. by rewrite /evaluates Q2R_mult => ->; lra. Qed.
+
+Lemma eval_nth us i : evaluates (nth 0 (map Q2R us) i) (nth 0%Q us i).
+Proof. by elim: us i => [|u us IH] [|i] //=; apply: eval_IZR. Qed.
+
 Definition Qsum {T} (xs : seq T) (f : T -> Q) := foldr (fun x total => Qred (f x + total)) 0%Q xs.
 Definition Qprod {T} (xs : seq T) (f : T -> Q) := foldr (fun x total => f x * total)%Q 1%Q xs.
 
@@ -304,6 +311,24 @@ rewrite /log_sum Sum_map; apply: Sum_eq => x _.
 by rewrite Q2R_red -(eval_div _ _ _ _ (first_law x) (second_law x)) -first_law.
 Qed.
 
+Lemma pattern_KL_by_evaluation {s : setting} w w' rate terms :
+  (forall x, evaluates (w x) (w' x)) -> evaluates (INR r * p / INR m`!) rate ->
+  let term ways x y := (rate * inject_Z (Z.of_nat ways) * w' x, Qred (w' x / w' y))%Q in
+  let at_place x t (ways := fun j => ((k - 1) ^_ (trues x - 1) * (n - k - 1) ^_ j)%N) :=
+    [:: term (ways (falses x)) x (flip t x), term (ways (falses x)) (flip t x) x &
+        [seq term (ways (falses x - 1)%N) x (flip u (flip t x)) | u <- places false x]] in
+  same_log_sum (flatten [seq at_place x t | x <- patterns, t <- places true x]) terms -> pattern_KL w = log_sum terms.
+Proof.
+move=> values rate_eq term at_place /same_log_sum_sound <-.
+have term_eq ways x y :
+    Q2R (term ways x y).1 * ln (Q2R (term ways x y).2) = Q2R rate * INR ways * (w x * ln (w x / w y)).
+  rewrite /term /fst /snd Q2R_red -(eval_div _ _ _ _ (values x) (values y)) !Q2R_mult -values -eval_INR; lra.
+have -> : pattern_KL w = Q2R rate * swap_sum (fun x y => w x * ln (w x / w y)) by rewrite -rate_eq /pattern_KL; lra.
+rewrite /log_sum Sum_flatten Sum_allpairs -Sum_scale; apply: Sum_eq => x _; rewrite -Sum_scale; apply: Sum_eq => t _.
+rewrite /at_place; cbn [Sum]; rewrite Sum_map (Sum_eq (fun u _ => term_eq _ _ _)) !term_eq !Sum_scale !INR_mul.
+by name_sums; lra.
+Qed.
+
 (** ** Tactics *)
 
 (** Solves [evaluates x ?u]. Where no rule fits, the definition at the head of [x] is unfolded. *)
@@ -317,6 +342,8 @@ Ltac translate :=
   | |- evaluates (_ - _) _ => eapply eval_minus; translate
   | |- evaluates (_ * _) _ => eapply eval_mult; translate
   | |- evaluates (_ / _) _ => eapply eval_div; translate
+  | |- evaluates (_ ^ 2) _ => eapply eval_square; translate
+  | |- evaluates (nth _ (map Q2R _) _) _ => apply eval_nth
   | |- evaluates (match _ with true => _ | false => _ end) _ => eapply eval_if; translate
   | |- evaluates (match _ with [::] => _ | _ :: _ => _ end) _ => eapply eval_if_empty; translate
   | |- evaluates (Sum _ _) _ => eapply eval_Sum; translate
@@ -335,6 +362,7 @@ Ltac evaluate_claim :=
   | |- is_borda (borda_worst_ties _) => apply worst_ties_is_borda, rational_setting_valid
   | |- is_top _ _ => eapply top_by_evaluation; [translate |]
   | |- KL _ _ = _ => eapply KL_by_evaluation; [translate | translate |]
+  | |- pattern_KL _ = _ => eapply pattern_KL_by_evaluation; [translate | translate |]
   | |- _ = _ => eapply equal_by_evaluation; [translate | translate |]
   end;
   vm_compute; reflexivity.

@@ -4,7 +4,7 @@
     divergence, a guess that is likely under [P] is not too unlikely under [Q]. But under the one law
     [Q] the chances of all the guesses add up to at most 1. *)
 
-From Borda.Proofs Require Export Divergence.
+From Borda.Proofs Require Export Divergence Packing.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
@@ -67,3 +67,43 @@ by have := Sum_le each_likely; rewrite Sum_const Sum_scale -/L; nra.
 Qed.
 
 End Fano.
+
+(** ** An estimator as a guess *)
+
+Section Guessing.
+Context {s : setting}.
+Hypothesis s_valid : valid s.
+
+Lemma near_at_most_one tol family answer :
+  pairwise (far_apart tol) family -> (count (fun top => hamming answer top <= 2 * tol) family <= 1)%N.
+Proof.
+elim: family => //= A family IH /andP[/allP A_far /IH at_most_one].
+case: (leqP (hamming answer A)) => // A_near.
+rewrite (@eq_in_count _ _ pred0) ?count_pred0 // => B /A_far.
+have via_answer : (hamming A B <= hamming answer A + hamming answer B)%N.
+  by rewrite (hamming_sym answer A) hamming_triangle.
+by rewrite /far_apart /=; lia.
+Qed.
+
+Variables (est : estimator) (tol : nat).
+Hypothesis est_ok : is_estimator est.
+
+Definition answers_near top (x : sample) :=
+  probability (subsets k items) (est x) (fun answer => hamming answer top <= 2 * tol)%N.
+
+Lemma Sum_answers_near family x :
+  pairwise (far_apart tol) family -> x \in samples -> \sum_(top <- family) answers_near top x <= 1.
+Proof.
+move=> family_far x_in; rewrite -mean_Sum; apply: (mean_le_const (est_ok x_in)) => answer _.
+by rewrite Sum_count; apply: (INR_leq (near_at_most_one answer family_far)).
+Qed.
+
+Lemma mean_answers_near M top :
+  is_model M -> mean samples (chance M) (answers_near top) = 1 - error M est tol top.
+Proof.
+move=> M_model; rewrite -(mean_const (chance_distribution s_valid M_model) 1) error_as_mean -mean_sub.
+apply: mean_eq => x x_in; rewrite -(mean_const (est_ok x_in) 1) -mean_sub.
+by apply: mean_eq => answer _; case: leqP => _ /=; lra.
+Qed.
+
+End Guessing.

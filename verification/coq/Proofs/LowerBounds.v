@@ -6,7 +6,7 @@
     Its two sharper forms use the same packing, with the exact divergence. *)
 
 From Borda Require Import Statements.
-From Borda.Proofs Require Export Fano HardDivergence ExactDivergence Packing.
+From Borda.Proofs Require Export Fano HardDivergence ExactDivergence.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
@@ -20,40 +20,11 @@ have [p_gt0 _] := p_range _ s_valid.
 exact: Rmult_lt_0_compat (Rmult_lt_0_compat _ _ (r_gt0 s_valid) p_gt0) (h_gt0 s_valid).
 Qed.
 
-(** ** An estimator as a guess *)
-
-Lemma near_at_most_one tol family answer :
-  pairwise (far_apart tol) family -> (count (fun top => hamming answer top <= 2 * tol) family <= 1)%N.
-Proof.
-elim: family => //= A family IH /andP[/allP A_far /IH at_most_one].
-case: (leqP (hamming answer A)) => // A_near.
-rewrite (@eq_in_count _ _ pred0) ?count_pred0 // => B /A_far.
-have via_answer : (hamming A B <= hamming answer A + hamming answer B)%N.
-  by rewrite (hamming_sym answer A) hamming_triangle.
-by rewrite /far_apart /=; lia.
-Qed.
+(** ** Some hard model defeats an estimator *)
 
 Section Guessing.
 Variables (est : estimator) (tol : nat).
 Hypothesis est_ok : is_estimator est.
-
-Definition answers_near top (x : sample) :=
-  probability (subsets k items) (est x) (fun answer => hamming answer top <= 2 * tol)%N.
-
-Lemma Sum_answers_near family x :
-  pairwise (far_apart tol) family -> x \in samples -> \sum_(top <- family) answers_near top x <= 1.
-Proof.
-move=> family_far x_in; rewrite -mean_Sum; apply: (mean_le_const (est_ok x_in)) => answer _.
-by rewrite Sum_count; apply: (INR_leq (near_at_most_one answer family_far)).
-Qed.
-
-Lemma mean_answers_near M top :
-  is_model M -> mean samples (chance M) (answers_near top) = 1 - error M est tol top.
-Proof.
-move=> M_model; rewrite -(mean_const (chance_distribution s_valid M_model) 1) error_as_mean -mean_sub.
-apply: mean_eq => x x_in; rewrite -(mean_const (est_ok x_in) 1) -mean_sub.
-by apply: mean_eq => answer _; case: leqP => _ /=; lra.
-Qed.
 
 Lemma some_hard_model_errs delta radius bound family :
   0 <= delta < 1 -> pairwise (far_apart tol) family -> (0 < size family)%N ->
@@ -68,7 +39,7 @@ move/hasPn => rarely_errs; case: (Rlt_not_le _ _ large).
 have centre_in := mem_nth [::] nonempty; set centre := nth _ _ _ in centre_in.
 have hard_ok top : is_model (hard delta top) by apply: hard_is_model => //; lra.
 have law_ok top := chance_distribution s_valid (hard_ok top).
-apply: (fano (guess := answers_near) nonempty (law_ok centre) law_ok).
+apply: (fano (guess := answers_near est tol) nonempty (law_ok centre) law_ok).
 - by move=> top; apply: chance_same_support => //; apply: hard_gt0.
 - by move=> top top_in; apply: close.
 - by move=> top x x_in; apply: (mean_ge_const (est_ok x_in)) => answer _; apply: indicator_ge0.

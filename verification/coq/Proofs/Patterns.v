@@ -61,10 +61,14 @@ Lemma zip_blocks b i j b' i' j' : (i + j = i' + j')%N ->
   nseq (minn i i') (b, b') ++ nseq (i - i') (b, ~~ b') ++ nseq (i' - i) (~~ b, b') ++
   nseq (minn j j') (~~ b, ~~ b').
 Proof.
-move=> same_size; apply: (@eq_from_nth _ (b, b')) => [|t]; rewrite size_zip !size_blocks.
-  by rewrite !size_cat !size_nseq; lia.
-move=> t_lt; rewrite nth_zip ?size_blocks // !nth_cat !size_nseq !nth_nseq.
-by case: (ltnP t i); case: (ltnP t i') => *; repeat case: ifP => ? //; lia.
+have zip_nseq l (x y : bool) : zip (nseq l x) (nseq l y) = nseq l (x, y) by elim: l => //= l ->.
+rewrite /blocks; elim: i i' => [|i IH] [|i'] same_size.
+- by rewrite !add0n in same_size; rewrite same_size !minnn /= zip_nseq.
+- rewrite add0n in same_size; rewrite same_size (minn_idPr (leq_addl _ _)) nseqD.
+  by rewrite [nseq 0 b ++ _]cat0s zip_cat ?size_nseq // !zip_nseq ?min0n ?minn0.
+- rewrite add0n in same_size; rewrite -same_size (minn_idPl (leq_addl _ _)) nseqD.
+  by rewrite [nseq 0 b' ++ _]cat0s zip_cat ?size_nseq // !zip_nseq ?min0n ?minn0.
+- by rewrite minnSS !subSS /= IH //; case: same_size.
 Qed.
 
 (** ** Rankings with given colours, place by place *)
