@@ -59,6 +59,7 @@ _SEARCHED = {
     "models": tuple(ModelFamily),
 }
 _MOST_PLACES = {ModelFamily.TIERS: 100, ModelFamily.HARD_BY_BOUNDS: 40}
+_LONGEST_SAVAGE = 100
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _BITS_OF_A_STEP = 1000
 # Costs, in about microseconds.
@@ -291,12 +292,17 @@ class Conjecture:
             error_sizes=self._error_sizes,
             is_setting=bool(self.function or self.names - {*EXTENTS, *self.symbols}),
             is_enumerated=self._is_enumerated,
-            most_places=_MOST_PLACES.get(self.family, Limit.PLACES.most),
+            most_places=min(_MOST_PLACES.get(self.family, Limit.PLACES.most), self._longest_rule),
             scales_delta=self.family is ModelFamily.HARD_BY_BOUNDS,
             rule=self.rule.at if self.rule else None,
             rule_symbols=tuple(sorted(self.rule.names)) if self.rule else (),
             is_in_reach=lambda values: self._terms_at(values) <= MOST_TERMS,
         )
+
+    @property
+    def _longest_rule(self) -> int:
+        """Each score of Savage's rule has about m digits."""
+        return _LONGEST_SAVAGE if self.rule and self.rule.label == "savage" else Limit.PLACES.most
 
     @cached_property
     def _own_sums(self) -> sympy.Tuple:

@@ -20,6 +20,7 @@ from bordatheory.checking.conjectures.relations import calls_in, relation_of
 from bordatheory.checking.conjectures.rules import Rule, plain_rules
 from bordatheory.checking.conjectures.shrinking import neighbours
 from bordatheory.checking.conjectures.space import Values
+from bordatheory.checking.conjectures.sums import MOST_TERMS
 from bordatheory.checking.conjectures.trials import Trial, Trials
 from bordatheory.checking.grid import sizes
 from bordatheory.numerics.balls import at_start_precision
@@ -249,6 +250,17 @@ class _Stages:
                 values = values and self.space.changed(values, name, value)
             yield self.trials.attempt(values or None)
 
+    def longest_sums(self) -> Iterator[object]:
+        """Sampling can afford few long ones. The shorter length serves a sum within a sum."""
+        wholes = [name for name, extent in self.space.extents.items() if extent.is_whole]
+        is_wanted = self.conjecture.has_open_sums and not self.conjecture.has_model
+        for length, (_, trial) in product((100, MOST_TERMS - 1), self._starts[:1] if is_wanted else ()):
+            values = trial.values
+            for name in wholes:
+                values = self.space.changed(values, name, fmpq(length)) or values
+            for rule in ((), "linear"):
+                yield self.trials.attempt(self.space.changed(values, "beta", rule), is_free=True)
+
     def _plain_points(self, values: Values) -> Iterator[Values | None]:
         """Each plain rule and each plain model; for a few items, each two together."""
         n, m, model = int(values.get("n", 0)), int(values.get("m", 0)), self.space.model
@@ -361,6 +373,7 @@ class _Stages:
             (0.28, partial(self.climbs, NEAR_REACH)),
             *([] if self.space.error_sizes else far),
             (0.03, partial(edge_trials, self.trials, self.random)),
+            (1, self.longest_sums),
         ]
 
 

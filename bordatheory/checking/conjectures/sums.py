@@ -10,10 +10,11 @@ import sympy
 from bordatheory.checking.conjectures.relations import Named, Scope, compiled
 from bordatheory.checking.conjectures.space import Values
 from bordatheory.errors import InputError
+from bordatheory.limits import Limit
 from bordatheory.numerics.compiler import sum_parts
 from bordatheory.numerics.huge import magnitude
 
-MOST_TERMS = 1000
+MOST_TERMS = Limit.PLACES.most
 
 
 def term_counter(expression: sympy.Basic, named: Named) -> Callable[[Values], float]:
