@@ -9,6 +9,7 @@ import bordatheory as bt
 from bordatheory.checking.conjectures import proving
 from bordatheory.checking.conjectures.bisection import Bisection
 from bordatheory.checking.conjectures.conjecture import read_conjecture
+from bordatheory.checking.conjectures.relations import compiled
 from bordatheory.checking.conjectures.vocabulary import _catalogue_parameters
 
 SYMBOLS = "x,y,b,L:integer,J:integer"
@@ -38,6 +39,7 @@ def is_solved(*given, **more):
         ("theta**2 <= theta", [], None, {"theta": 2}),
         ("beta[2] < 1", [], "1,b,0", {"m": 3, "b": 1, "beta": "1,1,0"}),
         (f"{SCORES} == m/2", [], "dowdall", {"m": 2, "beta": "dowdall"}),
+        ("beta[2] < 1/2", [], "2+b**2,1,0", {"m": 3, "b": 0, "beta": "1,1/2,0"}),
         ("sum(1/t, t, 1, n) <= 7", [], None, {"n": 616}),
     ],
 )
@@ -52,6 +54,7 @@ def test_a_witness_is_found_and_is_simple(statement, assume, beta, witness):
         ("sqrt(x**2) == abs(x)", "sqrt(x**2) == x", [], None),
         ("log(1 + x) <= x", "log(x) <= x", ["x > -1"], None),
         (f"{SQUARES} <= {SCORES}", f"{SQUARES} < {SCORES}", [], None),
+        (f"sum(sqrt(beta[t]), t, 1, m) >= {SCORES}", "sum(beta[t]/beta[t], t, 1, m) == m", [], None),
         (f"{SCORES} >= 1", f"{SCORES} > 1", [], None),
         ("sum(beta[t], t, 2, m) >= 0", "sum(beta[t + 1], t, 1, m) >= 0", [], None),
         ("sum(1, t, 1, L) == max(L, 0)", "sum(1, t, 1, L) == L", [], None),
@@ -90,11 +93,22 @@ def test_every_parameter_of_the_catalogue_is_known():
         assert list(read(f"{name} < 1").ranges) == [name]
 
 
+def test_every_formula_of_numbers_can_be_searched():
+    for name, used in read("n > 0").named.items():
+        if isinstance(used, bt.Formula):
+            assert compiled(used.printed), name
+
+
 def test_a_users_formula_brings_its_symbols_and_hypotheses():
     constant = sympy.Symbol("C", positive=True)
     mine = bt.Formula("mine", constant * bt.symbols.n, hypotheses=[(constant < 1) | (constant > 5)])
     assert bt.check("mine < n", formulas=mine)[0].witness.inputs["C"] > 5
     assert is_solved("0 < mine < n", ["C < 5"], formulas=[mine])
+
+
+def test_a_closed_form_is_not_compared_at_other_values():
+    with pytest.raises(bt.InputError, match="has m set"):
+        read("rho >= m", formulas=bt.formula("rho").specialise(m=2))
 
 
 def test_a_function_takes_the_symbols():

@@ -158,7 +158,7 @@ def _why_no_case(exact: Sequence[Trials], bounded: Sequence[Trials]) -> Iterator
     elif any(trials.undefined for trials in (*exact, *bounded)):
         yield "Points met the hypotheses, but at each of them some term has no value."
     elif exact[0].conjecture.has_sums:
-        yield f"No case met the hypotheses among the points tried, whose sums have at most {MOST_TERMS:,} terms."
+        yield f"No case met the hypotheses among the points tried, which keep to sums of {MOST_TERMS:,} terms or fewer."
     elif space.is_enumerated:
         yield f"No case met the hypotheses among the points tried. {_SMALL_MODELS}"
     elif space.is_setting and "m" in space.extents:

@@ -59,9 +59,11 @@ _SEARCHED = {
     "models": tuple(ModelFamily),
 }
 _MOST_PLACES = {ModelFamily.TIERS: 100, ModelFamily.HARD_BY_BOUNDS: 40}
-_LONGEST_SAVAGE = 100
+_LONGEST_HARMONIC = 100
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _BITS_OF_A_STEP = 1000
+# What a sum of harmonic numbers costs, in plain sums.
+_HARMONIC = 8
 # Costs, in about microseconds.
 _POINT, _STEP, _PLACE, _RANKING, _CALL, _BOUND = 45, 3.5, 5, 35, 1000, 900
 
@@ -301,8 +303,10 @@ class Conjecture:
 
     @property
     def _longest_rule(self) -> int:
-        """Each score of Savage's rule has about m digits."""
-        return _LONGEST_SAVAGE if self.rule and self.rule.label == "savage" else Limit.PLACES.most
+        """A harmonic number, as in each score of Savage's rule, has about m digits."""
+        is_savage = self.rule and self.rule.label == "savage"
+        is_harmonic = is_savage or any(part.has(sympy.harmonic) for part in self._parts)
+        return _LONGEST_HARMONIC if is_harmonic else Limit.PLACES.most
 
     @cached_property
     def _own_sums(self) -> sympy.Tuple:
@@ -363,16 +367,22 @@ class Conjecture:
 
     @cached_property
     def _sums(self) -> int:
-        return sum(part.has(sympy.Sum) for part in self._parts)
+        return sum(
+            _HARMONIC if part.has(sympy.harmonic) else 1 for part in self._parts if part.has(sympy.Sum)
+        )
 
     @cached_property
     def assumes_error(self) -> bool:
         """Whether an assumption uses Borda's error, which is costly to compute."""
         return any(BORDA_ERROR in _names_of(requirement) for requirement in self._requirements)
 
+    def cost_of_sums(self, values: Values) -> float:
+        """The part of `cost` that the user's sums take."""
+        return self._term_cost * self._terms_at(values) if values else 0
+
     def cost(self, values: Values, with_error: bool = True) -> float:
         """Of one plain evaluation, in about microseconds. It is estimated, so that no answer depends on a clock."""
-        cost = self._plain_cost + (self._term_cost * self._terms_at(values) if values else 0)
+        cost = self._plain_cost + self.cost_of_sums(values)
         if "beta" in values:
             cost += (
                 int(values["m"])
@@ -424,7 +434,8 @@ def read_conjecture(
             f"a claim's function cannot take {unknown[0]}, unless `symbol` declares it; "
             f"it may take {', '.join(allowed)}"
         )
-    symbols = vocabulary.extents({*hard.names, *(function.names if function else ())})
+    used = {*hard.names, *(function.names if function else ()), *(rule.names if rule else ())}
+    symbols = vocabulary.extents(used)
     hard = replace(hard, symbols=symbols, own_formulas=vocabulary.formulas)
     needed = {
         p
@@ -437,6 +448,12 @@ def read_conjecture(
     conjecture = replace(hard, over=over, family=_SEARCHED[over][0])
     if rule and rule.points and conjecture.ranges["m"].is_empty:
         raise InputError(f"beta has {len(rule.points)} entries, but the assumptions rule out that m")
+    for name in sorted(conjecture.names & conjecture.own_formulas.keys()):
+        formula = conjecture.own_formulas[name]
+        if again := sorted({*formula.ties, *({"beta"} & formula.fixed.keys())} & conjecture.parameters):
+            raise InputError(
+                f"this form of {name} has {again[0]} set, so nothing else may depend on {again[0]}"
+            )
     if wrong := [place for place in conjecture.named_places if place < 1 or place.q != 1]:
         raise InputError(f"beta has no entry {wrong[0]}; its places are the whole numbers from 1 to m")
     if strays := sorted(conjecture.our_names - {*EXTENTS, "beta", *conjecture.named}):

@@ -89,9 +89,11 @@ def reach(searches: Sequence[Trials]) -> str:
             some = "some sizes " if conjecture.space.error_sizes and _skips_sizes(conjecture, points) else ""
             phrases.append(f"{only}{some}to {listed(ends)}{kind}")
     points = [trial.values for trials in searches for trial in trials.passed]
+    spans = []
     for name in searches[0].conjecture.symbols if points else ():
         low, high = (number_text(end(point[name] for point in points)) for end in (min, max))
-        phrases.append(f"{name} = {low}" if low == high else f"{name} from {low} to {high}")
+        spans.append(f"{name} = {low}" if low == high else f"{name} from {low} to {high}")
+    phrases += [listed(spans)] if spans else []
     return f"searched {', and '.join(phrases)}" if phrases else ""
 
 

@@ -94,6 +94,17 @@ def _range(symbol: sympy.Symbol, extent: Extent) -> Iterator[sympy.Basic]:
         yield symbol <= int(extent.high) if extent.has_high else symbol < int(extent.high)
 
 
+def _is_in_sum(condition: sympy.Basic) -> bool:
+    return isinstance(condition, Implies) and any(index.is_integer for index in condition.atoms(sympy.Dummy))
+
+
+def _holds_in_sum(condition: sympy.Basic, premises: Sequence[sympy.Basic]) -> bool:
+    """The index's range is a premise, since β has no entry outside it."""
+    if isinstance(condition, Implies):
+        return _holds_in_sum(condition.args[1], [*premises, condition.args[0]])
+    return proves([condition], premises)
+
+
 def _score(points: Sequence[sympy.Expr], place: sympy.Expr) -> sympy.Expr:
     """Outside the places it is arbitrary, since the conditions for a value cover that."""
     inner = ((point / points[0], Eq(place, at)) for at, point in enumerate(points[:-1], 1))
@@ -221,7 +232,8 @@ class _Prover:
     @cached_property
     def _given(self) -> list[sympy.Basic]:
         """True at each point where the hypotheses hold and the terms have values."""
-        return [*self._premises, *([] if self._is_total else self._domain(necessary_conditions))]
+        needed = [] if self._is_total else self._domain(necessary_conditions)
+        return [*self._premises, *(c for c in needed if not _is_in_sum(c))]
 
     def _by_solver(self, *more: sympy.Basic) -> bool:
         return all(self._follows(c, [*self._given, *more]) for c in self.conjecture.statement)
@@ -232,7 +244,10 @@ class _Prover:
 
     @cached_property
     def _is_total(self) -> bool:
-        return self.is_defined and proves(self._domain(sufficient_conditions), self._premises)
+        if not self.is_defined:
+            return False
+        in_sums, others = sympy.sift(self._domain(sufficient_conditions), _is_in_sum, binary=True)
+        return proves(others, self._premises) and all(_holds_in_sum(c, self._premises) for c in in_sums)
 
     def _solved(self, method: str = "z3", part: str = "", region: Sequence[Comparison] = ()) -> Argument:
         """With the conditions for a value, unless they always hold."""

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from bordatheory.algebra.expressions import as_typed
 from bordatheory.algebra.syntax import Call, Comparison, Condition, Term, names_in
+from bordatheory.checking.conjectures.extents import EXTENTS
 from bordatheory.checking.conjectures.quantities import Computed
 from bordatheory.checking.conjectures.rules import rule_scores
 from bordatheory.checking.conjectures.space import Values
@@ -20,13 +21,14 @@ from bordatheory.model.formula import Formula
 from bordatheory.numerics import huge, identities
 from bordatheory.numerics.balls import START_BITS, sign, working_precision
 from bordatheory.numerics.compiler import Compiled, compile_expression
-from bordatheory.numerics.operations import ACCEPTED_SIGNS
+from bordatheory.numerics.operations import ACCEPTED_SIGNS, harmonic
 
 Named = Mapping[str, Formula | Computed]
 
-_ARITHMETICS = (huge.FUNCTIONS, identities.FUNCTIONS)
+_ARITHMETICS = [{"harmonic": harmonic, **table} for table in (huge.FUNCTIONS, identities.FUNCTIONS)]
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MOST_BITS = 12_000
+_HIGHEST_ORDER = 5
 # What a finer evaluation costs, in plain ones.
 _BITS_PER_COST = 500
 _EXACT_COST = 15
@@ -196,7 +198,10 @@ class Decider:
         for is_exact in (False, True):
             with suppress(UndecidedError):
                 return int(self.evaluate_at_precision(decided, self.fine_bits, is_exact))
-        return int(self.evaluate_at_precision(decided, _MOST_BITS))
+        # A product of several extreme symbols is longer than any of them.
+        own = (x for name, x in self._values.items() if name not in EXTENTS and isinstance(x, fmpq))
+        bits = _HIGHEST_ORDER * sum(x.height_bits() for x in own)
+        return int(self.evaluate_at_precision(decided, min(max(bits, _MOST_BITS), 4 * _MOST_BITS)))
 
     def unmet(self, requirements: Sequence[Requirement]) -> list[Relation]:
         """Relations that would mend the first requirement that fails. One that has no value fails."""

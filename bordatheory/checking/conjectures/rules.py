@@ -19,9 +19,8 @@ Rule = str | Steps
 _ONE = fmpq(1)
 _END_PLACES = 4
 _FAMILY_SHARE = 0.2
-_NAMES = tuple(FAMILIES)
-# Each of its scores has about m digits, so a longer one would take seconds of the search.
-_LONGEST_SAVAGE = 1000
+# Each score of Savage's rule has about m digits, which the count of work does not allow for.
+_NAMES = tuple(name for name in FAMILIES if name != "savage")
 
 
 def steps_of(scores: Iterable[tuple[int, fmpq]]) -> Steps:
@@ -36,8 +35,7 @@ def _all_steps(rule: Rule, m: int) -> Steps:
 def draw_rule(genes: Genes, m: int, named_places: Iterable[int]) -> Rule:
     """Each step keeps a share of the score. Where m is large, they stand at the ends and at one free place."""
     if 0 < genes["rule"] - 0.5 < _FAMILY_SHARE:
-        name = _NAMES[genes.choice("family", len(_NAMES))]
-        return "quadratic" if name == "savage" and m > _LONGEST_SAVAGE else name
+        return _NAMES[genes.choice("family", len(_NAMES))]
     places: dict[int, object] = {place: place for place in range(2, min(m, 2 + _END_PLACES))}
     places |= {
         place + step: place + step for place in named_places for step in (0, 1) if 2 <= place + step < m

@@ -180,7 +180,7 @@ def edge_trials(trials: Trials, random: Random) -> Iterator[object]:
         yield (trial := trials.attempt(values))
         if values and edges:
             start = trial.values if trial else values
-            for name, point in conjecture.premises.at_equality(start, edges[turn % len(edges)], set()):
+            for name, point in trials.at_equality(start, edges[turn % len(edges)]):
                 yield trials.attempt(point, name)
 
 
@@ -346,7 +346,7 @@ class _Stages:
     def around(self, trial: Trial) -> Iterator[object]:
         """A touch at one point is found only by landing on it: at a plain number, or where the sides would meet."""
         for relation in () if self.space.dear_sizes else self.conjecture.claim.relations:
-            for name, values in self.conjecture.premises.at_equality(trial.values, relation, set()):
+            for name, values in self.trials.at_equality(trial.values, relation):
                 yield self.trials.attempt(values, name)
         for name, neighbour in neighbours(self.space, trial.values):
             yield self.trials.attempt(neighbour, name)

@@ -15,6 +15,9 @@ from bordatheory.numerics.compiler import sum_parts
 from bordatheory.numerics.huge import magnitude
 
 MOST_TERMS = Limit.PLACES.most
+_PRODUCTS = ("Pow", "binomial", "factorial", "FallingFactorial", "harmonic")
+# A term such as x**t or t! counts as this many, since it needs ever more digits.
+_PRODUCT_WEIGHT = 50
 
 
 def term_counter(expression: sympy.Basic, named: Named) -> Callable[[Values], float]:
@@ -27,6 +30,9 @@ def term_counter(expression: sympy.Basic, named: Named) -> Callable[[Values], fl
         body, index, *limits = sum_parts(part)
         in_body, in_limits, ends = counter(body), counter(sympy.Tuple(*limits)), list(map(compiled, limits))
 
+        products = (x for x in sympy.preorder_traversal(body) if type(x).__name__ in _PRODUCTS)
+        weight = _PRODUCT_WEIGHT if any(x.args[-1].has(index) for x in products) else 1
+
         def count(values: Values) -> float:
             if in_limits(values) > MOST_TERMS:
                 return math.inf
@@ -34,7 +40,7 @@ def term_counter(expression: sympy.Basic, named: Named) -> Callable[[Values], fl
                 first, last = (end(Scope(values, named)) for end in ends)
                 if not last < first:
                     inner = max(1, *(in_body({**values, index.name: end}) for end in (first, last)))
-                    return round(math.exp(min(magnitude(last - first + 1), 100))) * inner
+                    return round(math.exp(min(magnitude(last - first + 1), 100))) * inner * weight
             return 0
 
         return count

@@ -1,12 +1,13 @@
 """Tries points within a budget of work, and keeps account of what was found and covered."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from bordatheory.checking.conjectures.confirming import fails_for_any_larger_error
 from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.models import ModelFamily
+from bordatheory.checking.conjectures.relations import Relation
 from bordatheory.checking.conjectures.space import Values
 from bordatheory.checking.conjectures.user_claims import Margin
 from bordatheory.errors import LimitError, UndecidedError, UndefinedError
@@ -17,6 +18,7 @@ _DEAR_SHARE = 0.4
 _LEAST_COST = 60
 _UNDECIDED_COST = 100
 _REFUSED_COST = 2000
+_SECANT_EVALUATIONS = 4
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,11 @@ class Trials:
         self._known[key] = self._judged(values, kept, cost)
         self._spent_dearly += self.spent - before if is_dear else 0
         return self._known[key]
+
+    def at_equality(self, values: Values, relation: Relation) -> Iterator[tuple[str, Values]]:
+        """Points at and beside equality, each with the name that moved. Finding them adds up the sums again."""
+        self.spent += _SECANT_EVALUATIONS * self.conjecture.cost_of_sums(values)
+        return self.conjecture.premises.at_equality(values, relation, set())
 
     def _judged(self, values: Values, kept: str, cost: float) -> Trial | None:
         premises = self.conjecture.premises

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 
 from bordatheory import symbols
+from bordatheory.algebra.branches import upright
 from bordatheory.algebra.user_symbols import Declarations, read_symbols
 from bordatheory.checking.conjectures.extents import EXTENTS, Extent
 from bordatheory.checking.conjectures.models import ModelFamily
@@ -109,8 +110,11 @@ def read_vocabulary(symbol: Declarations, formulas: Formula | Iterable[Formula])
         if not is_of_numbers(formula):
             raise InputError(f"{formula.name} takes a list other than beta, which check cannot search")
         # A closed form holds only in what is left of the setting.
-        left = (
-            c for c in formula.context or () if {s.name for s in c.atoms(sympy.Symbol)} <= formula.parameters
-        )
+        said = {hypothesis.condition for hypothesis in formula.hypotheses}
+        left = [
+            condition
+            for condition in map(upright, formula.context or ())
+            if condition not in said and {s.name for s in condition.atoms(sympy.Symbol)} <= formula.parameters
+        ]
         own[formula.name] = self_contained(replace(formula, hypotheses=(*formula.hypotheses, *left)))
     return Vocabulary(read_symbols(symbol, (*_RESERVED, *own)), own)
