@@ -10,7 +10,7 @@ from sympy import Ge, Gt, Max, S, log, sqrt
 
 from bordatheory import symbols
 from bordatheory.algebra.facts import operands
-from bordatheory.errors import NoFormError, OutOfTimeError, UndefinedError
+from bordatheory.errors import InputError, NoFormError, OutOfTimeError, UndefinedError
 from bordatheory.exact.pattern_sums import pattern_information, pattern_scores
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula, Hypothesis
@@ -193,7 +193,6 @@ class PatternFamily:
         """I: the divergence is rp·Iθ², up to terms in θ³."""
         return in_factors(pattern_information(self.weak_signal.slopes, self.m, n, k))
 
-    @cached_property
     def _premises(self) -> list[sympy.Basic | Hypothesis]:
         _, sizes = self.validity.for_small_theta()
         rising = where_positive(self.gap_slope, self._facts.plus(sizes))
@@ -206,7 +205,7 @@ class PatternFamily:
         """A θ at which the law is a model, and Fano's bound reaches the error."""
         c = self.weak_signal.c
         root = 2 / (c + sqrt(c**2 + 4 * p * r * self.information / _BUDGET))
-        return self._formula("theta", r"\theta^*", "the θ of the hard models", root, self._premises)
+        return self._formula("theta", r"\theta^*", "the θ of the hard models", root, self._premises())
 
     @cached_property
     def alpha(self) -> Formula:
@@ -215,9 +214,9 @@ class PatternFamily:
         describe = partial(self._formula, "alpha", r"\underline{\alpha}", meaning, safe=Side.DOWN)
         per_gap = sqrt(p * r * sympy.binomial(n - 1, self.m - 1) / log(n))
         if self.weak_signal.is_affine:
-            return describe(self.gap_slope * self.theta.printed * per_gap, self._premises)
+            return describe(self.gap_slope * self.theta.printed * per_gap, self._premises())
         gap = self._scores[2].xreplace({theta: self.theta.symbol})
-        conditions = [*self._premises, Hypothesis("a positive gap at θ*", gap > 0)]
+        conditions = [*self._premises(), Hypothesis("a positive gap at θ*", gap > 0)]
         return describe(gap * per_gap, conditions, uses=[self.theta])
 
     @cached_property
@@ -227,7 +226,7 @@ class PatternFamily:
         limit = _alpha_of(self.gap_slope**2 * rho / self.information)
         meaning = "the α that the family defeats, in the limit of many rounds"
         return self._formula(
-            "alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises, Side.DOWN
+            "alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises(), Side.DOWN
         )
 
     @cached_property
@@ -251,4 +250,15 @@ class PatternFamily:
 
     def proof(self) -> str:
         """A Coq file that proves `alpha` for all n, k, p, r and errors. The law must be affine in θ."""
-        raise NotImplementedError
+        from bordatheory.checking.coq.family_file import pattern_proof
+
+        signal = self.weak_signal
+        if not signal.is_affine:
+            raise InputError(
+                "a Coq file needs a law 1 + theta*s with rational s; this one has only the general proof"
+            )
+        self._premises()  # It raises where they never hold, and the theorem would say nothing.
+        slopes = {top: Fraction(str(slope)) for top, slope in signal.slopes.items()}
+        return pattern_proof(
+            self.m, self.beta, slopes, Fraction(str(signal.c)), self.gap_slope, self.information
+        )
