@@ -16,6 +16,15 @@ def _hard_instance_seconds(n: str, m: str) -> float:
     return command_seconds(*f"-m bordatheory instance hard --n {n} --m {m} --k 2 --delta 1/3".split())
 
 
+def _pattern_families() -> list[Measurement]:
+    laws = ("eq-59", "best", "plackett-luce", "1 + theta*(3*top[1] - top[2] - 2*top[5])")
+    command = ["-m", "bordatheory", "instance", "pattern", "--m", "6", "--beta", "dowdall", "--law"]
+    return [
+        within(f"the law {law} at m = 6, against 5 s", "s", command_seconds(*command, law), 5, 1)
+        for law in laws
+    ]
+
+
 def _by_permutations(weights: Sequence[int], beta: Beta) -> list[fmpq]:
     """As a careful user would write it: flint's rationals, and the rankings' shared beginnings visited once."""
     totals, scores = [fmpq(0)] * len(weights), list(map(to_fmpq, beta))
@@ -61,4 +70,5 @@ def measure() -> list[Measurement]:
         faster("--help against importing sympy", "s", help_time, command_seconds("-c", "import sympy"), 1),
         within("instance hard at n = 10^6, m = 50, against n = 6", "s", large, small, 3),
         *_plackett_luce(),
+        *_pattern_families(),
     ]

@@ -49,10 +49,10 @@ class FamilyRow(Row):
     squared_hellinger: Enclosure
     """The least between two models. The next two keys are about that pair."""
     total_variation: Fraction | None
-    le_cam: Enclosure
-    lower: Enclosure
+    le_cam: Enclosure | None
+    lower: Enclosure | None
     """The larger of `fano_exact` and `le_cam`."""
-    method: str
+    method: str | None
     """The formulas that give `lower`."""
     unmet: list[str]
     """Why a value is missing."""
@@ -179,5 +179,13 @@ def family_instance(
         for b in set(model.items) - top
     )
     gap = _least(literal.plain(high - low) for high, low in dict.fromkeys(leads))
-    row = FamilyRow(scores=scores[0], gap=gap, **_lower_bounds(contrasts, len(models)))
-    return Table([row], f"A family of {len(models):,} models", Layout(footnotes=["unmet"]))
+    bounds, summary = _lower_bounds(contrasts, len(models)), ""
+    if sympy.S(gap).is_nonpositive:
+        bounds |= {"le_cam": None, "lower": None, "method": None}
+        bounds["unmet"].append(
+            "no le_cam or lower: the gap is not positive, so a given set is not its model's top set"
+        )
+    elif is_symbolic(gap) and not gap.is_positive:
+        summary = "The bounds are on finding the top set only where the gap is positive."
+    row = FamilyRow(scores=scores[0], gap=gap, **bounds)
+    return Table([row], f"A family of {len(models):,} models", Layout(footnotes=["unmet"]), summary)

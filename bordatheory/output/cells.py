@@ -49,6 +49,12 @@ def to_data(value: object, digits: int = FULL_DIGITS) -> Any:
     return value.value if isinstance(value, Enum) else value
 
 
+class ConditionText(str):
+    """A condition in plain text, which keeps its sympy form so that it can be typeset."""
+
+    condition: Any
+
+
 def is_symbolic(value: object) -> bool:
     """Whether it is a sympy object."""
     return hasattr(value, "free_symbols")

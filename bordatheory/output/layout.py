@@ -8,7 +8,7 @@ from operator import methodcaller
 from typing import Any
 
 from bordatheory.numerics.enclosure import Side
-from bordatheory.output.cells import is_number, is_symbolic, once_each, to_text
+from bordatheory.output.cells import ConditionText, is_number, is_symbolic, once_each, to_text
 
 # The ends of a simulated interval are floats, and are rounded outwards.
 _INTERVAL_ENDS = {"low": Side.DOWN, "high": Side.UP}
@@ -150,6 +150,8 @@ def _typeset_cells(values: Sequence[Any], are_statements: bool, digits: int) -> 
     def entry(value: Any) -> str:
         if is_symbolic(value):
             return f"${expression_latex(value)}$"
+        if isinstance(value, ConditionText):
+            return f"${expression_latex(value.condition)}$"
         latex = statement_latex(value) if are_statements and isinstance(value, str) else None
         return f"${latex}$" if latex else to_text(value, digits=digits)
 

@@ -10,14 +10,17 @@ from sympy import Ge, Gt, Max, S, log, sqrt
 
 from bordatheory import symbols
 from bordatheory.algebra.facts import operands
+from bordatheory.algebra.printing import condition_text
+from bordatheory.catalogue import Formula
 from bordatheory.errors import InputError, NoFormError, OutOfTimeError, UndefinedError
 from bordatheory.exact.pattern_sums import pattern_information, pattern_scores
 from bordatheory.limits import Limit
-from bordatheory.model.formula import Formula, Hypothesis
+from bordatheory.model.formula import Hypothesis
 from bordatheory.model.pattern import Pattern, PatternLaw, PatternModel
+from bordatheory.model.ranking_models import read_parameter
 from bordatheory.model.scoring import Beta, Scoring, scoring_label, scoring_vector
 from bordatheory.numerics.enclosure import Side
-from bordatheory.numerics.reading import Number, read_integer, read_number
+from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.paper.formulas import RHO
 from bordatheory.paper.refinements import BEST_PATTERN_SIGNAL
 from bordatheory.patterns.enumeration import confirm_by_enumeration
@@ -82,6 +85,9 @@ class PatternFamily:
         self.m, self.name = read_integer(m, "m", minimum=2), name
         Limit.PATTERN_PLACES.check(self.m)
         self.beta, self.beta_label = scoring_vector(beta, self.m), scoring_label(beta)
+        self.law_label = (law.strip() if isinstance(law, str) else name) + (
+            ", normalised" if normalise else ""
+        )
         self.weights, needs = read_law(law, self.beta, normalise)
         """For each pattern, m! times the chance of a ranking that has it."""
         self._facts = size_facts(self.m)
@@ -136,6 +142,11 @@ class PatternFamily:
         """Their difference. Where it is positive, those k items are the top set, and this is Δ_k."""
         return self._score(2, "gap", r"\Delta_k", "the lead of a top item over any other")
 
+    @property
+    def model_if(self) -> sympy.Basic:
+        """Exactly where the law is a model, as a sympy condition."""
+        return sympy.And(*self.validity.model or ())
+
     @cached_property
     def top_if(self) -> sympy.Basic:
         """Where, in a model, the k items that the law calls top are the top set."""
@@ -147,9 +158,9 @@ class PatternFamily:
         return self.kl_at({})
 
     @cached_property
-    def fano(self) -> Formula:
+    def fano_exact(self) -> Formula:
         """A lower bound on every estimator's error, over the models with this θ."""
-        return self.fano_at({})
+        return self.fano_exact_at({})
 
     def kl_at(self, values: Mapping[str, Any]) -> Formula:
         """`kl`, which with values of n and k asks nothing of θ for subsets that cannot occur."""
@@ -162,8 +173,8 @@ class PatternFamily:
             "kl", r"\mathrm{KL}", meaning, p * r * self._divergence.xreplace(sizes), conditions
         )
 
-    def fano_at(self, values: Mapping[str, Any]) -> Formula:
-        """`fano` in the same way."""
+    def fano_exact_at(self, values: Mapping[str, Any]) -> Formula:
+        """`fano_exact` in the same way."""
         kl = self.kl_at(values)
         conditions = [*kl.hypotheses, *self._having_a_top_set(self.top_if)]
         meaning = "every estimator errs with at least this probability on some model of the family"
@@ -245,8 +256,11 @@ class PatternFamily:
 
     def model(self, n: Number, top: Iterable[int], theta: Number) -> PatternModel:
         """Its member with this top set, for exact computation or simulation."""
-        at = {symbols.theta: S(theta if hasattr(theta, "free_symbols") else read_number(theta, "theta"))}
-        return PatternModel(n, self.m, top, {top: w.xreplace(at) for top, w in self.weights.items()})
+        at = {symbols.theta: S(read_parameter(theta, "theta"))}
+        member = PatternModel(n, self.m, top, {top: w.xreplace(at) for top, w in self.weights.items()})
+        if self.model_if.xreplace({**at, symbols.n: S(member.n), k: S(len(member.top))}) is S.false:
+            raise InputError(f"the law is a model only where {condition_text(self.model_if)}")
+        return member
 
     def proof(self) -> str:
         """A Coq file that proves `alpha` for all n, k, p, r and errors. The law must be affine in θ."""

@@ -19,6 +19,8 @@ from bordatheory.symbols import k, n, theta
 
 # For the argument of each logarithm, its coefficient.
 Logarithms = Mapping[sympy.Expr, sympy.Expr]
+# With more, the form by logarithm is slow to factor, and seldom the shorter.
+_MOST_LOGARITHMS = 11
 
 
 def _is_upside_down(factor: sympy.Expr) -> bool:
@@ -131,8 +133,7 @@ def divergence_form(weights: Mapping[Pattern, sympy.Expr]) -> sympy.Expr:
     for company, own in by_company.items():
         for argument, coefficient in own.items():
             by_logarithm[argument].append(shares[company] * coefficient)
-    return min(
-        _gathered({argument: Add(*terms) for argument, terms in by_logarithm.items()}),
-        Add(*(in_factors(shares[company]) * _gathered(own) for company, own in by_company.items())),
-        key=length,
-    )
+    forms = [Add(*(in_factors(shares[company]) * _gathered(own) for company, own in by_company.items()))]
+    if len(by_logarithm) <= _MOST_LOGARITHMS:
+        forms.insert(0, _gathered({argument: Add(*terms) for argument, terms in by_logarithm.items()}))
+    return min(forms, key=length)

@@ -18,7 +18,7 @@ _LOWEST, _HIGHEST, _BITS = -4096, 12, 30
 
 def largest_alpha(family: PatternFamily, values: Mapping[str, Any], error: Fraction) -> Enclosure | None:
     """Certified, and rounded down. It is the largest if the divergence rises with θ and the gap has one peak."""
-    fano = family.fano_at(values)
+    fano = family.fano_exact_at(values)
 
     def defeats(theta: Fraction) -> bool:
         point = Point(**values, theta=theta)

@@ -21,6 +21,7 @@ from bordatheory.model.setting import check_rate, check_sizes
 from bordatheory.model.sweep import Sweep
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_number, read_numbers
+from bordatheory.output.cells import ConditionText
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.paper import formulas as paper
@@ -83,7 +84,11 @@ def _remaining(conditions: Iterable[sympy.Basic], values: Values, m: int) -> sym
 
 
 def _in_words(condition: sympy.Basic) -> str:
-    return {S.true: "always", S.false: "never"}.get(condition) or condition_text(condition)
+    if condition in (S.true, S.false):
+        return "yes" if condition else "no"
+    text = ConditionText(condition_text(condition))
+    text.condition = condition
+    return text
 
 
 class _Cells:
@@ -100,13 +105,13 @@ class _Cells:
             if formula.parameters - {"beta", "m"} <= own.keys():
                 if unmet := formula.unmet(**own):
                     raise UndefinedError(f"it needs {' and '.join(unmet)}")
-                return formula(**own), "always"
+                return formula(**own), "yes"
             conditions = [formula.written_out(hypothesis.condition) for hypothesis in formula.hypotheses]
             if (remaining := _remaining(conditions, own, self.m)) is S.false:
                 raise UndefinedError(f"it needs {' and '.join(h.text for h in formula.hypotheses)}")
         except (UndefinedError, NoFormError) as reason:
             self.unmet.append(f"no {key}: {reason}")
-            return None, "never"
+            return None, "no"
         expression = _put(formula.expression, own)
         return (expression if expression.has(sympy.log) else in_factors(expression)), _in_words(remaining)
 
@@ -144,10 +149,10 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
         for key in ("score_top", "score_rest", "gap")
     ]
     cell.unmet += ["with these values the law is no model"] if model is S.false else []
-    kl, kl_if = (None, "never") if model is S.false else cell("kl", partial(family.kl_at, values))
+    kl, kl_if = (None, "no") if model is S.false else cell("kl", partial(family.kl_at, values))
     is_setting = values.keys() >= {"n", "k", "p", "r"}
     fano = (
-        cell("fano_exact", partial(family.fano_at, values))[0]
+        cell("fano_exact", partial(family.fano_exact_at, values))[0]
         if kl is not None and is_setting and "theta" in values
         else None
     )
@@ -227,13 +232,15 @@ def pattern_table(
         for family in families
         if family.validity.faults
     ]
-    layout = Layout(shown, inputs, footnotes=["unmet"])
-    return Table(rows, "A pattern family", layout, _summary(by_size, rows), notes)
+    layout = Layout(
+        shown, inputs, footnotes=["unmet"], statements=[key for key in shown if key.endswith("_if")]
+    )
+    return Table(rows, f"The pattern law {families[0].law_label}", layout, _summary(by_size, rows), notes)
 
 
 def _says_something(key: str, value: Any) -> bool:
     if key.endswith("_if"):
-        return value != "always" and (value != "never" or key in ("model_if", "top_if"))
+        return value != "yes" and (value != "no" or key in ("model_if", "top_if"))
     return value is not None and not (isinstance(value, list) and not value)
 
 
@@ -248,10 +255,10 @@ def _summary(families: Mapping[int, PatternFamily], rows: list[PatternRow]) -> s
         f"Their closed forms come from sympy, and agree with enumeration at {enumerated} sizes.",
     ]
     if keys:
-        where = " and alpha_if holds" if any(row.alpha_if not in ("always", "never") for row in rows) else ""
+        where = " and alpha_if holds" if any(row.alpha_if not in ("yes", "no") for row in rows) else ""
         sentences.insert(
             0,
-            f"Theorem. If α is at most {' or '.join(keys)}{where}, every estimator errs with probability "
+            f"Theorem. If α is at most the value of {' or '.join(keys)}{where}, every estimator errs with probability "
             f"{rows[0].error} or more on some model of F_k(α).",
         )
     if "alpha" in keys:

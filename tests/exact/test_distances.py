@@ -107,3 +107,10 @@ def test_a_total_variation_out_of_reach_is_refused_with_bounds():
         bt.total_variation(*models, r=r)
     with pytest.raises(bt.InputError, match="same n and m"):
         bt.squared_hellinger(models[0], bt.PlackettLuce([1, 2, 3], 2))
+
+
+def test_a_family_whose_sets_are_not_its_top_sets_gets_no_lower_bound():
+    model = bt.PlackettLuce([3, 2, 1], m=2)
+    found = bt.family_instance([model, model], [{1}, {2}], r=2)
+    assert (found.lower, found.le_cam) == (None, None)
+    assert "not its model's top set" in found.unmet[-1]

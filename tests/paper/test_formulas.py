@@ -87,6 +87,7 @@ def transcribed(n, m, k, r, tolerance, beta, **rationals):
         "kl_per_item": [kl / 2, delta >= 0, delta < 1],
         "kl_exact": [r * p * delta * 2 * mpmath.atanh(delta) * net / factorial(m), delta >= 0, delta < 1],
         "theorem_2_error": [real(9) / 20, 2 * k <= n, n >= 7, enough, alpha <= alpha_bar],
+        "best_pattern_signal": [n * sum((x - sum(b) / m) ** 2 for x in b) / (m * (n - 1))],
         "alpha_bar_exact": [alpha_bar * 7 / 4],
         "log_min_n_explicit": [8 / nu1 / nu2],
         "hard_gap": [g * delta / rho, delta >= 0, delta <= 1],

@@ -45,8 +45,9 @@ def test_the_law_is_a_model_exactly_where_it_is_said_to_be(seed):
     for items, top, tilt in (
         (a, b, Fraction(c, 6)) for a in (3, 4, 5) for b in range(1, a) for c in range(7)
     ):
+        law = {pattern: weight.subs(theta, tilt) for pattern, weight in family.weights.items()}
         try:
-            is_model = bool(bt.associated_scores(family.model(items, range(1, top + 1), tilt)))
+            is_model = bool(bt.associated_scores(bt.PatternModel(items, 3, range(1, top + 1), law)))
         except bt.InputError:
             is_model = False
         assert is_model == (not family.gap.unmet(n=items, k=top, theta=tilt))
@@ -114,6 +115,11 @@ def test_subsets_that_break_the_law_become_a_hypothesis_of_the_theorem():
     assert not family.alpha.unmet(n=9, k=1, error=0.1)
     assert family.alpha.unmet(n=9, k=2, error=0.1)
     assert family.gap.unmet(n=9, k=2, theta=0.1)
+
+
+def test_a_member_outside_the_model_is_refused():
+    with pytest.raises(bt.InputError, match="theta ≤ 1"):
+        named(2, "eq-59").model(3, {1}, 2)
 
 
 def test_a_negative_theta_gives_no_value():

@@ -42,13 +42,19 @@ def test_the_search_stops_at_the_peak_of_the_gap():
 
 def test_a_row_outside_the_model_has_no_scores():
     inside, edge, outside = bt.pattern_instance(2, "eq-59", n=9, k=2, theta="1/2,1,2")
-    assert [row.model_if for row in (inside, edge, outside)] == ["always", "always", "never"]
+    assert [row.model_if for row in (inside, edge, outside)] == ["yes", "yes", "no"]
     assert (edge.gap is None, edge.kl is None, outside.gap is None) == (False, True, True)
 
 
 def test_a_theta_that_only_absent_subsets_forbid_has_a_divergence():
     row = bt.pattern_instance(4, "tilted", n=5, k=1, theta="7/4")[0]
     assert float(row.kl) == pytest.approx(float(bt.tilted_instance(n=5, m=4, k=1, theta="7/4").kl))
+
+
+def test_latex_names_the_law_and_typesets_its_conditions():
+    text = bt.pattern_instance(2, "eq-59").render("latex")
+    assert "eq-59" in text
+    assert r"$\theta \leq 1$" in text
 
 
 def test_a_stale_record_is_not_called_a_proof(monkeypatch):
