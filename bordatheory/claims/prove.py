@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from bordatheory.checking import sources
 from bordatheory.checking.coq import compiler
-from bordatheory.checking.coq.cross_check import cross_check
+from bordatheory.checking.coq.cross_check import cross_check, in_parts
 from bordatheory.checking.coq.goals import printed_text
 from bordatheory.checking.coq.printer import UnprintableError
 from bordatheory.checking.coq.record import (
@@ -80,7 +80,7 @@ def prove(check: bool = False, jobs: int = 1) -> Table[ProofRow]:
             raise ProofError(f"{sources.COQ} lacks {', '.join(missing)}")
         examples = cross_check()
         statements = list(statements_in(files["Statements.v"]))
-        compiler.compile_all(build, {**files, "CrossCheck.v": examples}, workers)
+        compiler.compile_all(build, files | in_parts(examples, workers), workers)
         compiler.check_kernel(build, sorted(files), workers)
         axioms = compiler.axioms_of(build, required_proofs(statements, list(goals)))
     if not is_recorded(sources.COQ, printed):

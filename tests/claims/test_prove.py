@@ -79,6 +79,14 @@ def test_an_unsound_development_fails_and_leaves_no_record(tiny, cli, tmp_path, 
     assert not (tmp_path / "Printed.v").exists()
 
 
+@pytest.mark.parametrize("examples", [("1 = 2", "1 = 1"), ("1 = 1", "1 = 2")])
+def test_a_false_example_fails_in_any_part_of_the_cross_check(tiny, cli, monkeypatch, examples):
+    tiny(SOUND)
+    text = "".join(f"Example e{index} : {goal}. Proof. easy. Qed.\n" for index, goal in enumerate(examples))
+    monkeypatch.setattr(prove, "cross_check", lambda: text)
+    assert f"does not compile, at e{examples.index('1 = 2')}" in cli("prove --jobs 2").err
+
+
 def test_a_missing_file_is_named(tiny, cli, tmp_path):
     tiny(SOUND)
     (tmp_path / "Results.v").unlink()

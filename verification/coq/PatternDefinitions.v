@@ -76,6 +76,14 @@ Definition defeats (c G I : R) := forall alpha bound,
 (** The law with these values, in the order of [patterns]. *)
 Definition listed_law (values : seq R) : law := fun x => nth 0 values (index x patterns).
 
+(** ** The tilted law *)
+
+Definition centred (t : nat) := beta t - (\sum_(u <- range 1 m) beta u) / m.
+Definition tilted_slope : law := fun x => \sum_(t <- places true x) centred t.
+
+(** The variance of the scores, times n / (n - 1). *)
+Definition best_signal := (\sum_(t <- range 1 m) centred t ^ 2) / m * (n / (n - 1)).
+
 End PatternFamilies.
 
 (** One family's own theorem, for all n, k, r and p: its two sums have the closed forms [G] and [I]. *)

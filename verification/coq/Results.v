@@ -6,7 +6,7 @@ From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
 From Borda.Proofs Require Import CoinBound.
-From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff PatternBounds.
+From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff PatternBounds BestPattern.
 
 (** ** The paper's nine results *)
 
@@ -84,6 +84,9 @@ Proof. exact: pattern_lower_bound_proof. Qed. (* Proofs/PatternBounds.v *)
 
 Theorem pattern_alpha : Statements.pattern_alpha.
 Proof. exact: pattern_alpha_proof. Qed. (* Proofs/PatternBounds.v *)
+
+Theorem best_pattern : Statements.best_pattern.
+Proof. exact: best_pattern_proof. Qed. (* Proofs/BestPattern.v *)
 
 (** ** Why the statements say neither less nor more than they seem to *)
 

@@ -208,6 +208,11 @@ Definition pattern_alpha := forall s, valid s -> forall c slope, is_slope c slop
        pattern_KL w <= r * p * information slope * theta ^ 2 / (1 - c * theta)]) /\
   defeats c (pattern_gap slope) (information slope).
 
+(** No slopes have [rho G^2 / I] above [best_signal], and the tilted ones attain it. *)
+Definition best_pattern := forall s, valid s ->
+  [/\ forall c slope, is_slope c slope -> rho * pattern_gap slope ^ 2 <= best_signal * information slope,
+      is_slope m tilted_slope, pattern_gap tilted_slope = best_signal & information tilted_slope = rho * best_signal].
+
 (** ** Why the statements say neither less nor more than they seem to *)
 
 (** With the printed gap, Theorem 4 is false at [tol = 0]: no model is in its class. *)

@@ -1,5 +1,6 @@
 """What the exact engines and `sums` compute, as Coq examples about the very definitions that the theorems use."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations
@@ -13,6 +14,7 @@ from bordatheory.exact.pattern_sums import pattern_divergence, pattern_informati
 from bordatheory.exact.plackett_luce import exact_scores
 from bordatheory.exact.symmetric import hard_divergence, hard_scores
 from bordatheory.model.pattern import patterns
+from bordatheory.model.point import Point
 from bordatheory.model.ranking_models import (
     HardInstance,
     PlackettLuce,
@@ -24,6 +26,7 @@ from bordatheory.model.ranking_models import (
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import START_BITS, ball, integer_above, working_precision
 from bordatheory.numerics.logsum import LogSum
+from bordatheory.paper.refinements import BEST_PATTERN_SIGNAL
 
 _HEADER = """(** The package's exact values, checked against Definitions.v. This file is generated. *)
 
@@ -36,7 +39,7 @@ _WIDTH = Fraction(1, 10**12)
 
 
 def cross_check() -> str:
-    """The text of CrossCheck.v, which compiles only if every value agrees with the definitions."""
+    """A Coq text that compiles only if every value agrees with the definitions."""
     engines = [
         *_score_examples(),
         *_gap_examples(),
@@ -46,6 +49,13 @@ def cross_check() -> str:
     ]
     with working_precision(START_BITS):
         return "\n".join([_HEADER, *engines, *_budget_examples(), *_coin_examples()])
+
+
+def in_parts(text: str, parts: int) -> dict[str, str]:
+    """The examples dealt out to that many files, by name. As one file they would keep one core busy at the end."""
+    header, *examples = re.split(r"^(?=Example )", text, flags=re.MULTILINE)
+    shares = (examples[start::parts] for start in range(min(parts, len(examples))))
+    return {f"CrossCheck{number}.v": header + "".join(share) for number, share in enumerate(shares, start=1)}
 
 
 def _ends(value: arb) -> tuple[Fraction, Fraction]:
@@ -160,6 +170,7 @@ def _pattern_examples() -> Iterator[str]:
             for index, pattern in enumerate(patterns(m))
         }
         top, other = pattern_scores(law, setting.beta, n, k)
+        signal = Point(setting).rational(BEST_PATTERN_SIGNAL)
         terms = _list(
             f"({factor}, {argument})" for factor, argument in pattern_divergence(law, m, n, k).terms
         )
@@ -167,7 +178,7 @@ def _pattern_examples() -> Iterator[str]:
             f"Example pattern_sums_n{n}_m{m}_k{k} :\n"
             f"  let s := rational_setting {n} {m} {k} 1 1 {_list(setting.beta)}%Q in\n"
             f"  let w := listed_law (map Q2R {_list(law.values())}%Q) in\n"
-            f"  top_score w = {top} /\\ other_score w = {other} /\\\n"
+            f"  top_score w = {top} /\\ other_score w = {other} /\\ best_signal = {signal} /\\\n"
             f"  information w = {pattern_information(law, m, n, k)} /\\ pattern_KL w = log_sum {terms}%Q.\n"
             "Proof. evaluate. Qed.\n"
         )

@@ -256,7 +256,8 @@ Proof.
 rewrite /pattern_gap => lead; have ordered : other_score w <= top_score w by lra.
 have values := tau_pattern w; have k_bounds := k_range _ s_valid.
 split; first exact: (two_values_top top_in values).
-by rewrite /gap (two_values_high top_in values ordered (i := k)) ?(two_values_low top_in values ordered (i := (k + 1)%N)) //; lia.
+rewrite /gap (two_values_high top_in values ordered (i := k)); last lia.
+by rewrite (two_values_low top_in values ordered (i := (k + 1)%N)) //; lia.
 Qed.
 
 End OneTopSet.
