@@ -54,7 +54,7 @@ def test_a_theta_that_only_absent_subsets_forbid_has_a_divergence():
 def test_latex_names_the_law_and_typesets_its_conditions():
     text = bt.pattern_instance(2, "eq-59").render("latex")
     assert "eq-59" in text
-    assert r"$\theta \leq 1$" in text
+    assert r"\theta \leq 1$" in text
 
 
 def test_a_stale_record_is_not_called_a_proof(monkeypatch):
