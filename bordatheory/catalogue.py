@@ -113,9 +113,12 @@ def formulas(
     if (limit and series) or (at is not None and not (limit or series)) or (order is not None and not series):
         raise InputError("give limit or series, not both; at goes with either, and order with series")
     if not (values or assume or limit or series or solve):
-        return formula_table(
-            [_named_or_written(name, own)] if name else list(FORMULAS.values()), typeset, bool(name)
-        )
+        if not name:
+            return formula_table(list(FORMULAS.values()), typeset, False)
+        shown = _named_or_written(name, own)
+        # A sum that the user typed is a question, whereas a named formula is shown as printed.
+        if not (shown.meaning == name and shown.printed.has(sympy.Sum)):
+            return formula_table([shown], typeset, True)
     if not name:
         raise InputError("name a formula to set its parameters")
     from bordatheory.model import approaching, closed_forms, equations, specialising

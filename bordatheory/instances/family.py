@@ -49,10 +49,10 @@ class FamilyRow(Row):
     squared_hellinger: Enclosure
     """The least between two models. The next two keys are about that pair."""
     total_variation: Fraction | None
-    le_cam: Enclosure | None
+    le_cam: Enclosure
     lower: Enclosure | None
     """The larger of `fano_exact` and `le_cam`."""
-    method: str | None
+    method: str
     """The formulas that give `lower`."""
     unmet: list[str]
     """Why a value is missing."""
@@ -181,10 +181,8 @@ def family_instance(
     gap = _least(literal.plain(high - low) for high, low in dict.fromkeys(leads))
     bounds, summary = _lower_bounds(contrasts, len(models)), ""
     if sympy.S(gap).is_nonpositive:
-        bounds |= {"le_cam": None, "lower": None, "method": None}
-        bounds["unmet"].append(
-            "no le_cam or lower: the gap is not positive, so a given set is not its model's top set"
-        )
+        bounds["lower"] = None
+        bounds["unmet"].append("no lower: the gap is not positive, so a given set is not its model's top set")
     elif is_symbolic(gap) and not gap.is_positive:
         summary = "The bounds are on finding the top set only where the gap is positive."
     row = FamilyRow(scores=scores[0], gap=gap, **bounds)

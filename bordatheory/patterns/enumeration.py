@@ -14,12 +14,13 @@ from bordatheory.exact import literal
 from bordatheory.exact.pattern_sums import pattern_divergence, pattern_scores
 from bordatheory.model.pattern import Pattern, PatternModel
 from bordatheory.model.scoring import Beta
-from bordatheory.numerics.balls import at_start_precision, ball, refine, to_fmpq
+from bordatheory.numerics.balls import at_start_precision, ball, integer_above, refine, to_fmpq
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.operations import Value
+from bordatheory.patterns.laws import theta_scale
 from bordatheory.patterns.validity import Validity
 
-_THETAS = [Fraction(2, 7) * Fraction(2) ** (way * step) for step in range(40) for way in (-1, 1)][1:]
+_SHARES = [Fraction(2, 7) * Fraction(2) ** (way * step) for step in range(40) for way in (-1, 1)][1:]
 _MOST_RANKINGS = 50_000
 # A weight that is no rational is rounded to so many bits, and the two routes must agree to half as many.
 _BITS = 96
@@ -45,14 +46,15 @@ def _rational_law(
     for top, weight in weights.items():
         occurs = sum(top) <= k and m - sum(top) <= n - k
         value = _compiled(weight)({"theta": to_fmpq(theta)}) if occurs else fmpq(1)
-        law[top] = Fraction(int((ball(value) * 2**_BITS).mid().floor().unique_fmpz()))
+        # Upwards, so that no positive weight becomes 0.
+        law[top] = Fraction(integer_above(ball(value) * 2**_BITS))
     totals = [sum(w for top, w in law.items() if sum(top) == held) for held in range(m + 1)]
     return {top: w * math.comb(m, sum(top)) / totals[sum(top)] for top, w in law.items()}
 
 
-def _first_theta(conditions: Sequence[sympy.Basic], n: int, k: int) -> Fraction | None:
+def _first_theta(conditions: Sequence[sympy.Basic], n: int, k: int, scale: Fraction) -> Fraction | None:
     holds = compile_expression(sympy.And(*conditions))
-    for theta in _THETAS:
+    for theta in (share * scale for share in _SHARES):
         try:
             if refine(partial(holds, {"n": fmpq(n), "k": fmpq(k), "theta": to_fmpq(theta)})):
                 return theta
@@ -85,11 +87,13 @@ def confirm_by_enumeration(
 
     Raises UnconfirmedError if one disagrees, or if no model was found to try.
     """
-    m, tried = len(beta), []
+    m, tried, scale = len(beta), [], theta_scale(weights)
     forms = [*scores, *([] if divergence is None else [divergence])]
     for n, k in [*_sizes(m), tuple(_LARGE.values())]:
         if (
-            theta := _first_theta((validity.model if divergence is None else validity.positive) or (), n, k)
+            theta := _first_theta(
+                (validity.model if divergence is None else validity.positive) or (), n, k, scale
+            )
         ) is None:
             continue
         law = _rational_law(weights, n, k, theta)

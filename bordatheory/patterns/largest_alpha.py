@@ -11,14 +11,15 @@ from bordatheory.numerics.enclosure import Enclosure, Side, certify
 from bordatheory.numerics.searches import least_integer, least_point
 from bordatheory.paper.formulas import THRESHOLD
 from bordatheory.patterns.family import PatternFamily
+from bordatheory.patterns.laws import theta_scale
 
-# θ is searched between 2⁻⁴⁰⁹⁶ and 2¹², to so many bits.
+# θ is searched from 2⁻⁴⁰⁹⁶ to 2¹² times its scale, to so many bits.
 _LOWEST, _HIGHEST, _BITS = -4096, 12, 30
 
 
 def largest_alpha(family: PatternFamily, values: Mapping[str, Any], error: Fraction) -> Enclosure | None:
     """Certified, and rounded down. It is the largest if the divergence rises with θ and the gap has one peak."""
-    fano = family.fano_exact_at(values)
+    fano, scale = family.fano_exact_at(values), theta_scale(family.weights)
 
     def defeats(theta: Fraction) -> bool:
         point = Point(**values, theta=theta)
@@ -27,10 +28,10 @@ def largest_alpha(family: PatternFamily, values: Mapping[str, Any], error: Fract
         except InputError:
             return False
 
-    halvings = least_integer(lambda i: defeats(Fraction(2) ** -i), -_HIGHEST, -_LOWEST, guess=4)
+    halvings = least_integer(lambda i: defeats(scale * Fraction(2) ** -i), -_HIGHEST, -_LOWEST, guess=4)
     if halvings is None:
         return None
-    step = Fraction(2) ** (-halvings - _BITS)
+    step = scale * Fraction(2) ** (-halvings - _BITS)
     steps = least_integer(lambda i: defeats((2 ** (_BITS + 1) - i) * step), 0, 2**_BITS, guess=2**_BITS)
     widest = (2 ** (_BITS + 1) - (2**_BITS if steps is None else steps)) * step
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any, TypeAlias
 
 import sympy
+from flint import fmpq
 from sympy import Add, S
 
 from bordatheory.algebra.domain import domain, necessary_conditions
@@ -17,9 +18,14 @@ from bordatheory.errors import InputError, UndefinedError
 from bordatheory.model.formula import Formula
 from bordatheory.model.pattern import Pattern, patterns
 from bordatheory.model.scoring import Beta
+from bordatheory.numerics.balls import at_start_precision, ball
+from bordatheory.numerics.compiler import compile_expression
+from bordatheory.numerics.searches import least_integer
 from bordatheory.symbols import theta
 
 Law: TypeAlias = str | Callable[[Pattern], Any]
+
+_MOST_HALVINGS = 4000
 
 
 def _eq_59(top: Pattern, _: Beta) -> sympy.Expr:
@@ -104,6 +110,22 @@ def mean_weight(weights: Mapping[Pattern, sympy.Expr], held: int) -> sympy.Expr:
     """The total chance of the orders of a subset with so many top items."""
     alike = [weight for top, weight in weights.items() if sum(top) == held]
     return factored(Add(*alike) / len(alike))
+
+
+@at_start_precision
+def theta_scale(weights: Mapping[Pattern, sympy.Expr]) -> Fraction:
+    """About the θ at which some weight has moved by 1/2, or else 1. Searches start there, whatever θ's unit is."""
+    moves = [compile_expression(weight) for weight in set(weights.values())]
+
+    def is_near_start(halvings: int) -> bool:
+        try:
+            ends = [[ball(move({"theta": at})) for at in (fmpq(0), fmpq(2) ** -halvings)] for move in moves]
+        except InputError:
+            return False
+        return all(abs(end - start) < 0.5 for start, end in ends)
+
+    halvings = least_integer(is_near_start, -_MOST_HALVINGS, _MOST_HALVINGS, guess=1)
+    return Fraction(1) if halvings in (None, -_MOST_HALVINGS) else Fraction(2) ** (1 - (halvings or 0))
 
 
 def read_law(

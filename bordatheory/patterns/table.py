@@ -160,7 +160,8 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
     exact = None
     if is_setting and family.validity.positive is not None and family.top_if is not S.false:
         setting = {name: values[name] for name in "nkpr"} | {"m": family.m, "beta": family.beta_label}
-        exact = largest_alpha(family, setting, error)
+        found = (largest_alpha(family, setting, error), alpha)
+        exact = max(filter(None, found), key=lambda bound: bound.lower, default=None)
     alpha_bar, alpha_bar_if = cell("alpha_bar", partial(_theorem_2, family, values, error))
     return PatternRow(
         m=family.m,

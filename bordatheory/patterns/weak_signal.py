@@ -15,12 +15,14 @@ from bordatheory.model.pattern import Pattern
 from bordatheory.numerics.balls import at_start_precision, ball, integer_above
 from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.operations import FUNCTIONS, Functions
+from bordatheory.patterns.laws import theta_scale
 from bordatheory.symbols import theta
 
 Weights = Mapping[Pattern, sympy.Expr]
 
-_PIECES = 48
+_PIECES = 64
 _HALVINGS = 6
+_GRAIN = Fraction(1, 2**16)
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -66,10 +68,9 @@ def weak_signal(weights: Weights) -> WeakSignal:
 
 def _by_third_derivatives(weights: Weights, slopes: Weights) -> sympy.Rational:
     """Each company adds f(θ) = aθ² + …, and f‴ ≤ 6ac up to 1/c gives f ≤ aθ²(1 + cθ) ≤ aθ²/(1 − cθ)."""
-    steepest = max(abs(float(slope)) for slope in slopes.values())
+    scale = theta_scale(weights)
     for halvings in range(_HALVINGS):
-        width = Fraction(2) ** (-math.ceil(math.log2(steepest * _PIECES)) - 2 * halvings)
-        if found := list(_constants(weights, slopes, width)):
+        if found := _constants(weights, slopes, scale / 2 ** (6 + 2 * halvings)):
             return sympy.Rational(min(found))
     raise NoFormError("the divergence could not be held to its term in theta**2")
 
@@ -91,7 +92,7 @@ def _constants(weights: Weights, slopes: Weights, width: Fraction) -> list[Fract
 
 
 def _rounded_up(value: Fraction) -> Fraction:
-    step = Fraction(2) ** (math.floor(math.log2(value)) - 2)
+    step = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - 3)
     return math.ceil(value / step) * step
 
 
@@ -130,4 +131,4 @@ def _third_over_second(weights: Weights, slopes: Weights, width: Fraction) -> It
         ]
         if not all(ratio.is_finite() for ratio in ratios):
             return
-        yield max(integer_above(ratio / ball(width)) for ratio in ratios) * width
+        yield max(integer_above(ratio * ball(width / _GRAIN)) for ratio in ratios) * _GRAIN / width

@@ -80,3 +80,7 @@ def test_a_closed_sum_has_the_values_of_its_terms(text, rule):
 def test_a_pole_among_the_terms_is_not_cancelled():
     formula = bt.Formula("mine", "sum((t - 3)/(t - 3), t, 1, m)")
     assert formula(m=2) == 2 and formula.unmet(m=3)
+
+
+def test_a_typed_sum_is_closed_with_nothing_set():
+    assert bt.formulas("sum(t, t, 1, n)").expression == "n*(n + 1)/2"

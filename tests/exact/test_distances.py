@@ -40,9 +40,10 @@ def test_the_distances_are_those_of_the_joint_laws(seed, monkeypatch):
     h2 = sum((math.sqrt(a) - math.sqrt(b)) ** 2 for a, b in pairs) / 2
     assert float(bt.squared_hellinger(*models, rate, rounds)) == pytest.approx(h2)
     found = bt.family_instance(models, [{1}, {2}], rate, rounds)
-    assert (found.lower, found.method) == (sum(map(min, pairs)) / 2, "le_cam")
+    assert (found.le_cam, found.method) == (sum(map(min, pairs)) / 2, "le_cam")
     is_infinite = any(bool(a) != bool(b) for a, b in pairs)
-    assert (found.kl is None) == (found.fano_exact is None) == is_infinite == bool(found.unmet)
+    assert (found.kl is None) == (found.fano_exact is None) == is_infinite
+    assert (found.lower is None) == (found.gap <= 0)
 
     monkeypatch.setattr(family, "_QUICK_STEPS", 0)
     bounded, distances = bt.family_instance(models, [{1}, {2}], rate, rounds), [math.sqrt(h2 * (2 - h2))]
@@ -50,8 +51,8 @@ def test_the_distances_are_those_of_the_joint_laws(seed, monkeypatch):
         if all(b for a, b in way if a):
             distances.append(math.sqrt(sum(a * math.log(a / b) for a, b in way if a) / 2))
     assert bounded.total_variation is None
-    assert bounded.lower.lower <= found.lower.upper
-    assert float(bounded.lower) == pytest.approx((1 - min(distances)) / 2, abs=1e-7)
+    assert bounded.le_cam.lower <= found.le_cam.upper
+    assert float(bounded.le_cam) == pytest.approx((1 - min(distances)) / 2, abs=1e-7)
 
 
 def test_pinskers_bound_is_named_where_it_is_the_best(monkeypatch):
@@ -64,7 +65,7 @@ def test_equal_models_and_models_with_nothing_in_common():
     opposite = [bt.ProbabilityTable({order: 1}) for order in [(1, 2), (2, 1)]]
     for models, distance in [(opposite, 1), (MIRRORED[:1] * 2, 0)]:
         assert bt.total_variation(*models, r=10**3) == bt.squared_hellinger(*models, r=10**3) == distance
-        assert bt.family_instance(models, [{1}, {2}]).lower == Fraction(1 - distance, 2)
+        assert bt.family_instance(models, [{1}, {2}]).le_cam == Fraction(1 - distance, 2)
 
 
 @pytest.mark.parametrize(("n", "shift", "method"), [(3, "1/2", "le_cam"), (7, "1/10", "fano_inequality")])
@@ -112,5 +113,5 @@ def test_a_total_variation_out_of_reach_is_refused_with_bounds():
 def test_a_family_whose_sets_are_not_its_top_sets_gets_no_lower_bound():
     model = bt.PlackettLuce([3, 2, 1], m=2)
     found = bt.family_instance([model, model], [{1}, {2}], r=2)
-    assert (found.lower, found.le_cam) == (None, None)
+    assert found.lower is None
     assert "not its model's top set" in found.unmet[-1]

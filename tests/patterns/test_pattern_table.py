@@ -40,6 +40,17 @@ def test_the_search_stops_at_the_peak_of_the_gap():
     )
 
 
+@pytest.mark.parametrize("law", ["1 + {}*(top[1] - top[2])", "exp({}*top[1])"])
+@pytest.mark.parametrize("unit", ["10**30", "10**-9"])
+def test_the_unit_of_theta_does_not_matter(law, unit):
+    usual, scaled = (
+        bt.pattern_instance(2, law.format(theta), n=6, k=3, r=3, normalise=True)
+        for theta in ("theta", f"theta*{unit}")
+    )
+    assert float(scaled.alpha_exact) == pytest.approx(float(usual.alpha_exact), rel=1e-6)
+    assert float(scaled.alpha) == pytest.approx(float(usual.alpha), rel=0.1)
+
+
 def test_a_row_outside_the_model_has_no_scores():
     inside, edge, outside = bt.pattern_instance(2, "eq-59", n=9, k=2, theta="1/2,1,2")
     assert [row.model_if for row in (inside, edge, outside)] == ["yes", "yes", "no"]
