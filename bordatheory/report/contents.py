@@ -150,7 +150,7 @@ def _gap() -> tuple[Exhibit, ...]:
             "best-pattern",
             "Eq 59 against the best pattern law",
             r"The $\alpha$ that each defeats at the error $1/7$ by Fano's inequality, in the limit of many rounds. "
-            r"The best law tilts each ranking by its top items' points. `alpha_bar` is Theorem 2's $\bar\alpha$.",
+            r"The best law tilts each ranking by its top items' points. The key alpha_bar is Theorem 2's $\bar\alpha$.",
             "instance pattern",
             _shown_patterns,
             law="eq-59",
