@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate
+from math import comb
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ def _harmonic_numbers(last: int) -> list[Fraction]:
     return list(accumulate((Fraction(1, term) for term in range(1, last + 1)), initial=Fraction(0)))
 
 
+_MOST_COUNTED = 10**5
 _ALPHAS = ("sharp_upper", "plain_upper", "sharp_lower")
 _PLACES: dict[str, Callable[[int, int], Fraction]] = {
     "linear": lambda j, m: Fraction(m - j, m - 1),
@@ -64,9 +66,25 @@ def _quantities(record: Record) -> dict[str, Fraction]:
     return {name: Fraction(named[name]) for name in names if named.get(name) is not None}
 
 
+def check_blind(row: Record, key: str) -> None:
+    """A size of 0 needs no certificate: a pick at random must meet the error."""
+    n, k, tolerance = (int(row[name]) for name in ("n", "k", "tolerance"))
+    if not key.startswith(("rankings", "rounds")) or row[key] != 0:
+        raise ValueError("only a size of 0 comes from a pick at random")
+    if min(k, n - k) > _MOST_COUNTED:
+        raise ValueError("the picks are too many to count")
+    ways, near = 1, 0
+    for missed in range(tolerance + 1):
+        near, ways = near + ways, ways * (k - missed) * (n - k - missed) // (missed + 1) ** 2
+    if 1 - Fraction(near, comb(n, k)) > Fraction(row["error"]):
+        raise ValueError("a pick at random does not meet the error")
+
+
 def check_figure(row: Record, key: str) -> None:
     """The row's figure under `key` is what its certificate proves, for the row's setting."""
     certificate = row["certificates"].get(key)
+    if certificate is None and row.get("methods", {}).get(key) == "blind":
+        return check_blind(row, key)
     if certificate is None:
         raise ValueError("the figure has no certificate")
     is_lower = key.endswith(("_lower", "_necessary"))
@@ -86,7 +104,7 @@ def check_figure(row: Record, key: str) -> None:
             raise ValueError(f"the row and its certificate differ in {name}")
     if _scores(row["beta"], row["m"]) != [Fraction(score) for score in certificate["beta"]]:
         raise ValueError("the row and its certificate differ in beta")
-    recheck(certificate)
+    return recheck(certificate)
 
 
 def check_ratio(row: Record) -> None:

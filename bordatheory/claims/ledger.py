@@ -43,8 +43,12 @@ PARTS = (
 )
 LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.CLAIMS}
 
-# Ids under which a release listed a theorem a second time.
-FORMER_IDS = {"coins-theorem": "coins", "budgeted-chernoff-theorem": "budgeted-chernoff"}
+# Ids under which a release listed what is now another entry.
+FORMER_IDS = {
+    "threshold-conjecture": "sharp-threshold",
+    "coins-theorem": "coins",
+    "budgeted-chernoff-theorem": "budgeted-chernoff",
+}
 
 # The numbered equations that only define something, and what each defines.
 DEFINITIONS: dict[int, str] = {**converse.DEFINITIONS, **achievability.DEFINITIONS}

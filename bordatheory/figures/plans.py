@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from bordatheory.errors import InputError
 from bordatheory.figures.canvas import COLOURS, add_legend, new_figure
 from bordatheory.limits import Limit
 from bordatheory.model.design import Design, read_design
@@ -17,6 +19,7 @@ from bordatheory.model.setting import Setting
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.cells import to_text
 from bordatheory.output.table import Table
+from bordatheory.planning.guessing import BLIND
 from bordatheory.planning.rows import PlanRow
 from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.lower.bounds import necessary_size
@@ -58,6 +61,9 @@ def plan_figure(table: Table[PlanRow]) -> Figure:
     'rankings'
     """
     unknown = table.solved_for
+    table = replace(table, rows=[row for row in table if row.methods.get(unknown) != BLIND])
+    if not table.rows:
+        raise InputError("there is no size to draw, since a pick at random meets the error")
     size = "rankings" if table[0].p is None else "rounds"
     figure, (panel,) = new_figure(size=(5.6, 4.2))
     given = [key for key in ("n", "m", "k", "p", "gap", "error", size, "beta") if key != unknown]

@@ -1,5 +1,6 @@
 """A formula is one sympy expression, its source, and hypotheses that can be evaluated."""
 
+import importlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
@@ -435,7 +436,9 @@ def parameter_named(name: str, formula: Formula) -> sympy.Symbol:
 
 
 def named_formulas() -> dict[str, Formula]:
-    """The formulas that a user's text may name so far."""
+    """Every formula that a user's text may name."""
+    # They add themselves when the catalogue is imported, which a bound table does not otherwise need.
+    importlib.import_module("bordatheory.catalogue")
     return dict(_NAMED)
 
 

@@ -231,18 +231,18 @@ class PatternFamily:
         return describe(gap * per_gap, conditions, uses=[self.theta])
 
     @cached_property
-    def alpha_limit(self) -> Formula:
+    def alpha_weak(self) -> Formula:
         """The limit of `alpha` as the rounds grow."""
         rho = self.with_rule(RHO.printed)
         limit = _alpha_of(self.gap_slope**2 * rho / self.information)
         meaning = "the α that the family defeats, in the limit of many rounds"
         return self._formula(
-            "alpha_limit", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises(), Side.DOWN
+            "alpha_weak", r"\underline{\alpha}_{\infty}", meaning, limit, self._premises(), Side.DOWN
         )
 
     @cached_property
     def alpha_best(self) -> Formula:
-        """The largest `alpha_limit` of any pattern law with this m and rule. It is that of the law `tilted`."""
+        """The largest `alpha_weak` of any pattern law with this m and rule. It is that of the law `tilted`."""
         limit = _alpha_of(self.with_rule(BEST_PATTERN_SIGNAL.printed))
         meaning = "the α that the best pattern law defeats, in the limit of many rounds"
         return self._formula(

@@ -60,7 +60,7 @@ class PatternRow(Row):
     fano_exact: Any
     alpha_if: str
     alpha: Any
-    alpha_limit: Any
+    alpha_weak: Any
     alpha_exact: Enclosure | None
     alpha_best: Any
     alpha_bar_if: str
@@ -182,7 +182,7 @@ def _row(family: PatternFamily, values: Values, error: Fraction) -> PatternRow:
         fano_exact=fano,
         alpha_if=alpha_if,
         alpha=alpha,
-        alpha_limit=None if alpha is None else cell("alpha_limit", lambda: family.alpha_limit)[0],
+        alpha_weak=None if alpha is None else cell("alpha_weak", lambda: family.alpha_weak)[0],
         alpha_exact=exact,
         alpha_best=cell("alpha_best", lambda: family.alpha_best)[0],
         alpha_bar_if=alpha_bar_if,

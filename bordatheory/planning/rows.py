@@ -8,9 +8,10 @@ from typing import Any
 
 from bordatheory.limits import Limit
 from bordatheory.model.design import Design, Rounds, read_design
-from bordatheory.model.setting import Setting
+from bordatheory.model.setting import Setting, read_tolerance
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.output.table import Row
+from bordatheory.planning.guessing import BLIND, can_guess
 from bordatheory.sharp.certified import Certified
 from bordatheory.sharp.lower.bounds import necessary_gap, necessary_size
 from bordatheory.sharp.upper.from_paper import paper_error, paper_gap, paper_rounds
@@ -129,6 +130,10 @@ def _inputs(setting: Setting, design: Design, tolerance: int) -> dict[str, Any]:
 def _sizes(
     setting: Setting, design: Design, gap: Fraction, error: Fraction, tolerance: int, only_coq: bool
 ) -> dict[str, Certified[int]]:
+    read_tolerance(setting.n, setting.k, tolerance)
+    check_gaps_exist(setting)
+    if can_guess(setting.n, setting.k, tolerance, error):
+        return {design.unit + suffix: Certified(0, BLIND) for suffix in ("", "_necessary", "_plain")}
     question = (setting, design, gap, error, tolerance)
     return {
         design.unit: sufficient_size(*question, planned_centre(setting, tolerance), only_coq),
@@ -153,7 +158,7 @@ def size_row(
         **shared,
         **findings(found),
         rounds_paper=paper_rounds(setting, gap, error, tolerance),
-        expected_rankings=None if rounds is None else design.resized(rounds).expected_rankings,
+        expected_rankings=None if rounds is None else rounds * design.resized(1).expected_rankings,
     )
 
 

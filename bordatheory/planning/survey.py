@@ -50,12 +50,14 @@ def random_plans(random: Number, seed: Number = 0, proof: str = "any") -> Table[
     for question in track(list(islice(random_questions(read_seed(seed)), count)), "settings"):
         (row,) = plan(**question, proof=proof)
         sizes = {key: row[key] for key in (*question, "rankings", "rankings_necessary")}
-        rows.append({**sizes, "ratio": round(row["rankings"] / (row["rankings_necessary"] or 1), 2)})
+        # Where a guess suffices, both sizes are 0, and they agree.
+        rows.append({**sizes, "ratio": round(max(row["rankings"], 1) / (row["rankings_necessary"] or 1), 2)})
     ratios = sorted(row["ratio"] for row in rows)
     facts = {
         "seed": read_seed(seed),
         "mean_ratio": round(geometric_mean(ratios), 2),
         "ratio_90": ratios[math.ceil(0.9 * count) - 1],
+        "ratio_95": ratios[math.ceil(0.95 * count) - 1],
         "largest_ratio": ratios[-1],
     }
     summary = (

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb
 
 from bordatheory.model.scoring import scoring_vector
 from bordatheory.numerics.enclosure import Enclosure, Side
 from bordatheory.output.cells import to_text
+from bordatheory.planning.guessing import BLIND, can_guess, can_hedge
 from bordatheory.planning.proofs import proofs_sentence
 from bordatheory.planning.rows import PlanRow
 
 _LONGEST_COUNT = 10**15
 _DIGITS = 3
-_MOST_GUESSED = 1000
 _LEAST_ERROR_IN_PERCENT = Fraction(1, 10**4)
 _PROVING = (
     "Finding the top k and proving it from the data take different sizes: for the rankings that `rank` needs to be "
     "certain, use `simulate --power 0.8`."
+)
+_GUESSING = "Where the size is 0, a pick at random meets the error level with no data."
+_HEDGING = (
+    "With a tolerance of at least half of k or of n − k, one answer can be close enough to two opposite top sets. "
+    "The count does not hedge in that way, so it may need many times what the best estimator does."
 )
 _INDEPENDENT = "Rankings must be independent."
 _OTHER_RULES = (
@@ -28,12 +32,25 @@ _GIVEN = ("n", "k", "beta", "p", "gap", "error", "rankings", "rounds")
 
 def summary(rows: Sequence[PlanRow], unknown: str) -> str:
     """The answer, then what the gap means, then how to count, then what it is not."""
+    guessed = [row for row in rows if row.methods.get(unknown) == BLIND]
+    if len(guessed) == len(rows) == 1:
+        return (
+            f"No study is needed. A pick of {rows[0].k:,} at random, with no data, holds {_goal(rows[0])} "
+            f"{_assurance(rows[0]['error'])}, whatever the gap. Ask for a smaller tolerance or error."
+        )
+    hedged = [row for row in rows if row not in guessed and can_hedge(row.n, row.k, row.tolerance)]
     answer = (
         _answer(rows[0], unknown) if len(rows) == 1 else [_legend(rows[0], unknown), *_best_m(rows, unknown)]
     )
     alike = all(row[key] == rows[0][key] for row in rows for key in ("m", "k", "beta", "gap"))
     paragraphs = [
-        " ".join(answer),
+        " ".join(
+            [
+                *answer,
+                *([_GUESSING] if guessed else []),
+                *([_HEDGING] if hedged and unknown != "error" else []),
+            ]
+        ),
         _meaning(rows[0]) if alike else _general_meaning(rows[0]),
         *([_OTHER_RULES] if len({row.beta for row in rows}) > 1 else []),
         f"{_counting(rows)} {_INDEPENDENT} {proofs_sentence(rows)}".strip(),
@@ -98,7 +115,7 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
         elif necessary > 1:
             fewer = _counted(necessary, unknown, Side.DOWN)
             sentences.append(f"With fewer than {fewer}, {_no_method(row)}.")
-    if unknown != "error" and _can_guess(row):
+    if unknown != "error" and can_guess(row.n, row.k, row.tolerance, row["error"]):
         sentences.append("A pick at random, with no data, also meets this error level.")
     if paper := row.get(f"{unknown}_paper"):
         sentences.append(_from_paper(paper, unknown))
@@ -107,13 +124,6 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
             f"If you draw the sets at random instead, {_counted(row['rankings'], 'rankings')} will do."
         )
     return sentences
-
-
-def _can_guess(row: PlanRow) -> bool:
-    if min(row.k, row.n - row.k) > _MOST_GUESSED:
-        return False
-    near = sum(comb(row.k, missed) * comb(row.n - row.k, missed) for missed in range(row.tolerance + 1))
-    return bool(1 - Fraction(near, comb(row.n, row.k)) <= row["error"])
 
 
 def _from_paper(figure: int | Enclosure, unknown: str) -> str:

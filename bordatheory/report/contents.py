@@ -98,6 +98,11 @@ def _shown_patterns(show: str, **options: Any) -> Table[Any]:
     return Table([{key: row[key] for key in keys} for row in table], table.title)
 
 
+def _with_limit(**options: Any) -> Table[Any]:
+    name, _, value = options.pop("set").partition("=")
+    return sharp_gaps(with_=options.pop("with"), **{name: value}, **options)
+
+
 def _gap() -> tuple[Exhibit, ...]:
     papers = (
         exhibit(
@@ -158,7 +163,7 @@ def _gap() -> tuple[Exhibit, ...]:
             n=1000,
             k="3,500",
             r=10,
-            show="m,k,alpha_bar,alpha_limit,alpha_best",
+            show="m,k,alpha_bar,alpha_weak,alpha_best",
         ),
         exhibit(
             "limit",
@@ -172,6 +177,20 @@ def _gap() -> tuple[Exhibit, ...]:
             k=3,
             r=1000,
             error="1/7",
+        ),
+        exhibit(
+            "limit-skewed",
+            "The limit for a skewed rule",
+            r"The boundary scores at least $4/5$ here, so the threshold is $2\sqrt{2}/5$, and not $1/\sqrt{2}$.",
+            "gaps --sharp",
+            _with_limit,
+            n="10,1000,1e6,1e12,1e24,1e100",
+            m=5,
+            k=1,
+            beta="top-4",
+            r=1000,
+            error="1/7",
+            **{"with": "limit=alpha_limit", "set": "kappa=0"},
         ),
         exhibit(
             "plan",

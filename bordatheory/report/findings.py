@@ -50,7 +50,7 @@ def _gap(drawn: Table[Any], cells: Table[Any]) -> str:
 
 
 def _patterns(table: Table[Any]) -> str:
-    gains = [(float(row["alpha_best"]) / float(row["alpha_limit"]), row["m"], row["k"]) for row in table]
+    gains = [(float(row["alpha_best"]) / float(row["alpha_weak"]), row["m"], row["k"]) for row in table]
     few, half = (max(gain for gain in gains if gain[2] == k) for k in sorted({k for _, _, k in gains}))
     return (
         "Among laws that depend only on which places hold top items, the hardest in the limit of many rounds tilts "

@@ -1,6 +1,8 @@
 """A user's symbols, rules and sample sizes in the tables, against values worked out by hand."""
 
 import math
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -74,3 +76,9 @@ def test_another_alpha_stands_beside_the_sharp_ones():
     table = bt.sharp_gaps(n=8, m=2, k=2, r=50, error=0.1, with_="x=C*gamma", symbol="C", C="1,2")
     assert [float(row["x"]) for row in table] == pytest.approx([c * math.log(10, 8) for c in (1, 2)])
     assert len(bt.ratio_figure(table).axes) == 6
+
+
+@pytest.mark.slow
+def test_a_bound_may_name_any_formula_in_a_new_interpreter():
+    code = "import bordatheory as bt; print(bt.bounds(9, 3, 2, alpha=1, with_='x=efficiency')[0]['x'])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode == 0

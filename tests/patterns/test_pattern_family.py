@@ -103,8 +103,8 @@ def test_the_constant_does_not_depend_on_flint_s_length_of_series(monkeypatch):
 def test_the_best_law_meets_the_optimum_and_another_stays_below():
     size = {"n": 30, "k": 4, "error": 0.1}
     best, other = bt.PatternFamily(4, "best", "dowdall"), bt.PatternFamily(4, random_law(4, 0), "dowdall")
-    assert float(best.alpha_limit(**size)) == pytest.approx(float(best.alpha_best(**size)), rel=1e-14)
-    assert other.alpha(**size) < other.alpha_limit(**size) < other.alpha_best(**size)
+    assert float(best.alpha_weak(**size)) == pytest.approx(float(best.alpha_best(**size)), rel=1e-14)
+    assert other.alpha(**size) < other.alpha_weak(**size) < other.alpha_best(**size)
 
 
 def test_subsets_that_break_the_law_become_a_hypothesis_of_the_theorem():

@@ -12,7 +12,7 @@ from bordatheory.checking.claim import Verdict
 from bordatheory.claims.sharp import lower, threshold, upper
 from bordatheory.model.estimator import SUMS
 from bordatheory.planning.gaps import reference_gaps
-from bordatheory.sharp.formulas import ALPHA_LIMIT
+from bordatheory.sharp.formulas import ALPHA_LIMIT, ALPHA_LIMIT_AT_SHARE
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.lower.paired import Fano, Gaussian, TwoPoint
 from bordatheory.sharp.lower.paired_family import PairedFamily
@@ -72,8 +72,23 @@ def test_the_ratio_is_drawn(cli, tmp_path):
 
 def test_the_limit():
     assert float(formula("alpha_limit")(m=2, kappa=0)) == pytest.approx(1 / math.sqrt(2))
-    assert ALPHA_LIMIT.unmet(m=4, beta="quadratic", kappa=0) == ["mean β ≤ (1 + β_m)/2"]
-    assert refuted(threshold.limit_cases(False, replace(ALPHA_LIMIT, printed=ALPHA_LIMIT.printed * 5 / 4)))
+    assert ALPHA_LIMIT.unmet(m=4, kappa=2) == ["0 ≤ κ ≤ 1"]
+    wrong = replace(ALPHA_LIMIT_AT_SHARE, printed=ALPHA_LIMIT_AT_SHARE.printed * 5 / 4)
+    assert refuted(threshold.limit_cases(False, wrong))
+
+
+@pytest.mark.parametrize("beta", ["linear", "dowdall", "quadratic", "plurality", "top-4"])
+def test_the_limit_s_boundary_score_is_that_of_many_items(beta):
+    for share in (Fraction(0), Fraction(1, 10), Fraction(1, 2), Fraction(9, 10), Fraction(1)):
+        setting = Setting(10**9, 5, min(max(int(10**9 * share), 1), 10**9 - 1), beta=beta)
+        low, high = boundary_scores(setting, 0)
+        nearest = min(max((1 + setting.beta[-1]) / 2, low), high)
+        assert formula("boundary_score")(m=5, beta=beta, top_share=share) == pytest.approx(nearest, abs=1e-7)
+    limits = (
+        ALPHA_LIMIT(m=5, beta=beta, kappa=0.5),
+        ALPHA_LIMIT_AT_SHARE(m=5, beta=beta, kappa=0.5, top_share=0),
+    )
+    assert float(limits[0]) == pytest.approx(float(limits[1]))
 
 
 def test_the_tail_bound_needs_its_corrections():

@@ -94,3 +94,10 @@ def test_fresh_output_passes_until_a_figure_is_changed(script, cli, tmp_path, co
     document["rows"][0][key] = str(Fraction(document["rows"][0][key]) * Fraction(99, 100))
     path.write_text(json.dumps(document))
     assert script("certificates").main([str(path)]) == 1
+
+
+def test_a_size_of_0_passes_only_where_a_pick_at_random_meets_the_error(script, cli):
+    (row,) = cli("plan --n 6 --m 6 --k 3 --tolerance 2 --gap 0.02 --error 0.05 --format json").rows
+    script("certificates").check_figure(row, "rankings")
+    with pytest.raises(ValueError, match="does not meet"):
+        script("certificates").check_figure(row | {"error": "0.049"}, "rankings")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from bordatheory.checking.cases import case, not_checkable, on_cases
-from bordatheory.checking.claim import Case, Claim, Origin, Verdict
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.written import written_claim
 from bordatheory.model.formula import Formula
 from bordatheory.model.point import Point
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.enclosure import Enclosure, Side, certify
-from bordatheory.sharp.formulas import ALPHA_LIMIT
+from bordatheory.sharp.formulas import ALPHA_LIMIT_AT_SHARE
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.reference import REFERENCE_CELLS, REFERENCE_ERROR
 from bordatheory.sharp.upper.guarantees import alpha_upper
@@ -19,15 +19,22 @@ from bordatheory.sharp.upper.guarantees import alpha_upper
 PAGE = "docs/threshold.md"
 _DIGITS = 100
 _NEAR = Fraction(1, 10)
-# m, β and κ.
-_LIMITS = ((2, "linear", Fraction(0)), (3, "dowdall", Fraction(1, 4)), (4, "linear", Fraction(1, 2)))
+_ITEMS = 10**_DIGITS
+# m, β, κ, the limit of k/n, and k.
+_LIMITS = (
+    (2, "linear", Fraction(0), Fraction(0), 1),
+    (5, "plurality", Fraction(0), Fraction(1), _ITEMS - 1),
+    (3, "dowdall", Fraction(1, 4), Fraction(0), 10 ** (_DIGITS // 4)),
+    (2, "linear", Fraction(1), Fraction(1, 2), _ITEMS // 2),
+    (4, "linear", Fraction(1, 2), Fraction(0), 10 ** (_DIGITS // 2)),
+)
 
 
-def limit_cases(deep: bool, limit: Formula = ALPHA_LIMIT) -> Iterator[Case]:
+def limit_cases(deep: bool, limit: Formula = ALPHA_LIMIT_AT_SHARE) -> Iterator[Case]:
     """No finite case proves a limit. These show that both certified bounds have come close to it."""
-    for m, beta, kappa in _LIMITS if deep else _LIMITS[:2]:
-        setting = Setting(10**_DIGITS, m, 10 ** int(_DIGITS * kappa), beta=beta)
-        point = Point(setting, kappa=kappa)
+    for m, beta, kappa, share, k in _LIMITS if deep else _LIMITS[:3]:
+        setting = Setting(_ITEMS, m, k, beta=beta)
+        point = Point(setting, kappa=kappa, top_share=share)
         for side, bound in (("lower", alpha_lower), ("upper", alpha_upper)):
             if (value := bound(setting, REFERENCE_ERROR).value) is not None:
                 distance = certify(lambda: abs(ball(value) / point.raw(limit) - 1))  # noqa: B023
@@ -38,15 +45,18 @@ SHARP_THRESHOLD = written_claim(
     PAGE,
     "sharp-threshold",
     "Theorem",
-    r"The least worst-case error tends to 0 for $\alpha > \alpha^* = (1-\beta_m)(1+\sqrt{\kappa})/\sqrt{2}$, "
-    r"which the centred count achieves, and to 1 for $\alpha < \alpha^*$.",
+    r"The least worst-case error tends to 0 for $\alpha > \alpha^* = \sqrt{2(1-c^*)(c^*-\beta_m)}\,(1+\sqrt{\kappa})$, "
+    r"which the count with the centre $c^*$ achieves, and to 1 for $\alpha < \alpha^*$. Here $c^*$ is the point of "
+    r"$[L, H]$ that is nearest to $(1+\beta_m)/2$.",
     limit_cases,
     f"both certified bounds within {float(_NEAR):.0%} at n = 1e{_DIGITS}",
-    rests_on=("budgeted-split", "paired-gaussian"),
+    "Bernstein's inequality",
+    "moderate deviations of the binomial law",
+    rests_on=("largest-gap", "coins"),
     hypotheses=(
-        r"$n \to \infty$ and $rp\rho/\log n \to \infty$",
-        r"$k = n^{\kappa + o(1)}$ with $0 \le \kappa < 1$, and $m = n^{o(1)}$",
-        r"the mean of $\beta$ is at most $(1+\beta_m)/2$, and $\beta_m$ has a limit below 1",
+        r"$n \to \infty$, $m = n^{o(1)}$ and $rp\rho/\log n \to \infty$",
+        r"$\min(k, n-k) = n^{\kappa + o(1)}$ with $0 \le \kappa \le 1$",
+        r"$\beta_m$ and the limits $L$ and $H$ on the boundary scores converge, with $L < H$",
     ),
 )
 
@@ -74,16 +84,4 @@ SHARP_RATIO = Claim(
 )
 
 
-CLAIMS = (
-    SHARP_THRESHOLD,
-    Claim(
-        id="threshold-conjecture",
-        origin=Origin.OURS,
-        source=PAGE,
-        statement=r"A conjecture: where the mean $\bar\beta$ is above $(1+\beta_m)/2$, the threshold for a fixed $m$ "
-        r"is $\sqrt{2(1-\bar\beta)(\bar\beta-\beta_m)}\,(1+\sqrt{\kappa})$.",
-        expected=Verdict.NOT_CHECKABLE,
-        check=not_checkable("It is open, and no finite case can decide a limit."),
-    ),
-    SHARP_RATIO,
-)
+CLAIMS = (SHARP_THRESHOLD, SHARP_RATIO)
