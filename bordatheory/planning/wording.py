@@ -35,7 +35,7 @@ def summary(rows: Sequence[PlanRow], unknown: str) -> str:
     guessed = [row for row in rows if row.methods.get(unknown) == BLIND]
     if len(guessed) == len(rows) == 1:
         return (
-            f"No study is needed. A pick of {rows[0].k:,} at random, with no data, holds {_goal(rows[0])} "
+            f"No study is needed. A pick at random, with no data, holds {_goal(rows[0])} "
             f"{_assurance(rows[0]['error'])}, whatever the gap. Ask for a smaller tolerance or error."
         )
     hedged = [row for row in rows if row not in guessed and can_hedge(row.n, row.k, row.tolerance)]

@@ -1,5 +1,7 @@
 """Compiles a Coq development in a scratch folder, and audits what it rests on."""
 
+import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -23,6 +25,9 @@ HOW_TO_GET_COQ = (
     "`opam repo add coq-released https://coq.inria.fr/opam/released` and "
     "`opam install coq.8.16.1 coq-mathcomp-ssreflect.1.15.0 coq-mathcomp-zify`. No other command needs Coq."
 )
+
+# Names a folder that keeps compiled files between runs.
+CACHE_VARIABLE = "BORDATHEORY_COQ_CACHE"
 
 _ROOT = "Borda"
 _LOAD_PATH = ("-Q", ".", _ROOT)
@@ -62,6 +67,28 @@ def coq_version(folder: Path) -> str:
     return _run(folder, "coqc does not run", "coqc", "--print-version").split()[0]
 
 
+def _compile(folder: Path, name: str, needs: Sequence[str]) -> None:
+    """With a cache, a file is compiled once for each text of its own and of the compiled files that it needs."""
+    kept, target = None, (folder / name).with_suffix(".vo")
+    if cache := os.environ.get(CACHE_VARIABLE):
+        inputs = [
+            folder / name,
+            *((folder / need).with_suffix(".vo") for need in sorted(needs) if need != name),
+        ]
+        parts = [name.encode(), _run(folder, "coqc does not run", "coqc", "--print-version").encode()]
+        digests = (hashlib.sha256(part).digest() for part in (*parts, *map(Path.read_bytes, inputs)))
+        kept = Path(cache) / f"{hashlib.sha256(b''.join(digests)).hexdigest()}.vo"
+        if kept.is_file():
+            shutil.copyfile(kept, target)
+            return
+    _run(folder, f"{name} does not compile", *_COMPILE, name)
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        # Under another name first, since another process may be reading.
+        shutil.copyfile(target, partial := kept.with_suffix(f".{os.getpid()}"))
+        partial.replace(kept)
+
+
 def _compiled(folder: Path, names: Sequence[str], workers: int) -> Iterator[str]:
     """Each file's name once it is compiled. A file starts as soon as those that it needs are done."""
     rules = _run(folder, "coqdep failed", "coqdep", *_LOAD_PATH, *names)
@@ -71,11 +98,11 @@ def _compiled(folder: Path, names: Sequence[str], workers: int) -> Iterator[str]
     }
     order = TopologicalSorter({name: set(needs.get(name, ())) & set(names) for name in names})
     order.prepare()
-    running: dict[Future[str], str] = {}
+    running: dict[Future[None], str] = {}
     with ThreadPoolExecutor(workers) as pool:
         while order.is_active():
             for name in order.get_ready():
-                running[pool.submit(_run, folder, f"{name} does not compile", *_COMPILE, name)] = name
+                running[pool.submit(_compile, folder, name, needs.get(name, ()))] = name
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 if future.exception():
                     pool.shutdown(cancel_futures=True)
