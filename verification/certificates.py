@@ -19,6 +19,7 @@ from typing import Any
 
 import lower_certificates
 import upper_certificates
+import upper_claim
 
 Record = Mapping[str, Any]
 
@@ -93,7 +94,7 @@ def check_figure(row: Record, key: str) -> None:
     if not is_lower:
         middle = (1 + _scores(row["beta"], row["m"])[-1]) / 2
         named = 0 if "plain" in key else Fraction(row.get("centre", middle))
-        if named != upper_certificates.Claim(certificate).centre:
+        if named != upper_claim.Claim(certificate).centre:
             raise ValueError("the certificate is for another count")
     if row.get("proofs", {}).get(key) != certificate.get("proof"):
         raise ValueError("the row and its certificate differ in the kind of proof")

@@ -1,4 +1,4 @@
-"""Theorem 1 of docs/upper-bounds.md, in interval arithmetic."""
+"""The tail bound of the methods in upper_retired.py, from the Berry-Esseen inequality."""
 
 from decimal import Decimal
 from fractions import Fraction

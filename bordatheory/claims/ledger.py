@@ -47,6 +47,7 @@ LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.
 FORMER_IDS = {
     "threshold-conjecture": "sharp-threshold",
     "coins-theorem": "coins",
+    "variance-budget": "place-budget",
     "budgeted-chernoff-theorem": "budgeted-chernoff",
 }
 

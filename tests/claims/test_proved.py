@@ -151,14 +151,14 @@ def test_nothing_stays_proved_on_a_refuted_proposition_3(tmp_path):
 
 
 def test_a_claim_is_proved_only_if_all_that_it_uses_is(monkeypatch):
-    monkeypatch.setitem(
-        LEDGER, "third-moment-pointwise", replace(LEDGER["third-moment-pointwise"], proof=None)
-    )
-    (row,) = verify("tail-bound")
+    claim = replace(LEDGER["largest-gap"], rests_on=("place-budget",))
+    assert verify(claim)[0].verdict is Verdict.PROVED
+    monkeypatch.setitem(LEDGER, "place-budget", replace(LEDGER["place-budget"], proof=None))
+    (row,) = verify(claim)
     assert (row.verdict, row.proof, row.given, row.as_recorded) == (Verdict.HOLDS, None, (), False)
     assert (row.method, row.note) == (
-        "exact binomial tails",
-        "Its proof uses what is not proved: third-moment.",
+        "literal enumeration",
+        "Its proof uses what is not proved: place-budget.",
     )
 
 

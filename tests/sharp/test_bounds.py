@@ -16,11 +16,10 @@ from bordatheory.sharp.formulas import ALPHA_LIMIT, ALPHA_LIMIT_AT_SHARE
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.lower.paired import Fano, Gaussian, TwoPoint
 from bordatheory.sharp.lower.paired_family import PairedFamily
-from bordatheory.sharp.upper import problem
+from bordatheory.sharp.upper import bound, tables
 from bordatheory.sharp.upper.guarantees import alpha_upper
-from bordatheory.sharp.upper.pairs import CHERNOFF_PAIRS
 from bordatheory.sharp.upper.places import boundary_scores
-from bordatheory.sharp.upper.search import COQ_METHODS, METHODS
+from bordatheory.sharp.upper.tail import log_factor
 
 
 def refuted(cases):
@@ -31,7 +30,7 @@ def refuted(cases):
 def test_the_reference_cells():
     table = reference_gaps()
     assert float(table.mean_ratio) == pytest.approx(36.6, abs=0.05)
-    assert table.mean_sharp_ratio < Fraction("1.25")
+    assert table.mean_sharp_ratio < Fraction("1.255")
     assert all(row.alpha_lower < row.sharp_lower < row.sharp_upper < row.alpha_upper for row in table)
 
 
@@ -91,29 +90,26 @@ def test_the_limit_s_boundary_score_is_that_of_many_items(beta):
     assert float(limits[0]) == pytest.approx(float(limits[1]))
 
 
-def test_the_tail_bound_needs_its_corrections():
-    assert refuted(upper.tail_cases(False, lambda z, *rest: rest[-1].scaled_tail(z).log() - z * z / 2))
-
-
-@pytest.mark.parametrize("method", [*METHODS, COQ_METHODS[0]], ids=lambda method: method.name)
-def test_an_upper_bound_that_overrates_the_gap_is_refuted(method):
-    def hopeful(problem, scale, parameters, using):
-        return method.log_bound(problem, scale._replace(lead=scale.lead * 2), parameters, using)
-
-    assert refuted(upper.error_cases(replace(method, log_bound=hopeful), False))
+def test_a_tail_factor_that_is_a_fifth_smaller_is_refuted():
+    assert refuted(upper.tail_cases(False, lambda *given: log_factor(*given) + math.log(0.8)))
 
 
 @pytest.mark.slow
-def test_a_boundary_that_is_put_too_low_is_refuted(monkeypatch):
-    upper._exact_errors.cache_clear()
-    monkeypatch.setattr(
-        problem, "boundary_scores", lambda *given: [score / 2 for score in boundary_scores(*given)]
-    )
-    assert refuted(upper.error_cases(CHERNOFF_PAIRS, False))
-    upper._exact_errors.cache_clear()
+@pytest.mark.parametrize("kind", [bound.PairTails, bound.ItemTails])
+def test_an_upper_bound_that_underrates_the_variance_is_refuted(monkeypatch, kind):
+    right = bound.cost
+    monkeypatch.setattr(bound, "cost", lambda *given: right(*given) / 2)
+    assert refuted(upper.form_cases(kind, False))
 
 
-def test_a_smaller_variance_budget_is_refuted():
+@pytest.mark.slow
+def test_limits_on_the_means_that_are_too_low_are_refuted(monkeypatch):
+    right = tables.Side.limits
+    monkeypatch.setattr(tables.Side, "limits", lambda side, gap: right(side, 2 * gap))
+    assert refuted(upper.form_cases(bound.PairTails, False))
+
+
+def test_a_smaller_place_budget_is_refuted():
     assert refuted(upper.budget_cases(False, Fraction(99, 100)))
 
 

@@ -102,7 +102,7 @@ TAMPERINGS = {
     "an invented row": lambda document, rows: document["rows"].append({**rows["eq-22"], "id": "eq-94"}),
     "a statement reworded": lambda _, rows: rows["eq-22"].update(statement="Every $n$ is below 10."),
     "a forged tightest case": lambda _, rows: forge_tightest(rows["theorem-1"]),
-    "the givens erased": lambda _, rows: rows["tail-bound"].update(given=[]),
+    "the givens erased": lambda _, rows: rows["stopping-threshold"].update(given=[]),
     "not as recorded": lambda document, _: document.update(as_recorded=False),
     "a negative count": lambda _, rows: rows["eq-12"].update(cases=-5),
     "a cycle": lambda _, rows: rows["proposition-1"].update(rests_on=["theorem-1"]),
@@ -118,7 +118,7 @@ TAMPERINGS = {
     "a tightest case deleted": lambda _, rows: rows["theorem-1"].update(tightest=None, tightness=None),
     "a tightest case beyond reach": lambda _, rows: rows["theorem-1"]["tightest"]["inputs"].update(n=6),
     "a forged case that is not recomputed": lambda _, rows: forge_tightest(rows["eq-10"]),
-    "a forged case of a search": lambda _, rows: forge_tightest(rows["budgeted-pairs"]),
+    "a forged case of a search": lambda _, rows: forge_tightest(rows["blocks"]),
     "a tightest case": lambda _, rows: rows["proposition-3"]["tightest"]["inputs"].update(r=2),
 }
 

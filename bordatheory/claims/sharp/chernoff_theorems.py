@@ -25,6 +25,7 @@ from bordatheory.numerics.compiler import compile_expression
 from bordatheory.numerics.enclosure import certify
 from bordatheory.paper.formulas import RHO
 from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF
+from bordatheory.sharp.upper.chernoff_search import prove
 from bordatheory.symbols import beta, k, m, n, p, r, tolerance
 
 _PAGE = "docs/upper-bounds.md"
@@ -276,7 +277,7 @@ def budgeted_chernoff_cases(deep: bool) -> Iterator[Case]:
 def _all_budgeted_cases(deep: bool) -> Iterator[Case]:
     """The statement as Coq has it, and then the bound as `plan` computes it."""
     yield from budgeted_chernoff_cases(deep)
-    yield from error_cases(BUDGETED_CHERNOFF, deep)
+    yield from error_cases(partial(prove, methods=(BUDGETED_CHERNOFF,)), deep)
 
 
 BUDGETED_CHERNOFF_CLAIM = Claim(

@@ -4,12 +4,11 @@ numpy applies `exp`, `log`, `sqrt` and their kin to a ball, or an array of balls
 methods. What it cannot do that way is listed here.
 """
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
@@ -22,6 +21,7 @@ from bordatheory.numerics.enclosure import FULL_DIGITS, Side, enclose, round_to_
 Real = Any
 
 _CLEARANCE = 1 + Fraction(1, 10**20)
+_SERIES_BELOW = 1e-3
 
 
 @dataclass(frozen=True)
@@ -32,34 +32,56 @@ class NumberKind:
     larger: Any
     """A ufunc of two arguments, so it has `reduce` and `accumulate`."""
     smaller: Any
-    scaled_tail: Callable[[Real], Real]
-    """exp(z²/2) times the chance that a standard normal variable exceeds z."""
+    sort: Callable[[Real], Real]
+    """Along the last axis, upwards. A ball is replaced by its upper end."""
+    curvature: Callable[[Real], Real]
+    """(exp(x) − 1 − x)/x², without cancelling."""
 
-    def array(self, values: Iterable[int | Fraction]) -> Real:
-        """The rationals as an array of this kind of number."""
+    def array(self, values: Iterable[int | Fraction | arb]) -> Real:
+        """The values as an array of this kind of number."""
         return np.array([self.number(value) for value in values])
 
-    def clip(self, value: Real, low: Real, high: Real) -> Real:
-        """The nearest value between the two ends."""
-        return self.smaller(self.larger(value, low), high)
+    def log_sum(self, logs: Real) -> Real:
+        """The log of the sum of the exponentials along the last axis, which is kept."""
+        peak = self.larger.reduce(logs, axis=-1, keepdims=True)
+        return peak + np.log(np.exp(logs - peak).sum(axis=-1, keepdims=True))
 
 
-def _scaled_tail_of_float(z: Real) -> Real:
-    from scipy.special import erfcx
+class Scale(NamedTuple):
+    """A study's size, in numbers that stay moderate however large the exposure E is."""
 
-    return erfcx(z / math.sqrt(2)) / 2
+    lead: Real
+    """The gap, in the problem's unit, times √E."""
+    step: Real
+    """1/√E."""
+
+    @property
+    def gap(self) -> Real:
+        """In the problem's unit."""
+        return self.lead * self.step
 
 
-def _scaled_tail_of_ball(z: arb) -> arb:
-    return (z * z / 2).exp() * (z / arb(2).sqrt()).erfc() / 2
+class LogBound(NamedTuple):
+    """A certified bound on the logarithm of the error, with its method."""
+
+    log_bound: arb
+    """Includes the room."""
+    method: str
+    evidence: dict[str, str]
+    """What a certificate needs beside its claim."""
 
 
-FLOATS = NumberKind(float, np.maximum, np.minimum, _scaled_tail_of_float)
+def _curvature_of_floats(x: Real) -> Real:
+    return np.where(abs(x) < _SERIES_BELOW, 1 / 2 + x * (1 / 6 + x / 24), (np.expm1(x) - x) / (x * x))
+
+
+FLOATS = NumberKind(float, np.maximum, np.minimum, np.sort, _curvature_of_floats)
 BALLS = NumberKind(
     ball,
     np.frompyfunc(lambda a, b: arb(a).max(b), 2, 1),
     np.frompyfunc(lambda a, b: arb(a).min(b), 2, 1),
-    np.frompyfunc(_scaled_tail_of_ball, 1, 1),
+    lambda balls: np.sort(np.frompyfunc(arb.upper, 1, 1)(balls)),
+    np.frompyfunc(lambda x: x.hypgeom_1f1(1, 3) / 2, 1, 1),
 )
 
 

@@ -23,16 +23,16 @@ from bordatheory.sharp.certified import (
     Value,
     certificate,
 )
-from bordatheory.sharp.upper.arithmetic import error_from_log, rounded_up
+from bordatheory.sharp.upper.arithmetic import LogBound, error_from_log, rounded_up
 from bordatheory.sharp.upper.from_paper import (
     gap_per_alpha,
     paper_error,
     paper_gap,
     paper_rounds,
 )
-from bordatheory.sharp.upper.places import boundary_centre
+from bordatheory.sharp.upper.places import boundary_centre, short_centre
 from bordatheory.sharp.upper.problem import Problem
-from bordatheory.sharp.upper.search import DECISIVE_LEAD, LogBound, least_lead, prove
+from bordatheory.sharp.upper.search import DECISIVE_LEAD, Prover, best_centre, least_lead, prove
 
 PAPER = "paper"
 EMPTY_CLASS = "empty-class"
@@ -42,10 +42,6 @@ OUT_OF_RANGE = "the search for a bound left the range of floats"
 
 _RETRIES = (0, 1e-8, 1e-6, 1e-4, 1e-2, 1)
 _SIZE_PRECISION = 10**8
-
-# One typical study decides, so that the centre depends on neither the gap nor the error.
-_EXPOSURE = 10**4
-_ERROR = Fraction(1, 100)
 
 
 def _certified(problem: Problem, value: Value, method: str, **claim: Any) -> Certified[Value]:
@@ -57,13 +53,13 @@ def _certified(problem: Problem, value: Value, method: str, **claim: Any) -> Cer
     )
 
 
-def _proof(problem: Problem, gap: arb, error: Fraction) -> LogBound | None:
-    proof = prove(problem, gap)
+def _proof(prover: Prover, problem: Problem, gap: arb, error: Fraction) -> LogBound | None:
+    proof = prover(problem, gap)
     return proof if proof and proof.log_bound <= ball(error).log() else None
 
 
 def _paper_applies(problem: Problem) -> bool:
-    return bool(problem.rate) and any(not same.centre for same in problem.equivalents)
+    return bool(problem.rate) and (problem.is_even or not problem.centre)
 
 
 def _in_rounds(problem: Problem) -> Setting:
@@ -99,10 +95,11 @@ def _least_gap(problem: Problem, error: Fraction, key: str, per_unit: arb) -> Ce
         found.append((rounded_up(gap / per_unit), PAPER, {}))
     per_lead = ball(problem.unit) / exposure.sqrt()
     most = min(float(ball(problem.largest_gap) / per_lead), DECISIVE_LEAD)
-    if lead := least_lead(problem, error, lambda lead: (lead * per_lead, exposure), most):
+    if least := least_lead(problem, error, lambda lead: (lead * per_lead, exposure), most):
+        lead, prover = least
         for more in _RETRIES:
             value = rounded_up(per_lead * lead * (1 + more) / per_unit)
-            if proof := _proof(problem, ball(value) * per_unit, error):
+            if proof := _proof(prover, problem, ball(value) * per_unit, error):
                 found.append((value, proof.method, proof.evidence))
                 break
     value, method, evidence = min(found, key=itemgetter(0))
@@ -182,11 +179,13 @@ def sufficient_size(
     def exposure(lead: float) -> arb:
         return (lead * ball(problem.unit / gap)) ** 2
 
-    @cache
-    def proof_at(size: int) -> LogBound | None:
-        return _proof(replace(problem, design=design.resized(size)), ball(gap), error)
+    if tuned := least_lead(problem, error, lambda lead: (ball(gap), exposure(lead)), DECISIVE_LEAD):
+        lead, prover = tuned
 
-    if lead := least_lead(problem, error, lambda lead: (ball(gap), exposure(lead)), DECISIVE_LEAD):
+        @cache
+        def proof_at(size: int) -> LogBound | None:
+            return _proof(prover, replace(problem, design=design.resized(size)), ball(gap), error)
+
         least = integer_above(exposure(lead) / ball(problem.design.exposure))
         size = least_integer(
             lambda size: bool(proof_at(size)), least, 4 * least, resolution=1 + least // _SIZE_PRECISION
@@ -206,15 +205,11 @@ def sufficient_size(
 @lru_cache(maxsize=64)
 @at_start_precision
 def planned_centre(setting: Setting, tolerance: int) -> Fraction:
-    """The midpoint of the scores, unless the boundary lies so far from it that a nearer centre, or 0, does better."""
-    middle, near = Estimator.CENTRED.centre(setting.beta), boundary_centre(setting, tolerance)
-    if near == middle or setting.m == setting.n:
+    """The midpoint of the scores, unless one nearer to the boundary or to the mean score, or 0, does better."""
+    beta, near = setting.beta, boundary_centre(setting, tolerance)
+    middle, mean = Estimator.CENTRED.centre(beta), sum(beta, Fraction(0)) / setting.m
+    if near == middle == mean or setting.m == setting.n:
         return middle
-
-    def least_gap(centre: Fraction) -> float:
-        problem = Problem(setting, read_design(setting, rankings=1), tolerance, centre)
-        unit = ball(problem.unit) / arb(_EXPOSURE).sqrt()
-        lead = least_lead(problem, _ERROR, lambda lead: (lead * unit, arb(_EXPOSURE)), DECISIVE_LEAD)
-        return (lead or DECISIVE_LEAD) * float(problem.unit / (1 - middle))
-
-    return min(dict.fromkeys([near, middle, setting.beta[-1], Fraction(0)]), key=least_gap)
+    blends = (short_centre(beta, near + (mean - near) * share) for share in (Fraction(1, 2), 1))
+    centres = dict.fromkeys([near, *blends, *([] if near == middle else [middle, beta[-1], Fraction(0)])])
+    return best_centre([Problem(setting, read_design(setting, rankings=1), tolerance, c) for c in centres])

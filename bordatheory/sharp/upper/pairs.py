@@ -1,8 +1,7 @@
-"""The union over pairs of items, each pair at its worst: Theorems 3 and 4 of docs/upper-bounds.md."""
+"""The union over pairs of items, each pair at its worst, by Chernoff's bound."""
 
 import math
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from functools import reduce
 from itertools import product
 from operator import itemgetter
@@ -10,9 +9,9 @@ from operator import itemgetter
 import numpy as np
 
 from bordatheory.numerics.searches import least_point
-from bordatheory.sharp.upper.arithmetic import FLOATS, NumberKind, Real
-from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale, bernstein_score, log_tail
-from bordatheory.sharp.upper.problem import Problem, RankingKind
+from bordatheory.sharp.upper.arithmetic import FLOATS, NumberKind, Real, Scale
+from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters
+from bordatheory.sharp.upper.problem import Problem
 
 # With a larger exposure, floats cannot tune the exact exponent, and Bernstein's is as good.
 _LEAST_STEP = 1e-5
@@ -20,33 +19,8 @@ _LEAST_RATE = 1e-6
 _MAX_TILT = 10.0
 
 
-def _variance(term: RankingKind, rate: Fraction) -> Fraction:
-    """The largest variance of a term, per unit of exposure."""
-    low, high = term.low, term.high
-    if not rate:
-        return term.size**2
-    mean = min(max((low + high) / (2 * rate), low), high)
-    return (low + high) * mean - low * high - rate * mean**2
-
-
-def _union(problem: Problem, scale: Scale, z: Real, using: NumberKind) -> Real:
-    size = max(term.size for term in problem.terms)
-    third = sum(term.weight * term.size**2 * (term.size if problem.rate else size) for term in problem.terms)
-    own = 2 * problem.variance_cap
-    third = min(third, max(size, Fraction(1)) * (own + min(own, problem.crossing)))
-    tail = log_tail(z, scale.lead, using.number(size) * scale.step, using.number(third) * scale.step, using)
-    return (-z * z / 2 if problem.only_coq else tail) + np.log(using.array(problem.sides)).sum()
-
-
-def _bernstein_bound(problem: Problem, scale: Scale, _: Parameters, using: NumberKind) -> Real:
-    variance = sum(term.weight * _variance(term, problem.rate) for term in problem.terms)
-    width = 2 * max(term.size for term in problem.terms)
-    z = bernstein_score(scale.lead, using.number(variance), using.number(width) * scale.step)
-    return _union(problem, scale, z, using)
-
-
 def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: NumberKind) -> Real:
-    """Theorem 4's Λ: the log of Chernoff's bound, per unit of exposure."""
+    """The log of Chernoff's bound, per unit of exposure."""
     tilt, price, for_high, for_low = (parameters[name] for name in ("lambda", "nu", "mu_high", "mu_low"))
     low, high = map(using.number, problem.boundary)
     total = for_high * high - for_low * low - price * gap
@@ -73,8 +47,7 @@ def _exponent(problem: Problem, gap: Real, parameters: Parameters, using: Number
 
 def _chernoff_bound(problem: Problem, scale: Scale, parameters: Parameters, using: NumberKind) -> Real:
     exponent = _exponent(problem, scale.lead * scale.step, parameters, using)
-    z = np.sqrt(using.larger(-2 * exponent, using.number(0))) / scale.step
-    return _union(problem, scale, z, using)
+    return using.smaller(exponent, using.number(0)) / scale.step**2 + np.log(using.array(problem.sides)).sum()
 
 
 def _parameters(tilt: float, leader: Real, trailer: Real, touches: Mapping[str, float]) -> dict[str, Real]:
@@ -132,5 +105,4 @@ def _chernoff_search(problem: Problem, scale: Scale) -> Parameters | None:
     return min(map(tuned, choices), key=itemgetter(0))[1]
 
 
-BERNSTEIN_PAIRS = ErrorBound("bernstein-pairs", _bernstein_bound, lambda *_: {})
 CHERNOFF_PAIRS = ErrorBound("chernoff-pairs", _chernoff_bound, _chernoff_search)

@@ -1,10 +1,11 @@
-"""What follows from each ranking handing out each place once: a variance budget, and limits on the scores."""
+"""What follows from each ranking handing out each place once: a budget for the places, and limits on the scores."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
+from operator import mul
 
 from flint import arb
 
@@ -42,33 +43,56 @@ def _total_over_draws(values: Sequence[int], population: int, marked: int) -> in
     return total
 
 
+def blocks(n: int, m: int, items: int) -> list[tuple[int, int]]:
+    """So many items in runs, each as its start and its end. A run takes the budget of its first item."""
+    found, start = [], 0
+    while start < items:
+        size = max(1, start // _BLOCKS_PER_DOUBLING, n // (_FIRST_BLOCK_SHARE * m))
+        found.append((start, min(start + size, items) if _work(n, m) <= _MAX_PROFILE_WORK else items))
+        start = found[-1][1]
+    return found
+
+
+def _chances_held(population: int, marked: int, draws: int) -> list[arb]:
+    """The chances of drawing 0, 1, … of the marked items. Balls, since the fractions can be vast."""
+    rest = population - marked
+    least, ways = max(0, draws - rest), [arb(0)] * (draws + 1)
+    ways[least] = arb(1)
+    for held in range(least, min(draws, marked)):
+        ways[held + 1] = (
+            ways[held] * ((marked - held) * (draws - held)) / ((held + 1) * (rest - draws + held + 1))
+        )
+    total = sum(ways, arb(0))
+    return [way / total for way in ways]
+
+
+@lru_cache(maxsize=8)
+@at_start_precision
+def budget_weights(n: int, m: int) -> list[list[arb]]:
+    """For each block, the weight in its budget of the largest value of a place, the second largest, and so on."""
+    return [_chances_held(n - 1, start, m - 1) for start, _ in blocks(n, m, n)]
+
+
+@lru_cache(maxsize=64)
+@at_start_precision
+def highest_means(n: int, places: Beta, groups: tuple[int, ...]) -> list[arb]:
+    """For each size of group, the mean score of so many items that always take the first of these places."""
+    m, sums = len(places), [arb(0), *accumulate(map(ball, places))]
+    return [sum(map(mul, _chances_held(n, items, m), sums), arb(0)) * n / (items * m) for items in groups]
+
+
 @lru_cache(maxsize=64)
 def variance_profile(n: int, scores: tuple[Fraction, ...]) -> Profile:
-    """Lemma 5's budgets f₁ ≥ … ≥ fₙ for scores of size at most 1, rounded up to multiples of 1/LEVELS."""
+    """The budgets f₁ ≥ … ≥ fₙ for the squares of scores of size at most 1, rounded up to multiples of 1/LEVELS."""
     m = len(scores)
     if _work(n, m) > _MAX_PROFILE_WORK:
         return ((n, LEVELS),)
     squares, scale = whole_multiples(sorted((score * score for score in scores), reverse=True))
     whole = scale * math.comb(n - 1, m - 1)
-    blocks, before = [], 0
-    while before < n:
-        size = min(n - before, max(1, before // _BLOCKS_PER_DOUBLING, n // (_FIRST_BLOCK_SHARE * m)))
-        blocks.append((size, -(-LEVELS * _total_over_draws(squares, n - 1, before) // whole)))
-        before += size
-    return tuple(blocks)
-
-
-def capped(profile: Profile, cap: int) -> Profile:
-    """What the first items may not spend goes to the next ones."""
-    excess, blocks = 0, []
-    for size, level in profile:
-        raised = size if level >= cap else min(size, excess // (cap - level))
-        excess += raised * (level - cap)
-        blocks.append((raised, cap))
-        if raised < size:
-            blocks += [(1, level + excess), (size - raised - 1, level)]
-            excess = 0
-    return tuple(blocks)
+    return tuple(
+        (end - start, -(-LEVELS * _total_over_draws(squares, n - 1, start) // whole))
+        for start, end in blocks(n, m, n)
+    )
 
 
 def level_counts(profile: Profile, items: int) -> list[int]:
@@ -95,33 +119,15 @@ def _extremes(n: int, beta: Beta, most: int, fewest: int) -> tuple[Fraction, Fra
     return mean(beta, most), mean(beta[::-1], fewest)
 
 
-def widest_scores(setting: Setting, tolerance: int) -> tuple[Fraction, Fraction]:
-    """The worst leader's score is at most the first, and the best trailer's at least the second."""
-    return _extremes(setting.n, setting.beta, setting.k - tolerance, setting.n - setting.k - tolerance)
-
-
-@lru_cache(maxsize=64)
-@at_start_precision
-def _mean_score(n: int, places: Beta, items: int) -> arb:
-    """That of so many items which always take these places first, as a ball, since the fraction can be vast."""
-    m, sums = len(places), [arb(0), *accumulate(map(ball, places))]
-    least = max(0, m - (n - items))
-    ways, total, count = arb(1), arb(0), arb(0)
-    for held in range(least, min(m, items) + 1):
-        total, count = total + ways * sums[held], count + ways
-        ways = ways * ((items - held) * (m - held)) / ((held + 1) * (n - items - m + held + 1))
-    return total / count * n / (items * m)
-
-
 def largest_gap(setting: Setting, tolerance: int = 0) -> Fraction:
     """No model has a larger gap. Some model has this one, or, where m is in the thousands, one within 10⁻²⁵ of it."""
     n, k, beta = setting.n, setting.k, setting.beta
     if _work(n, setting.m) <= _MAX_GAP_WORK:
-        high, low = widest_scores(setting, tolerance)
+        high, low = _extremes(n, beta, k - tolerance, n - k - tolerance)
         return high - low
     ends = (
-        enclose(_mean_score(n, beta, k - tolerance)),
-        enclose(_mean_score(n, beta[::-1], n - k - tolerance)),
+        enclose(highest_means(n, beta, (k - tolerance,))[0]),
+        enclose(highest_means(n, beta[::-1], (n - k - tolerance,))[0]),
     )
     return min(Fraction(ends[0].upper) - Fraction(ends[1].lower), beta[0] - beta[-1])
 
@@ -132,14 +138,17 @@ def boundary_scores(setting: Setting, tolerance: int) -> tuple[Fraction, Fractio
     return _extremes(n, setting.beta, k + tolerance + 1, n - k + tolerance + 1)[::-1]
 
 
+def short_centre(beta: Beta, centre: Fraction) -> Fraction:
+    """The centre, rounded in its distance from the midpoint, which may be tiny."""
+    middle = Estimator.CENTRED.centre(beta)
+    if centre == middle:
+        return middle
+    distance = Fraction(round_to_digits(abs(centre - middle), _CENTRE_DIGITS, Side.DOWN))
+    return middle + distance if centre > middle else middle - distance
+
+
 def boundary_centre(setting: Setting, tolerance: int) -> Fraction:
     """The midpoint of the scores, unless the items at the boundary cannot score that much, or that little."""
     read_tolerance(setting.n, setting.k, tolerance)
     (low, high), middle = boundary_scores(setting, tolerance), Estimator.CENTRED.centre(setting.beta)
-    if low <= middle <= high:
-        return middle
-    # Rounded in its distance from the midpoint, which may be tiny.
-    shift = (high if high < middle else low) - middle
-    return middle + Fraction(round_to_digits(abs(shift), _CENTRE_DIGITS, Side.DOWN)) * (
-        1 if shift > 0 else -1
-    )
+    return short_centre(setting.beta, min(max(middle, low), high))

@@ -1,6 +1,5 @@
 """What an upper bound is about: a count, a design and a tolerance, on a scale where scores lie in [−1, 1]."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,14 +11,11 @@ from bordatheory.model.design import Design, Rounds
 from bordatheory.model.estimator import SUMS
 from bordatheory.model.setting import Setting, read_tolerance
 from bordatheory.sharp.upper.places import (
-    LEVELS,
     boundary_centre,
     boundary_scores,
-    capped,
     largest_gap,
     level_counts,
     variance_profile,
-    widest_scores,
 )
 
 
@@ -40,11 +36,6 @@ class RankingKind(NamedTuple):
     def high(self) -> Fraction:
         """The most that it adds to the trailer's lead."""
         return max(trailer - leader for leader, trailer in self.corners)
-
-    @property
-    def size(self) -> Fraction:
-        """The most that it changes the lead, either way."""
-        return max(-self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -82,6 +73,11 @@ class Problem:
         """The share of an item's rankings that show a given other item too."""
         return Fraction(self.setting.m - 1, self.setting.n - 1)
 
+    @property
+    def shown(self) -> Fraction:
+        """The share of all rankings that show a given item."""
+        return Fraction(self.setting.m, self.setting.n)
+
     @cached_property
     def terms(self) -> list[RankingKind]:
         """The kinds of ranking that can hold a leader or a trailer."""
@@ -105,23 +101,9 @@ class Problem:
         return min(k, rest), max(k, rest)
 
     @cached_property
-    def variance_cap(self) -> Fraction:
-        """Lemma 10: an item with a larger second moment is so far from the boundary that it counts as this."""
-        first, last = self.scores[0], self.scores[-1]
-        mean = (widest_scores(self.setting, self.tolerance)[first + last < 0] - self.centre) / self.unit
-        return (first + last) * mean - first * last
-
-    @property
-    def crossing(self) -> Fraction:
-        """The most that rankings with both items of a pair add to its variance, beyond the items' own."""
-        return 2 * self.shared * max(Fraction(0), -self.scores[0] * self.scores[-1])
-
-    @cached_property
     def levels(self) -> tuple[list[int], list[int]]:
         """The items at each variance level: on the smaller side, and on both."""
         profile = variance_profile(self.setting.n, self.scores)
-        if not self.only_coq:
-            profile = capped(profile, math.ceil(LEVELS * self.variance_cap))
         return level_counts(profile, self.sides[0]), level_counts(profile, sum(self.sides))
 
     @property
@@ -129,10 +111,20 @@ class Problem:
         """The largest gap that any model has."""
         return largest_gap(self.setting, self.tolerance)
 
+    @property
+    def is_even(self) -> bool:
+        """Whether all items are shown equally often, so that all centres select the same items."""
+        return 1 in (self.shared, self.rate)
+
+    @cached_property
+    def analysed(self) -> "Problem":
+        """This problem or, where the centre is immaterial, the one whose centre suits floats best."""
+        return replace(self, centre=boundary_centre(self.setting, self.tolerance)) if self.is_even else self
+
     @cached_property
     def equivalents(self) -> list["Problem"]:
         """This problem, and those with other centres where all select the same items."""
-        if self.shared < 1 and self.rate < 1:
+        if not self.is_even:
             return [self]
         beta = self.setting.beta
         width = 1 - beta[-1]

@@ -1,60 +1,52 @@
-"""Finds the best method in floats, and proves its bound in ball arithmetic."""
+"""Finds the best form of the bound in floats, and proves it in ball arithmetic."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from flint import arb
 
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.searches import safe_root
-from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS
-from bordatheory.sharp.upper.budgeted import BUDGETED_CHERNOFF, BUDGETED_PAIRS, BUDGETED_SPLIT
-from bordatheory.sharp.upper.error_bound import ErrorBound, Parameters, Scale
-from bordatheory.sharp.upper.pairs import BERNSTEIN_PAIRS, CHERNOFF_PAIRS
+from bordatheory.sharp.upper import chernoff_search
+from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS, LogBound, Scale
+from bordatheory.sharp.upper.bound import Form, ItemTails, PairTails, Role
 from bordatheory.sharp.upper.problem import Problem
+from bordatheory.sharp.upper.tables import Tables
+from bordatheory.sharp.upper.tuning import Tuned, Tuner
 
-METHODS = (BERNSTEIN_PAIRS, CHERNOFF_PAIRS, BUDGETED_PAIRS, BUDGETED_SPLIT)
-# Coq proves these with Chernoff's tail. The first method of each list works at any lead.
-COQ_METHODS = (BUDGETED_CHERNOFF, CHERNOFF_PAIRS)
+# The first works at any lead that is not tiny.
+FORMS = tuple(
+    form(is_joint, is_sharp)
+    for is_sharp in (True, False)
+    for form in (PairTails, ItemTails)
+    for is_joint in (True, False)
+)
 
 # Each proof leaves this much room in the log of the error, so that a checker needs few digits.
 ROOM = 1e-7
-# At this lead Bernstein's bound is below any error that can be asked for.
+# At this lead the bound is below any error that can be asked for.
 DECISIVE_LEAD = 1e4
+# A lead is accepted when the log of its bound is between one and three times this below the target.
+_MARGIN = 2e-5
 _LEAST_LEAD = 1e-30
 _MAX_STEP = 1e30
-_ROOT_TOLERANCE = 1e-10
+_ROOT_TOLERANCE = 1e-7
+_DIGITS = 10
+# Where the mean lead is this many times a ranking's span, the lemma's factor beats Chernoff's.
+_MANY_SPANS = 30
+_FAR_ABOVE = 1e3
 
+# One typical study chooses the centre, so that it depends on neither the gap nor the error.
+_TYPICAL_GAP = Fraction(1, 20)
+"""As a share of the largest."""
+_TYPICAL_ERROR = 0.01
 
-class _Attempt(NamedTuple):
-    log_bound: float
-    method: ErrorBound
-    problem: Problem
-    parameters: Parameters
-
-
-class LogBound(NamedTuple):
-    """A certified bound on the logarithm of the error, with its method."""
-
-    log_bound: arb
-    """Includes the room."""
-    method: str
-    evidence: dict[str, str]
-    """What a certificate needs beside its claim."""
-
-
-def _attempt(method: ErrorBound, problem: Problem, scale: Scale) -> _Attempt | None:
-    """Floats may overflow in an extreme setting. The method then sits out, which costs no soundness."""
-    with np.errstate(all="ignore"):
-        parameters = method.search(problem, scale)
-        if parameters is None or not all(0 <= value < math.inf for value in parameters.values()):
-            return None
-        log_bound = float(method.log_bound(problem, scale, parameters, FLOATS))
-    return _Attempt(log_bound, method, problem, parameters) if math.isfinite(log_bound) else None
+Prover = Callable[[Problem, arb], LogBound | None]
+"""Bounds the error of a problem at a gap."""
 
 
 def _scale(problem: Problem, gap: arb, exposure: arb) -> Scale:
@@ -62,63 +54,126 @@ def _scale(problem: Problem, gap: arb, exposure: arb) -> Scale:
     return Scale(gap * root / ball(problem.unit), 1 / root)
 
 
-def _attempts(
-    problem: Problem, gap: arb, exposure: arb, methods: tuple[ErrorBound, ...] = ()
-) -> list[_Attempt]:
-    """Best first."""
-    found, methods = [], methods or (COQ_METHODS if problem.only_coq else METHODS)
-    for same in problem.equivalents:
-        lead, step = map(float, _scale(same, gap, exposure))
-        if lead >= _LEAST_LEAD and step <= _MAX_STEP and (step or not problem.only_coq):
-            scale = Scale(np.float64(min(lead, DECISIVE_LEAD)), np.float64(step))
-            usable = methods if lead <= DECISIVE_LEAD else methods[:1]
-            found += [_attempt(method, same, scale) for method in usable]
-    return sorted(filter(None, found), key=lambda attempt: attempt.log_bound)
+def _tune(tuner: Tuner, gap: arb, exposure: arb) -> Tuned | None:
+    """None where the form has nothing to offer."""
+    lead, step = map(np.float64, map(float, _scale(tuner.tables.problem, gap, exposure)))
+    if lead < _LEAST_LEAD or step > _MAX_STEP:
+        return None
+    if not tuner.form.is_sharp and lead > _MANY_SPANS * tuner.tables.span * step:
+        return None
+    if lead > DECISIVE_LEAD and isinstance(tuner.form, ItemTails):
+        return None
+    found = tuner.tune(Scale(min(lead, np.float64(DECISIVE_LEAD)), step))
+    return found if found.log_bound < math.inf else None
 
 
-def prove(problem: Problem, gap: arb, methods: tuple[ErrorBound, ...] = ()) -> LogBound | None:
+def _certify(tuned: Tuned, problem: Problem, gap: arb) -> LogBound | None:
+    """Writes the parameters as decimals, and evaluates the bound at just those."""
+    analysed, form = problem.analysed, tuned.form
+    scale = _scale(analysed, gap, ball(problem.design.exposure))
+    texts, given = {}, {}
+    for key, role in form.roles.items():
+        unit = scale.step**role.power
+        texts[key] = (tuned.parameters[key] * unit).mid().str(_DIGITS, radius=False)
+        if role is Role.PRICE:
+            texts[key] = max(texts[key], "-" + texts[key.replace("nu", "lambda")], key=Fraction)
+        given[key] = np.array([[ball(Fraction(texts[key])) / unit]])
+    with np.errstate(all="ignore"):
+        log_bound = form.log_bound(Tables(analysed, BALLS), scale, given).item() + ROOM
+    if not log_bound.is_finite():
+        return None
+    return LogBound(log_bound, form.method, {"analysed": str(analysed.centre), **texts})
+
+
+def _tuners(problem: Problem, forms: Sequence[Form]) -> list[Tuner]:
+    tables = Tables(problem.analysed, FLOATS)
+    return [Tuner(form, tables) for form in forms]
+
+
+def prove(problem: Problem, gap: arb, forms: Sequence[Form] = FORMS) -> LogBound | None:
     """The best bound on the error at this gap."""
-    exposure = ball(problem.design.exposure)
-    for _, method, analysed, parameters in _attempts(problem, gap, exposure, methods):
-        texts = {name: repr(float(value)) for name, value in parameters.items()}
-        exact = {name: ball(Fraction(text)) for name, text in texts.items()}
-        with np.errstate(all="ignore"):
-            log_bound = method.log_bound(analysed, _scale(analysed, gap, exposure), exact, BALLS) + ROOM
-        if log_bound.is_finite():
-            return LogBound(log_bound, method.name, {"analysed": str(analysed.centre), **texts})
-    return None
+    if problem.only_coq:
+        return chernoff_search.prove(problem, gap)
+    found = (_tune(tuner, gap, ball(problem.design.exposure)) for tuner in _tuners(problem, forms))
+    ranked = sorted(filter(None, found), key=lambda tuned: tuned.log_bound)
+    return next(filter(None, (_certify(tuned, problem, gap) for tuned in ranked)), None)
 
 
 class _Converged(Exception):
     """The root finder has a passing point that is close enough."""
 
 
-def least_lead(
-    problem: Problem, error: Fraction, study: Callable[[float], tuple[arb, arb]], most: float
-) -> float | None:
-    """About the least gap·√exposure/unit, up to `most`, that meets `error`. `study` gives the two from it."""
-
-    target = float(ball(error).log()) - 2 * ROOM
+def _crossing(excess: Callable[[float], float], start: float, ceiling: float, exponent: float) -> None:
+    """Calls the falling function at points that close in on its root, up to the ceiling."""
     seen: dict[float, float] = {}
 
-    def excess(log_lead: float) -> float:
-        if log_lead not in seen:
-            attempts = _attempts(problem, *study(math.exp(log_lead)))
-            seen[log_lead] = (attempts[0].log_bound if attempts else 0) - target
-        if -ROOM <= seen[log_lead] <= 0:
+    def watched(point: float) -> float:
+        if point not in seen:
+            seen[point] = excess(point)
+        if abs(seen[point]) <= _MARGIN:
             raise _Converged
-        return seen[log_lead]
+        return seen[point]
 
+    low = high = min(start, ceiling)
+    floor = math.log(_LEAST_LEAD)
+    with suppress(_Converged):
+        # The exponent grows as the square of the lead.
+        stride = min(1.2 * abs(watched(high)) / (2 * exponent), 1 / 2)
+        while watched(high) > 0 and high < ceiling:
+            low, high, stride = high, min(high + stride, ceiling), 2 * stride
+        while watched(low) <= 0 and low > floor:
+            low, high, stride = max(low - stride, floor), low, 2 * stride
+        safe_root(watched, low, high, _ROOT_TOLERANCE)
+
+
+def _exponent(problem: Problem, log_error: float) -> float:
+    """About the exponent that each pair's tail needs."""
+    return sum(map(math.log, problem.sides)) - log_error
+
+
+def _likely_lead(tables: Tables, log_error: float) -> float:
+    return math.sqrt(3 * max(tables.variance, _LEAST_LEAD) * _exponent(tables.problem, log_error))
+
+
+def least_lead(
+    problem: Problem, error: Fraction, study: Callable[[float], tuple[arb, arb]], most: float
+) -> tuple[float, Prover] | None:
+    """About the least gap·√exposure/unit, up to `most`, that meets `error`. `study` gives the two from it."""
+    if problem.only_coq:
+        lead = chernoff_search.least_lead(problem, error, study, most)
+        return (lead, chernoff_search.prove) if lead else None
     if most < _LEAST_LEAD:
         return None
-    floor, ceiling = math.log(_LEAST_LEAD), math.log(most)
-    pairs = sum(map(math.log, problem.sides))
-    low = high = min(math.log(4 * (pairs - target)) / 2, ceiling)
-    stride = 0.25
-    with suppress(_Converged):
-        while excess(high) > 0 and high < ceiling:
-            low, high, stride = high, min(high + stride, ceiling), 2 * stride
-        while excess(low) <= 0 and low > floor:
-            low, high, stride = max(low - stride, floor), low, 2 * stride
-        safe_root(excess, low, high, _ROOT_TOLERANCE)
-    return min((math.exp(point) for point, value in seen.items() if value <= 0), default=None)
+    target, passed = float(ball(error).log()) - 2 * _MARGIN, {}
+
+    def excess(tuner: Tuner, log_lead: float) -> float:
+        tuned = _tune(tuner, *study(math.exp(log_lead)))
+        if tuned and tuned.log_bound - target <= _MARGIN:
+            passed[log_lead] = tuned
+        return tuned.log_bound - target if tuned else _FAR_ABOVE
+
+    tuners = _tuners(problem, FORMS)
+    start = math.log(_likely_lead(tuners[0].tables, target)) + float(
+        ball(problem.analysed.unit / problem.unit).log()
+    )
+    # A later form gets one trial at the best lead so far, and a search only if it passes there.
+    for tuner in tuners:
+        ends = min(passed, default=start), min(passed, default=math.log(most))
+        _crossing(partial(excess, tuner), *ends, _exponent(problem, target))
+    return (math.exp(min(passed)), partial(_certify, passed[min(passed)])) if passed else None
+
+
+def best_centre(problems: Sequence[Problem]) -> Fraction:
+    """The centre of the problem that has the least bound in a typical study."""
+    tuners = [Tuner(FORMS[0], Tables(problem, FLOATS)) for problem in problems]
+    gap, lead = (
+        ball(problems[0].largest_gap * _TYPICAL_GAP),
+        _likely_lead(tuners[0].tables, math.log(_TYPICAL_ERROR)),
+    )
+    exposure = (lead * ball(problems[0].unit) / gap) ** 2
+
+    def log_bound(tuner: Tuner) -> float:
+        tuned = _tune(tuner, gap, exposure)
+        return tuned.log_bound if tuned else math.inf
+
+    return min(tuners, key=log_bound).tables.problem.centre
