@@ -48,6 +48,10 @@ FORMER_IDS = {
     "threshold-conjecture": "sharp-threshold",
     "coins-theorem": "coins",
     "variance-budget": "place-budget",
+    "variance-cap": "largest-gap",
+    "budgeted-split": "item-tails",
+    **dict.fromkeys(("bernstein-pairs", "chernoff-pairs", "budgeted-pairs"), "pair-tails"),
+    **dict.fromkeys(("tail-bound", "third-moment", "third-moment-pointwise"), "tail-lemma"),
     "budgeted-chernoff-theorem": "budgeted-chernoff",
 }
 

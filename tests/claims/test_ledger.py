@@ -11,7 +11,7 @@ from latex2mathml.converter import convert
 
 from bordatheory.checking.claim import Origin, Verdict
 from bordatheory.claims.achievability import upper_bounds
-from bordatheory.claims.ledger import DEFINITIONS, LEDGER, PARTS, verify
+from bordatheory.claims.ledger import DEFINITIONS, FORMER_IDS, LEDGER, PARTS, verify
 from bordatheory.claims.main_results import GISTS
 from bordatheory.paper import formulas as paper
 from bordatheory.symbols import alpha
@@ -61,7 +61,7 @@ def test_verify_reaches_every_recorded_verdict(cli):
 
 def test_every_id_of_the_first_release_still_resolves():
     stored = json.loads((ROOT / "tests" / "stored" / "claims-1.json").read_bytes())
-    assert {row["id"] for row in stored["rows"]} <= LEDGER.keys()
+    assert {FORMER_IDS.get(row["id"], row["id"]) for row in stored["rows"]} <= LEDGER.keys()
 
 
 def test_only_what_the_authors_printed_is_refuted_and_each_slip_has_one_home():
