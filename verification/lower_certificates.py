@@ -1,19 +1,24 @@
-"""Re-checks the certificate of a lower bound. docs/lower-bounds.md has the theorems and the format."""
+"""Re-checks the certificate of a lower bound. docs/lower-bounds.md has the theorems and the format.
+
+The retired methods are here for their stored certificates. Their proofs are on that page as of commit 7a0adaf.
+"""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
 from intervals import Interval
-from lower_blocks import TwoBlocks, failing_share
-from lower_coins import TossedCandidates, crossing, shown_more_often
+from lower_blocks import Ladder, TwoBlocks, failing_share, two_member_error
+from lower_coins import TossedCandidates, counts_crossing, shown_more_often
 from lower_functions import ZERO, exp, expm1, log1p, log_binomial
+from lower_marks import Side
 from lower_paired import Paired
-from lower_race import Racers
+from lower_race import Clocks, Racers
 from lower_scores import FullRanking, drawn
 
 VERSIONS = (1, 2)
@@ -118,15 +123,45 @@ def _log_guess(top: int, rest: int, h: int) -> Interval:
     )
 
 
+def _sides(
+    family: Paired | TossedCandidates | Racers | Clocks, ranks: tuple[int, int], middles: int = 0
+) -> tuple[Side, Side]:
+    _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
+    return Side(family.u, ranks[0], middles), Side(family.v, ranks[1], middles)
+
+
+def _middle(certificate: Certificate) -> Fraction:
+    middle = Fraction(certificate["middle"])
+    _require(0 < middle < 1, "the middle lies between the other candidates")
+    return middle
+
+
+def _gap_around_middle(family: Paired | TossedCandidates | Clocks) -> Interval:
+    above, below = family.margins
+    if family.middles:
+        rise = family.rise()
+        is_between = (above is None or above > rise - family.between()) and (below is None or below > -rise)
+        _require(is_between, "the middle lies between the known items")
+    return family.gap()
+
+
 def _compared_error(
-    problem: _Problem, certificate: Certificate, family: Paired, ranks: tuple[int, int]
+    problem: _Problem, certificate: Certificate, family: Paired, ranks: tuple[int, int], middles: int = 0
 ) -> Interval:
     time, tilt, start, step = (Interval.of(certificate[key]) for key in ("time", "tilt", "start", "step"))
     points = _whole(certificate, "points")
     _require(time > 0 and tilt > 0 and step > 0 and points <= _MAX_POINTS, "its parameters are in range")
-    _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
-    error = family.normal_error(time, [start + step * index for index in range(points)], *ranks)
+    grid = [start + step * index for index in range(points)]
+    error = family.normal_error(time, grid, _sides(family, ranks, middles))
     return error - family.overflow(problem.exposure, problem.rate, time, tilt)
+
+
+def _paired_middle(problem: _Problem, certificate: Certificate) -> Interval:
+    h = problem.tolerance
+    family = replace(_family(problem, certificate), middles=h, middle=_middle(certificate))
+    error = _compared_error(problem, certificate, family, (h + 1, h + 1), h)
+    _require(error > problem.error, "the error is that large")
+    return _gap_around_middle(family)
 
 
 def _gaussian(problem: _Problem, certificate: Certificate) -> Interval:
@@ -162,7 +197,7 @@ def _hiding(
 
 def _hidden(problem: _Problem, certificate: Certificate) -> Interval:
     family = _family(problem, certificate, _leaders(problem, certificate))
-    ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins())
+    ranks, share = _hiding(problem, family.k, (family.u, family.v), family.margins)
     _require(
         _compared_error(problem, certificate, family, ranks) * share > problem.error,
         "the error is that large",
@@ -178,17 +213,50 @@ def _coin_family(problem: _Problem, certificate: Certificate, k: int) -> TossedC
     return TossedCandidates(FullRanking(problem.n, problem.beta), k, top, rest, low, low + spread)
 
 
-def _crossing(
-    certificate: Certificate, family: TossedCandidates | Racers, ranks: tuple[int, int]
+def _counts(
+    certificate: Certificate, sides: tuple[Side, Side], chances: tuple[Fraction, ...], key: str
 ) -> Interval:
-    """At most the chance that the two order statistics of the counts cross."""
-    size, start, step = (_digits(certificate, key) for key in ("coins", "start", "step"))
+    """At most the chance that the counts cross. Among `coins` they are binomial, and in a `time` Poisson."""
+    size, start, step = (_digits(certificate, each) for each in (key, "start", "step"))
     points, parts = _whole(certificate, "points"), _whole(certificate, "parts")
     _require(step >= 1 and 1 <= points * parts <= _MAX_POINTS, "its parameters are in range")
     _require(start + step * points <= size + (step == 1) and 1 in (step, parts), "its cells are possible")
-    _require(ranks[0] <= family.u and ranks[1] <= family.v, "there are enough candidates")
-    cells = range(start, start + step * points, step)
-    return crossing((family.u, family.v), (family.high, family.low), size, cells, parts, ranks)
+    return counts_crossing(
+        sides, chances, size, range(start, start + step * points, step), parts, key == "time"
+    )
+
+
+def _crossing(
+    certificate: Certificate, family: TossedCandidates | Racers, ranks: tuple[int, int]
+) -> Interval:
+    return _counts(certificate, _sides(family, ranks), (family.high, family.low, family.low), "coins")
+
+
+def _coins_middle(problem: _Problem, certificate: Certificate) -> Interval:
+    h, family = problem.tolerance, _coin_family(problem, certificate, problem.k)
+    family = replace(family, middles=h, middle=family.low + _middle(certificate) * (family.high - family.low))
+    chances = family.high, family.middle if h else family.low, family.low
+    kept = 1 - shown_more_often(*problem.showings, _digits(certificate, "coins")) * (2 * h + 2)
+    error = _counts(certificate, _sides(family, (h + 1, h + 1), h), chances, "coins") * kept.max(0)
+    _require(error > problem.error, "the error is that large")
+    return _gap_around_middle(family)
+
+
+def _race_middle(problem: _Problem, certificate: Certificate) -> Interval:
+    h, (high, spread, sink) = (
+        problem.tolerance,
+        (Fraction(certificate[key]) for key in ("high", "spread", "sink")),
+    )
+    _require(0 < spread < high and 0 <= sink <= 1, "its rates are positive, and its sink is a chance")
+    low, sizes = high - spread, _candidates(problem, certificate, problem.k)
+    rates = high, low + _middle(certificate) * spread if h else low, low
+    family = Clocks(FullRanking(problem.n, problem.beta), problem.k, *sizes, h, rates, sink)
+    error = _counts(certificate, _sides(family, (h + 1, h + 1), h), rates, "time")
+    overflow = family.overflow(
+        *problem.showings, _digits(certificate, "time"), Interval.of(certificate["tilt"])
+    )
+    _require(error - overflow > problem.error, "the error is that large")
+    return _gap_around_middle(family)
 
 
 def _coins(problem: _Problem, certificate: Certificate) -> Interval:
@@ -252,9 +320,35 @@ def _blocks(problem: _Problem, certificate: Certificate) -> Interval:
     )
     _require(in_order, "the groups' scores are in order")
     share = 1 if middle else failing_share(block, top, h)
-    error = family.error(problem.size, problem.rate, step, points)
+    error = two_member_error(family.kinds(), problem.size, problem.rate, step, points)
     _require(error * share > problem.error, "the error is that large")
     return gap
+
+
+def _ladder(problem: _Problem, certificate: Certificate) -> Interval:
+    h, orders = problem.tolerance, certificate["orders"]
+    tops, bottoms = problem.k - 2 * h - 1, problem.n - problem.k - 2 * h - 1
+    _require(h > 0 and min(tops, bottoms) >= 0, "its two top sets can differ in 2h + 1 items")
+    sizes = {"W": 1, "w": 1, **dict.fromkeys("HLhl", h), "T": tops, "B": bottoms}
+    whole = sum(_whole(rung, "part") for rung in orders)
+    _require(
+        whole > 0 and all(sorted(rung["order"]) == sorted(sizes) for rung in orders),
+        "its orders line up the groups",
+    )
+    step, points = Interval.of(certificate["step"]), _whole(certificate, "points")
+    _require(step > 0 and points <= _MAX_POINTS, "its parameters are in range")
+    rungs = [
+        (Fraction(rung["part"], whole), rung["order"], [*map(Fraction, rung["spreads"])]) for rung in orders
+    ]
+    scores, kinds = Ladder(problem.beta, sizes, rungs).outcome
+    high = reduce(Interval.min, (scores[group] for group in "TWH" if group in scores))
+    low = reduce(Interval.max, (scores[group] for group in "lwB" if group in scores))
+    _require(high.min(scores["L"]) >= low.max(scores["h"]), "the groups' scores are in order")
+    _require(
+        two_member_error(kinds, problem.size, problem.rate, step, points) > problem.error,
+        "the error is that large",
+    )
+    return high - low
 
 
 def _fano(problem: _Problem, certificate: Certificate) -> Interval:
@@ -324,16 +418,21 @@ def _theorem_2(problem: _Problem, certificate: Certificate) -> Interval:
 
 # Each checks its bound on the error, and returns the gap of its models.
 _GAPS: dict[str, Callable[[_Problem, Certificate], Interval]] = {
-    "paired-gaussian": _gaussian,
-    "paired-hidden": _hidden,
+    "coins-middle": _coins_middle,
+    "race-middle": _race_middle,
+    "paired-middle": _paired_middle,
+    "blocks": _blocks,
+    "ladder": _ladder,
     "paired-fano": _fano,
     "paired-two-point": _two_point,
-    "coins": _coins,
-    "coins-revealed": _revealed,
-    "blocks": _blocks,
-    "race": _race,
     "sorted-unseen": _unseen,
     "theorem-2": _theorem_2,
+    "coins": _coins,
+    # Retired.
+    "coins-revealed": _revealed,
+    "race": _race,
+    "paired-gaussian": _gaussian,
+    "paired-hidden": _hidden,
 }
 METHODS = tuple(_GAPS)
 COQ_METHODS = ("coins", "theorem-2")

@@ -1,4 +1,4 @@
-"""The coin family of docs/lower-bounds.md: its gap, and bounds on its binomial counts."""
+"""The coin family of docs/lower-bounds.md: its gap, and bounds on binomial and Poisson counts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from intervals import Interval
-from lower_functions import ONE, ZERO, binomial_at_least, exp, log1p, stirling_rest
+from lower_functions import ONE, ZERO, exp, log1p, stirling_rest
+from lower_marks import Side, crossing
 from lower_scores import FullRanking
 
 # A law is held as whole multiples of 1/_PARTS, each rounded down.
@@ -39,24 +40,46 @@ class TossedCandidates:
     v: int
     low: Fraction
     high: Fraction
+    middles: int = 0
+    """So many of each kind have the chance `middle`."""
+    middle: Fraction = Fraction(0)
 
-    def _mean(self, top: int, rest: int, places: Callable[[int], tuple[int, int]]) -> Interval:
-        """The mean score in a run of places, which depends on how many of `top + rest` candidates are up."""
-        law, total = _law((top, self.high), (rest, self.low)), ZERO
+    def _mean(
+        self, top: int, rest: int, places: Callable[[int], tuple[int, int]], aside: int = 0
+    ) -> Interval:
+        """The mean score in a run of places, which depends on how many of `top + rest` candidates are up.
+
+        `aside` of the middle ones among those are left out.
+        """
+        groups = (
+            (top - self.middles, self.high),
+            (2 * self.middles - aside, self.middle),
+            (rest - self.middles, self.low),
+        )
+        law, total = _law(*(group for group in groups if group[0])), ZERO
         for ups, weight in enumerate(law):
             if weight:
                 total += self.ranking.mean(*places(ups)) * weight
         return (total + _EITHER_SIGN * (_PARTS - sum(law))) / _PARTS
 
-    def _up(self, top: int, rest: int) -> Interval:
-        return self._mean(top, rest, lambda ups: (0, ups + 1))
-
-    def _down(self, top: int, rest: int, more_up: int = 0) -> Interval:
-        n = self.ranking.n
-        return self._mean(top, rest, lambda ups: (n - self.u - self.v + ups + more_up, n))
-
     def _candidate(self, chance: Fraction, top: int, rest: int) -> Interval:
-        return self._up(top, rest) * chance + self._down(top, rest) * (1 - chance)
+        n, c = self.ranking.n, self.u + self.v
+        up = self._mean(top, rest, lambda ups: (0, ups + 1))
+        return up * chance + self._mean(top, rest, lambda ups: (n - c + ups, n)) * (1 - chance)
+
+    def _lever(self, top: int, aside: int) -> Interval:
+        """What being up gains over being down, for a weak candidate and one more."""
+        n, c = self.ranking.n, self.u + self.v
+        up = self._mean(top, self.v - 1, lambda ups: (0, ups + 1), aside)
+        return up - self._mean(top, self.v - 1, lambda ups: (n - c + ups + 1, n), aside)
+
+    def between(self) -> Interval:
+        """A strong candidate's score, less a weak one's."""
+        return self._lever(self.u - 1, 0) * (self.high - self.low)
+
+    def rise(self) -> Interval:
+        """A middle candidate's score, less a weak one's."""
+        return self._lever(self.u, 1) * (self.middle - self.low)
 
     @cached_property
     def margins(self) -> tuple[Interval | None, Interval | None]:
@@ -72,38 +95,42 @@ class TossedCandidates:
         return above, below
 
     def gap(self) -> Interval:
-        lever = self._up(self.u - 1, self.v - 1) - self._down(self.u - 1, self.v - 1, 1)
-        return sum((margin.min(0) for margin in self.margins if margin), lever * (self.high - self.low))
+        return sum((margin.min(0) for margin in self.margins if margin), self.between())
 
 
-def crossing(
-    counts: tuple[int, int],
-    chances: tuple[Fraction, Fraction],
+def counts_crossing(
+    sides: tuple[Side, Side],
+    chances: tuple[Fraction, ...],
     size: int,
     cells: range,
     parts: int,
-    ranks: tuple[int, int],
+    is_poisson: bool,
 ) -> Interval:
-    """At most P(the ranks[0]-th smallest top count lies in an earlier cell than the ranks[1]-th largest other)."""
-    tops, rests = (
-        [(mass / parts).max(0) for mass in _cell_masses(size, chance, cells) for _ in range(parts)]
-        for chance in chances
+    """At most the chance that the two sides' counts cross. The chances are the strong, the middle and the weak."""
+    laws = {
+        chance: [
+            (mass / parts).max(0)
+            for mass in _cell_masses(size, chance, cells, is_poisson)
+            for _ in range(parts)
+        ]
+        for chance in set(chances)
+    }
+    strong, middle, weak = (laws[chance] for chance in chances)
+    below = zip(accumulate(strong[:-1]), accumulate(middle[:-1]), strict=True)
+    above = [*zip(accumulate(weak[:0:-1]), accumulate(middle[:0:-1]), strict=True)][::-1]
+    return crossing(sides, below, above)
+
+
+def _log_masses(
+    size: int, chance: Fraction, first: int, step: int, points: int, is_poisson: bool = False
+) -> list[Interval]:
+    """log P(Bin(size, chance) = first + i·step), or the same for a Poisson law. No two large terms cancel."""
+    logs, stride = (
+        [ZERO if is_poisson else stirling_rest(size, Interval.of(size))] * points,
+        Interval.of(step),
     )
-    below = [_reached(counts[0], ranks[0], chance) for chance in accumulate(tops[:-1])]
-    above = [_reached(counts[1], ranks[1], chance) for chance in accumulate(rests[:0:-1])][::-1]
-    steps = zip([ZERO, *below], below, above, strict=False)
-    return sum(((now - before) * beyond for before, now, beyond in steps), ZERO)
-
-
-def _reached(size: int, count: int, chance: Interval) -> Interval:
-    least = Interval(chance.low, chance.low)
-    return binomial_at_least(size, count, least, 1 - least)
-
-
-def _log_masses(size: int, chance: Fraction, first: int, step: int, points: int) -> list[Interval]:
-    """log P(Bin(size, chance) = first + i·step). No two large terms cancel."""
-    logs, stride = [stirling_rest(size, Interval.of(size))] * points, Interval.of(step)
-    for start, sign, mean in ((first, 1, size * chance), (size - first, -1, size * (1 - chance))):
+    ups, downs = (first, 1, size * chance), (size - first, -1, size * (1 - chance))
+    for start, sign, mean in (ups,) if is_poisson else (ups, downs):
         centre, origin, offset = Interval.of(mean), Interval.of(start), Interval.of(start - mean)
         for index in range(points):
             count, excess = start + sign * index * step, offset + stride * (sign * index)
@@ -116,10 +143,12 @@ def _log_masses(size: int, chance: Fraction, first: int, step: int, points: int)
     return logs
 
 
-def _cell_masses(size: int, chance: Fraction, cells: range) -> list[Interval]:
+def _cell_masses(size: int, chance: Fraction, cells: range, is_poisson: bool) -> list[Interval]:
     """At most the probability of each run of `cells.step` values."""
+    if not size:
+        return [ONE]
     step = cells.step
-    logs = _log_masses(size, chance, cells.start, step, len(cells) + (step > 1))
+    logs = _log_masses(size, chance, cells.start, step, len(cells) + (step > 1), is_poisson)
     if step == 1:
         return [exp(log) for log in logs]
     width, weight = Interval.of(step), Interval.of(Fraction(step - 1, 2 * step))

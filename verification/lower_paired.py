@@ -9,7 +9,6 @@ from itertools import accumulate
 from intervals import Interval
 from lower_functions import (
     ZERO,
-    binomial_at_least,
     cosh,
     exp,
     log1p,
@@ -18,6 +17,7 @@ from lower_functions import (
     sinh,
     tanh,
 )
+from lower_marks import Chances, Side, crossing
 
 
 def hypergeometric(population: int, marked: int, draws: int) -> dict[int, Fraction]:
@@ -41,6 +41,9 @@ class Paired:
     v: int
     spread: Interval
     offset: Interval
+    middles: int = 0
+    """So many of each kind add the share `middle` of the spread to a weak candidate's strength."""
+    middle: Fraction = Fraction(0)
 
     @property
     def m(self) -> int:
@@ -67,29 +70,64 @@ class Paired:
             for t in range(1, self.m // 2 + 1)
         ]
 
-    def between(self) -> Interval:
-        """A top candidate's score, less another candidate's."""
-        total = ZERO
-        for a, duel, single in self.levels:
-            total += tanh(self.spread * a) * (a * duel * self.c / (self.c - 1))
-            ends = (cosh((self.offset + side * self.spread / 2) * a) for side in (1, -1))
-            total += sinh(self.spread * a) * (a * single) / next(ends) / next(ends)
+    @property
+    def _roles(self) -> list[tuple[int, Fraction]]:
+        """How many candidates add each share of the spread."""
+        roles = (
+            (self.u - self.middles, Fraction(1)),
+            (2 * self.middles, self.middle),
+            (self.v - self.middles, Fraction(0)),
+        )
+        return [role for role in roles if role[0]]
+
+    def _strength(self, share: Fraction) -> Interval:
+        return self.offset + self.spread * (share - Fraction(1, 2))
+
+    def _won(self, share: Fraction) -> Interval:
+        """What a candidate gains by its strength against the other candidates."""
+        terms = (
+            tanh(self.spread * (a * (share - other))) * (a * duel * count / (self.c - 1))
+            for a, duel, _ in self.levels
+            for count, other in self._roles
+            if other != share
+        )
+        return sum(terms, ZERO)
+
+    def _gain(self, share: Fraction) -> Interval:
+        return sum(
+            (tanh(self._strength(share) * a) * (a * single) for a, _, single in self.levels), self._won(share)
+        )
+
+    def _lead(self, share: Fraction) -> Interval:
+        total, weak = self._won(share) - self._won(Fraction(0)), self._strength(Fraction(0))
+        for a, _, single in self.levels:
+            total += (
+                sinh(self.spread * (a * share))
+                * (a * single)
+                / cosh(self._strength(share) * a)
+                / cosh(weak * a)
+            )
         return total
 
+    def between(self) -> Interval:
+        """A strong candidate's score, less a weak one's."""
+        return self._lead(Fraction(1))
+
+    def rise(self) -> Interval:
+        """A middle candidate's score, less a weak one's."""
+        return self._lead(self.middle)
+
+    @cached_property
     def margins(self) -> tuple[Interval | None, Interval | None]:
         """Known top less top candidate, and other candidate less other known item; None if there is none."""
         known, known_top = self.n - self.c, self.k - self.u
         known_rest = known - known_top
         if not known:
             return None, None
-        top = rest = ZERO
-        for a, duel, single in self.levels:
-            won = tanh(self.spread * a) * (a * duel / (self.c - 1))
-            top += won * self.v + tanh((self.offset + self.spread / 2) * a) * (a * single)
-            rest += tanh((self.offset - self.spread / 2) * a) * (a * single) - won * self.u
+        top, rest = self._gain(Fraction(1)), self._gain(Fraction(0))
         base = self._candidate_at_rest()
         mean_known = (self.n * _mean(self.beta) - self.c * base) / known
-        moved = (self.u * top + self.v * rest) / -known
+        moved = sum((self._gain(share) * count for count, share in self._roles), ZERO) / -known
         high = self._known_top_at_rest() if known_top else mean_known
         low = (known * mean_known - known_top * high) / max(known_rest, 1)
         return (
@@ -98,7 +136,7 @@ class Paired:
         )
 
     def gap(self) -> Interval:
-        return sum((margin.min(0) for margin in self.margins() if margin), self.between())
+        return sum((margin.min(0) for margin in self.margins if margin), self.between())
 
     def _candidate_at_rest(self) -> Fraction:
         played = sum((duel + single) * (self.beta[t] - a) for t, (a, duel, single) in enumerate(self.levels))
@@ -137,14 +175,15 @@ class Paired:
             cumulant += (phi(x) * (1 - weight) + phi(y) * weight) * chance
         return self.c * exp((cumulant * exposure - tilt * time).min(0))
 
-    def normal_error(self, time: Interval, grid: list[Interval], top_rank: int, rest_rank: int) -> Interval:
-        """At most P(the top_rank-th smallest top variable < the rest_rank-th largest other one)."""
-        shift, total, before = self.spread * time.sqrt(), ZERO, ZERO
-        for x in grid:
-            above = binomial_at_least(self.v, rest_rank, *_both_sides(x))
-            below = binomial_at_least(self.u, top_rank, *_both_sides(shift - x))
-            total, before = total + above * (below - before), below
-        return total
+    def normal_error(self, time: Interval, grid: list[Interval], sides: tuple[Side, Side]) -> Interval:
+        """At most the chance that the two sides' normal marks cross."""
+        shift = self.spread * time.sqrt()
+
+        def chances(outer: Interval, middle: Interval) -> Chances:
+            return normal_above(outer), normal_above(middle) if self.middles else ZERO
+
+        below = (chances(shift - x, shift * self.middle - x) for x in grid)
+        return crossing(sides, below, (chances(x, x - shift * self.middle) for x in grid))
 
     def divergence(self) -> Interval:
         """KL from the reference model, per unit of exposure."""
@@ -168,12 +207,6 @@ class Paired:
             )
             coins.append((excess / (root + 1 + excess), square / root))
         return coins
-
-
-def _both_sides(x: Interval) -> tuple[Interval, Interval]:
-    """P(Z > x) and P(Z < x), the smaller one directly."""
-    small = normal_above(-x if x < 0 else x)
-    return (1 - small, small) if x < 0 else (small, 1 - small)
 
 
 def _coin_divergence(reference: Interval, shift: Interval) -> Interval:

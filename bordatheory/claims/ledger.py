@@ -52,6 +52,9 @@ FORMER_IDS = {
     "budgeted-split": "item-tails",
     **dict.fromkeys(("bernstein-pairs", "chernoff-pairs", "budgeted-pairs"), "pair-tails"),
     **dict.fromkeys(("tail-bound", "third-moment", "third-moment-pointwise"), "tail-lemma"),
+    **dict.fromkeys(("coin-gap", "coins-revealed"), "coins-middle"),
+    **dict.fromkeys(("paired-gap", "paired-gaussian", "paired-hidden"), "paired-middle"),
+    "race": "race-middle",
     "budgeted-chernoff-theorem": "budgeted-chernoff",
 }
 

@@ -25,25 +25,25 @@ PASSING = {
 MARGINS = {
     "1.01": """gap-grows-with-m pairwise-class-inclusion eq-31 hoeffding-above-p0 theorem-3-overlap eq-36 eq-51 eq-52
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80
-        pair-tails place-budget largest-gap sorted-unseen coins-revealed blocks race rank-wealth""",
+        pair-tails place-budget largest-gap rank-wealth
+        coins-middle race-middle paired-middle blocks ladder paired-fano paired-two-point sorted-unseen""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72
-        paired-fano paired-two-point
         chernoff-pairs-theorem budgeted-chernoff""",
-    "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-lemma paired-gaussian
-        paired-hidden coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
+    "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-lemma
+        coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error pattern-lower-bound""",
     # These statements are themselves that far from sharp, so no case could refute less.
     "2.2": "proposition-3 kl-any-top-sets item-tails chain-error",
     "3.4": "theorem-4 rank-guarantee algorithm-1",
     "4.2": "eq-26 theorem-2-alpha",
-    "5.1": "theorem-2 eq-25 eq-38 paired-gap",
+    "5.1": "theorem-2 eq-25 eq-38",
     "7.2": "eq-22 theorem-4-explicit",
     "8.6": "asymptotic-any-m",
     "10": "theorem-4-at-0",
 }
 MARGIN_OF = {name: Fraction(margin) for margin, names in MARGINS.items() for name in names.split()}
 # These have a wrong method or model in a test of their own.
-ELSEWHERE = {"lemma-1", "lemma-6", "fixed-threshold", "backtracking-walk", "table-1-reference", "coin-gap"}
+ELSEWHERE = {"lemma-1", "lemma-6", "fixed-threshold", "backtracking-walk", "table-1-reference"}
 
 
 @pytest.mark.slow

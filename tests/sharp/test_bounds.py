@@ -9,13 +9,11 @@ from hypothesis import strategies as st
 from bordatheory import Setting, formula, sharp_gaps
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Verdict
-from bordatheory.claims.sharp import lower, threshold, upper
+from bordatheory.claims.sharp import threshold, upper
 from bordatheory.model.estimator import SUMS
 from bordatheory.planning.gaps import reference_gaps
 from bordatheory.sharp.formulas import ALPHA_LIMIT, ALPHA_LIMIT_AT_SHARE
 from bordatheory.sharp.lower.bounds import alpha_lower
-from bordatheory.sharp.lower.paired import Fano, Gaussian, TwoPoint
-from bordatheory.sharp.lower.paired_family import PairedFamily
 from bordatheory.sharp.upper import bound, tables
 from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.sharp.upper.places import boundary_scores
@@ -111,19 +109,3 @@ def test_limits_on_the_means_that_are_too_low_are_refuted(monkeypatch):
 
 def test_a_smaller_place_budget_is_refuted():
     assert refuted(upper.budget_cases(False, Fraction(99, 100)))
-
-
-def test_a_gap_that_ignores_the_known_items_is_refuted():
-    class Careless(PairedFamily):
-        gap = PairedFamily.candidate_gap
-
-    assert refuted(lower.gap_cases(False, Careless))
-
-
-@pytest.mark.parametrize("method", [Gaussian, Fano, TwoPoint])
-def test_a_lower_bound_that_underrates_the_sample_is_refuted(method):
-    class Hopeful(method):
-        def __init__(self, family, design, goal):
-            super().__init__(family, design.resized(1), goal)
-
-    assert refuted(lower.paired_cases(Hopeful, False))

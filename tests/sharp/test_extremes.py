@@ -2,7 +2,6 @@
 
 import math
 from fractions import Fraction
-from itertools import product
 
 import pytest
 
@@ -15,11 +14,10 @@ from bordatheory.sharp.lower import blocks, coins
 from bordatheory.sharp.lower.blocks import Shape
 from bordatheory.sharp.lower.converse import Goal
 from bordatheory.sharp.lower.search import Search
-from bordatheory.sharp.lower.selection import hidden_share
 
 
 def defined_share(block, few, tolerance):
-    """φ of Theorem 10 in docs/lower-bounds.md."""
+    """γ of Theorem 7 in docs/lower-bounds.md."""
 
     def fails(held):
         ways = sum(math.comb(held, i) * math.comb(block - held, few - i) for i in range(few - tolerance))
@@ -42,14 +40,6 @@ def test_the_share_of_a_large_block_is_bounded_from_below(monkeypatch):
     assert all(Shape(block, 0, few).share(h) <= defined_share(block, few, h) for block, few, h in SMALL)
     assert 0.9 < Shape(150, 0, 100).share(55) <= defined_share(150, 100, 55)
     assert Shape(2 * 10**100 + 1, 0, 2 * 10**100 + 1).share(10**100) == 1
-
-
-def test_the_share_of_a_vast_crowd_is_bounded_from_below():
-    for h, digits in product((1, 7), range(28, 34)):
-        crowd = 3 * 10**digits
-        goal = Goal(bt.Setting(2 * crowd, 2, 10), Fraction(1, 20), h)
-        exact = Fraction(math.comb(crowd - h - 1, h), math.comb(crowd, h))
-        assert 0 <= exact - hidden_share(10 - h, crowd, 10 - h, goal) <= Fraction(1, 10**30)
 
 
 @pytest.mark.parametrize(

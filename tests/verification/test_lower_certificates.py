@@ -1,8 +1,9 @@
-"""Certificates of the coin, block and race families pass, until they are tampered with."""
+"""Certificates of the lower bounds pass, until they are tampered with."""
 
 import json
 import math
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,8 @@ import pytest
 from bordatheory import Setting
 from bordatheory.model.design import RandomSubsets, read_design
 from bordatheory.numerics.balls import at_start_precision, ball
-from bordatheory.sharp.lower.binomial_counts import Runs, chance_above
 from bordatheory.sharp.lower.bounds import alpha_lower, necessary_gap, necessary_size
+from bordatheory.sharp.lower.counts import Runs, chance_above
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
 
@@ -66,6 +67,75 @@ def size(n, m, k, beta, gap, error, tolerance=0, only_coq=False):
     return necessary_size(setting, design, Fraction(gap), Fraction(error), tolerance, only_coq)
 
 
+QUESTIONS = {
+    "coins-middle": (75, 6, 10, "quadratic", "0.189", "1e-3", 1),
+    "race-middle": (7, 5, 5, "dowdall", "0.0136", "0.01", 1),
+    "paired-middle": (13, 4, 3, "quadratic", "0.0127", "0.05", 1),
+    "ladder": (8, 3, 3, "plurality", "0.104", "0.05", 1),
+}
+
+
+@cache
+def fresh(method):
+    found = size(*QUESTIONS[method])
+    assert found.method == method
+    return json.loads(json.dumps(found.certificate))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", QUESTIONS)
+def test_a_new_certificate_passes_until_its_claim_is_bolder(script, method):
+    recheck, found = script("lower_certificates").recheck, fresh(method)
+    recheck(found)
+    for change in (
+        {"gap": str(Fraction(found["gap"]) * Fraction(101, 100))},
+        {"rankings": found["rankings"] * 21 // 20},
+    ):
+        with pytest.raises(ValueError, match=r"the error is that large|the gap is that wide"):
+            recheck(found | change)
+
+
+FAIR = {"order": "TWHLhlwB", "part": 1, "spreads": ["0", "0", "0"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("method", "change", "fault"),
+    [
+        ("coins-middle", {"middle": "1"}, "middle lies between the other"),
+        ("coins-middle", {"top": 1}, "enough candidates"),
+        ("coins-middle", {"coins": "0", "start": "0", "points": 1}, "error"),
+        (
+            "coins-middle",
+            {
+                "coins": "0",
+                "start": "0",
+                "points": 1,
+                "rankings": 0,
+                "value": 1,
+                "parts": 20,
+                "chance": "0.95",
+                "spread": "0.049",
+            },
+            "between the known",
+        ),
+        ("race-middle", {"sink": "1.5"}, "sink"),
+        ("race-middle", {"tilt": "1", "points": 2}, "tilt"),
+        ("race-middle", {"tilt": "1e-30"}, "error"),
+        ("race-middle", {"spread": "1"}, "rates"),
+        ("paired-middle", {"middle": "-0.1"}, "middle lies between the other"),
+        ("paired-middle", {"proof": "coq"}, "Coq"),
+        ("ladder", {"tolerance": 2}, "2h"),
+        ("ladder", {"orders": [FAIR | {"order": "TWHLhlw"}]}, "line up"),
+        ("ladder", {"orders": [FAIR | {"part": -1}]}, "whole number"),
+        ("ladder", {"orders": [FAIR | {"order": "BWHLhlwT"}]}, "in order"),
+    ],
+)
+def test_a_forged_certificate_fails(script, method, change, fault):
+    with pytest.raises(ValueError, match=fault):
+        script("lower_certificates").recheck(fresh(method) | change)
+
+
 @pytest.mark.parametrize("chance", [Fraction(1, 50), Fraction(1, 2), Fraction(9, 10)])
 @at_start_precision
 def test_the_binomial_bounds_lie_on_the_safe_side(script, chance):
@@ -89,14 +159,16 @@ def test_the_necessary_size_has_no_cliff_in_m(n):
 @pytest.mark.parametrize(
     ("question", "method", "least"),
     [
-        ((31, 31, 5, "quadratic", "0.0635", "1e-6", 2), "blocks", 3300),
-        ((7, 7, 5, "dowdall", "0.1", "1e-3", 1), "blocks", 130),
-        ((234, 10, 3, "quadratic", "0.0749", "0.1"), "coins-revealed", 12500),
-        ((73, 9, 3, "quadratic", "0.0478", "0.01", 1), "coins-revealed", 10000),
-        ((9, 9, 8, "plurality", "0.00704", "0.05"), "race", 23000),
-        ((33, 9, 16, "plurality", "1e-40", "0.05", 2), "race", 10**80),
+        ((31, 31, 5, "quadratic", "0.0635", "1e-6", 2), "ladder", 3400),
+        ((7, 7, 5, "dowdall", "0.1", "1e-3", 1), "race-middle", 130),
+        ((234, 10, 3, "quadratic", "0.0749", "0.1"), "coins-middle", 12500),
+        ((9, 9, 8, "plurality", "0.00704", "0.05"), "race-middle", 23000),
+        ((33, 9, 16, "plurality", "1e-40", "0.05", 2), "race-middle", 10**80),
         ((20, 4, 3, "linear", "1e-40", "0.05", 1, True), "coins", 10**80),
         ((9, 9, 4, "dowdall", "1e-40", "1e-30"), "blocks", 10**81),
+        ((10**6, 3, 10**5, "linear", "0.05", "0.05", 5000), "paired-middle", 10**8),
+        ((100, 3, 50, "linear", "0.455", "0.45"), "coins-middle", 22),
+        ((14, 14, 7, "quadratic", "0.533", "0.05"), "sorted-unseen", 0),
     ],
 )
 def test_hard_settings(script, question, method, least):

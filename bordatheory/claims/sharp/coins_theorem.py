@@ -15,14 +15,14 @@ from bordatheory.checking.claim import Case, Claim, Origin
 from bordatheory.checking.coq.record import Coq
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.checking.statement import Statement, Subject
-from bordatheory.claims.sharp.lower_finite import coin_cases
+from bordatheory.claims.sharp.lower_finite import COINS, error_cases
 from bordatheory.claims.sharp.models import members
 from bordatheory.claims.subjects import worst_error
 from bordatheory.exact.bayes import bayes_error
 from bordatheory.exact.literal import associated_scores
 from bordatheory.model.ranking_models import ProbabilityTable, Ranking
 from bordatheory.model.setting import Setting
-from bordatheory.sharp.lower.coins import Coins
+from bordatheory.sharp.lower.coins import PlainCoins
 from bordatheory.symbols import k, n, tolerance
 
 # Gets how many of the others are up, known top, known bottom and down.
@@ -249,7 +249,7 @@ _EITHER_DESIGN = Subject(
 def _all_cases(deep: bool) -> Iterator[Case]:
     """The statement as Coq has it, and then the bound as `plan` computes it."""
     yield from coins_theorem_cases(deep)
-    yield from coin_cases(Coins, deep)
+    yield from error_cases(COINS, PlainCoins, deep)
 
 
 CLAIMS = (

@@ -12,18 +12,17 @@ import numpy as np
 from flint import arb, fmpz
 from scipy.optimize import linprog
 
-from bordatheory.model.design import Design, Rounds
+from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.searches import safe_root
 from bordatheory.sharp.lower.converse import MARGIN, Converse, Goal, short_decimal
 from bordatheory.sharp.lower.totals import hypergeometric, totals_of
+from bordatheory.sharp.lower.two_members import Transform, coin_terms, transform_of
 
 # The exact share takes as many steps as an answer has items, on numbers of about as many bits.
 _MAX_EXACT_SHARE = 5000
 
-POINTS = 400
-_REACH = 3
 _PARTS = 10**15
 _PASSES, _SETTLED = 6, 2e-3
 # The linear programme keeps this much more room than it needs, to cover its own tolerance.
@@ -143,70 +142,23 @@ class Mixture:
         for order, weight in self._weights.items():
             for group, lead in family.leads(order).items():
                 self.leads[group] = self.leads.get(group, arb(0)) + weight * lead
-        self._coins = [
-            [(weight, family.stakes(order)[index]) for order, weight in self._weights.items()]
-            for index in range(len(family.kinds))
-        ]
+        self._chances, self._mix = (np.array(list(x.values())) for x in (family.kinds, self._weights))
+        self._stakes = np.array([family.stakes(order) for order in parts])
 
     def gap(self, spread: arb) -> arb:
         """The gap between the two blocks at this spread."""
-        family = self.family
-        terms = (
-            chance * weight * stake * (spread * stake).tanh()
-            for chance, coins in zip(family.kinds.values(), self._coins, strict=True)
-            for weight, stake in coins
-        )
-        return sum(terms, arb(0)) * family.n / (family.m * family.shape.block)
+        lead: arb = self._mix @ (self._stakes * np.tanh(self._stakes * spread)) @ self._chances
+        return lead * self.family.n / (self.family.m * self.family.shape.block)
 
     def in_order(self, gap: arb) -> bool:
         """Whether the known items lie outside the gap, and the middle ones inside it."""
         lead, half = self.leads, gap / 2
         return bool(lead.get("T", gap) > half > abs(lead.get("M", 0)) and lead.get("B", -gap) < -half)
 
-    def transform(self, design: Design, spread: arb) -> tuple[arb, arb, arb]:
-        """log B, W and y: the Hellinger transform at 1/2 + it is at least B·(1 − y·t²)^(W/y)."""
-        kinds, losses, squares = self.family.kinds, [], []
-        for coins in self._coins:
-            edges = [(weight / (spread * stake).cosh(), spread * stake) for weight, stake in coins]
-            losses.append(
-                sum((2 * weight * (edge / 2).sinh() * (edge / 2).sinh() for weight, edge in edges), arb(0))
-            )
-            squares.append(sum((2 * weight * edge * edge for weight, edge in edges), arb(0)))
-        if isinstance(design, Rounds):
-            counts, rate = [subsets * design.size for subsets in self.family.subsets], ball(design.p)
-            losses, squares = ([rate * term for term in terms] for terms in (losses, squares))
-        else:
-            counts = [fmpz(design.size)]
-            losses, squares = (
-                [sum((chance * term for chance, term in zip(kinds.values(), terms, strict=True)), arb(0))]
-                for terms in (losses, squares)
-            )
-        log_affinity = total = largest = arb(0)
-        for count, loss, square in zip(counts, losses, squares, strict=True):
-            even, curvature = count + count % 2, square / (1 - loss)
-            log_affinity += even * (-loss).log1p()
-            total, largest = total + even * curvature, largest.max(curvature)
-        return log_affinity, total, largest
-
-    def rough_log_error(self, design: Design, spread: arb) -> float:
-        """The logarithm of `error_at_least`, in floats."""
-        log_affinity, total, largest = self.transform(design, spread)
-        step = _REACH / POINTS / math.sqrt(max(float(total), 1e-30))
-        times, bend = step * np.arange(1, POINTS + 1), max(float(largest), 1e-40)
-        times = times[bend * times**2 < 1]
-        heights = np.exp(np.log1p(-bend * times**2) * float(total) / bend) / (1 / 4 + times**2)
-        return float(log_affinity) + math.log(max(step * heights.sum() / (2 * math.pi), 1e-300))
-
-    def error_at_least(self, design: Design, spread: arb) -> tuple[arb, str]:
-        """The Bayes error of telling the two members apart, and the step of the sum that bounds it."""
-        log_affinity, total, largest = self.transform(design, spread)
-        text = short_decimal(_REACH / total.sqrt() / POINTS)
-        step, area = arb(text), arb(0)
-        for index in range(1, POINTS + 1):
-            square = (index * step) ** 2
-            if largest * square < 1:
-                area += ((-largest * square).log1p() * total / largest).exp() / (square + 1 / 4)
-        return log_affinity.exp() * area * step / (2 * arb.pi()), text
+    def transform(self, design: Design, spread: arb) -> Transform:
+        """What bounds the error of telling the two members apart."""
+        terms = [self._mix @ term for term in coin_terms(self._stakes * spread)]
+        return transform_of(design, self._chances, lambda: self.family.subsets, terms)
 
 
 def shapes(goal: Goal) -> Iterator[Shape]:
@@ -246,15 +198,9 @@ class BlockSwap(Converse):
 
     @cached_property
     def evidence(self) -> dict[str, Any] | None:
-        error, step = self._mixture.error_at_least(self.design, arb(self._spread))
-        if not error > self._programme.needed_error:
-            return None
-        model = {
-            **self._mixture.family.shape._asdict(),
-            "orders": self._mixture.parts,
-            "spread": self._spread,
-        }
-        return model | {"step": step, "points": POINTS}
+        grid = self._mixture.transform(self.design, arb(self._spread)).evidence(self._programme.needed_error)
+        shape = self._mixture.family.shape._asdict()
+        return grid and {**shape, "orders": self._mixture.parts, "spread": self._spread, **grid}
 
     def resized(self, design: Design) -> "BlockSwap | None":
         return self._programme.widest(design)
@@ -315,7 +261,7 @@ class Programme:
 
         @cache
         def excess(log_spread: float) -> float:
-            return math.asinh(mixture.rough_log_error(design, arb(log_spread).exp()) - target)
+            return math.asinh(mixture.transform(design, arb(log_spread).exp()).rough_log_error() - target)
 
         most = float((_SATURATION / self._width).log())
         variance = max(variance.mid() for variance in self._variances) * ball(design.expected_rankings)

@@ -17,13 +17,13 @@ from bordatheory.paper.formulas import THRESHOLD
 from bordatheory.sharp.certified import ALL_TIE, Certified, Value, certificate
 from bordatheory.sharp.lower.converse import Converse, Goal
 from bordatheory.sharp.lower.search import Search, best_certified
-from bordatheory.sharp.lower.sorted_family import widest_gap
+from bordatheory.sharp.lower.totals import widest_gap
 
 _LOOSE_ERROR = "no known hard model errs this often here, as when the level is near that of a blind guess"
 _NONE_IN_COQ = "no method that Coq has proved gives a lower bound here; try --proof any"
 
 _SIZE_PRECISION = 10**4
-_SEARCHES = 3
+_SEARCHES = 8
 _AIMS = 3
 # A claim strictly below the gap can be re-checked in intervals, also where the gap is a short decimal.
 _CLEARANCE = 1 - Fraction(1, 10**20)
@@ -106,13 +106,14 @@ def _best_converse_for_gap(search: Search, design: Design, gap: Fraction) -> Con
     size = math.ceil(math.ceil(2 - search.goal.log_error) * (width / gap) ** 2 / design.resized(1).exposure)
     best: Converse | None = None
     # The best family depends on the sample a little, so search again near the size that came out.
-    for _ in range(_SEARCHES):
+    # Where none did, the sizes fall fast enough to end at 0.
+    for left in reversed(range(_SEARCHES)):
         for converse in sorted(search.finalists(design.resized(size)), key=lambda converse: -converse.gap):
             best = (
                 _largest_insufficient_size(converse, ball(gap), best.design.size + 1 if best else 0) or best
             )
-        reached = best.design.size + 1 if best else 1
-        if abs(reached - size) <= size // 3:
+        reached = best.design.size + 1 if best else min(size // 8, 8**left // 64)
+        if abs(reached - size) <= size // 8:
             break
         size = reached
     return best

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb
 
 from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting
-from bordatheory.numerics.balls import ball, log_binomial, working_precision
+from bordatheory.numerics.balls import ball
 
 # What a search gives away, so that rounding cannot undo the inequality that it has to certify.
 MARGIN = 1e-7
@@ -25,19 +26,10 @@ class Goal:
     strict: bool = True
     """False if a probability equal to `error` will do."""
 
-    @property
+    @cached_property
     def log_error(self) -> float:
         """The logarithm of the error, as a float."""
         return float(ball(self.error).log())
-
-    def log_guess(self, top: int, rest: int) -> arb:
-        """At least the log of the chance that a blind pick of `top` among `top + rest` is within the tolerance."""
-        last, before = (top - self.tolerance + 1) * (rest - self.tolerance + 1), self.tolerance**2
-        if last <= before:
-            return arb(0)
-        with working_precision(ctx.prec + (top + rest).bit_length()):
-            near = log_binomial(top, self.tolerance) + log_binomial(rest, self.tolerance)
-            return near + (arb(last) / (last - before)).log() - log_binomial(top + rest, top)
 
 
 class Converse(ABC):

@@ -1,7 +1,6 @@
 """The race family of docs/lower-bounds.md and its error: the candidates in a ranking race for its first place."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
@@ -9,195 +8,214 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from bordatheory.model.design import Design
-from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, integer_above
 from bordatheory.numerics.searches import least_point
-from bordatheory.sharp.lower.binomial_counts import (
-    MOST_COINS,
-    cells_for,
-    error_at_least,
-    last_safe,
-    log_target,
-    parts_for,
-    rough_log_error,
-    scaled_cells,
-    showings,
-)
 from bordatheory.sharp.lower.coins import Array
-from bordatheory.sharp.lower.converse import Converse, Goal, short_decimal
-from bordatheory.sharp.lower.selection import Selection, hidden_share, selection_of
-from bordatheory.sharp.lower.totals import hypergeometric, totals_of
+from bordatheory.sharp.lower.converse import short_decimal
+from bordatheory.sharp.lower.counts import MOST_COINS, Counts, last_safe, log_target, showings
+from bordatheory.sharp.lower.roles import Family, Picking
+from bordatheory.sharp.lower.totals import hypergeometric, whole_sums
 
-# p₁. Only the ratio of the chances shapes the model, and a rare coin tells the least beyond its winner.
+# A strong candidate's rate. Only the ratios of the rates shape the model, and a slow clock lets the time be whole.
 _HIGH = Fraction(1, 1000)
+_WIDEST = 0.999 * float(_HIGH)
 _LOG_TILTS = (math.log(1e-6), math.log(0.99))
+_CLEARANCE = 1e-9
 
 
-class RaceFamily:
-    """All k top items are candidates, and `rest` more. Takes the chances as floats or as balls."""
+class RaceFamily(Family):
+    """The scores of the race family. Takes the strong, middle and weak `rates` as an array of floats or of balls.
 
-    def __init__(self, setting: Setting, rest: int) -> None:
-        self._setting, self.k, self.rest = setting, setting.k, rest
+    With the chance `sink`, the losers come after the known bottom items.
+    """
+
+    @property
+    def terms(self) -> int:
+        """About the size of its tables."""
+        width = min(self.m, self.n - self.m) + 1
+        strong, middle, weak, known = (
+            min(size + 1, width) for size in (self.strong, 2 * self.middles, self.weak, self.known_top)
+        )
+        return max(strong * middle * weak, min(self.candidates, width) * known)
+
+    def _shares(self, present: int) -> list[arb]:
+        """The points of the known top items; then of the losers and the known bottom items, without and with a sink."""
+        (sums, scale), m, won = whole_sums(self.beta), self.m, min(present, 1)
+        lost, totals = present - won, np.full(5, arb(0))
+        for tops, chance in hypergeometric(self.n - self.candidates, self.known_top, m - present).items():
+            at = won + tops
+            runs = ((won, at), (at, at + lost), (m - lost, m), (at + lost, m), (at, m - lost))
+            totals += [chance * (sums[end] - sums[start]) for start, end in runs]
+        return list(totals / scale)
 
     @cached_property
-    def _table(self) -> Array:
-        """The subsets with a weak candidate and a rival: chance, top and weak rivals, a given top one, the prize."""
-        n, m, top, rest = self._setting.n, self._setting.m, self.k - 1, self.rest - 1
-        sums, rows = totals_of(n, self._setting.beta).heads, []
+    def _tables(self) -> tuple[Array, Array]:
+        """The subsets with a given weak candidate and a rival, and the known items' scores.
+
+        A subset has its chance, whether it holds a given strong candidate, its prize if the losers stay and
+        if they sink, and its rivals by role.
+        """
+        n, m, rows = self.n, self.m, []
+        strong, middles, others = self.strong - 1, 2 * self.middles, self.candidates - 2
+        present = hypergeometric(n, self.candidates, m)
+        shares = {count: self._shares(count) for count in present}
         for both, share in enumerate((Fraction(n - m, n - 1), Fraction(m - 1, n - 1))):
-            for others, chance in hypergeometric(n - 2, top + rest, m - 1 - both).items() if share else ():
-                if rivals := others + both:
-                    weight, prize = ball(share) * chance, 1 - (sums[rivals + 1] - 1) / rivals
-                    splits = hypergeometric(top + rest, top, others).items()
-                    rows += [(weight * split, i + both, others - i, both, prize) for i, split in splits]
-        return np.array(rows, dtype=object).T
+            for drawn, chance in hypergeometric(n - 2, others, m - 1 - both).items() if share else ():
+                if rivals := drawn + both:
+                    weight, prizes = ball(share) * chance, [1 - x / rivals for x in shares[rivals + 1][1:3]]
+                    rows += [
+                        (weight * first * second, both, *prizes, i + both, j, drawn - i - j)
+                        for j, first in hypergeometric(others, middles, drawn).items()
+                        for i, second in hypergeometric(others - middles, strong, drawn - j).items()
+                    ]
+        top, _, _, *bottom = np.array([*present.values()]) @ np.array([*shares.values()]) * n / m
+        known = [top / max(self.known_top, 1), *(total / max(self.known_rest, 1) for total in bottom)]
+        return np.array(rows, dtype=object).T, np.array(known)
 
     @cached_property
-    def _rough_table(self) -> Array:
-        return self._table.astype(float)
+    def _rough_tables(self) -> tuple[Array, Array]:
+        return self._tables[0].astype(float), self._tables[1].astype(float)
 
-    def _columns(self, low: Any, high: Any) -> tuple[Array, Array, Array, Array]:
-        """With the sum of the rivals' chances in place of their numbers."""
-        chance, tops, rests, both, prize = self._table if isinstance(low, arb) else self._rough_table
-        return chance, tops * high + rests * low, both, prize
+    def _tables_for(self, rates: Array) -> tuple[Array, Array]:
+        return self._tables if rates.dtype == object else self._rough_tables
 
-    def gap_slope(self, low: Any, high: Any) -> Any:
-        """The gap, per unit of p₁ − p₀."""
-        chance, rivals, both, prize = self._columns(low, high)
-        return chance @ (prize * (both + (1 - both) * rivals / (rivals + high)) / (rivals + low))
+    def gap(self, rates: Array, spread: arb, sink: Any) -> arb:
+        """The gap, where the strong rate exceeds the weak one by `spread`."""
+        slope, above, below = map(arb, self._standing(rates, sink))
+        # All that we use of the middle's score is that it lies between the other candidates'.
+        return self.gap_from(spread * slope, (spread * slope).union(0), above, below)
 
-    def least_rate(self, low: float, high: float) -> float:
-        """The least sum of the candidates' chances in any ranking that holds two."""
-        return float(self._columns(low, high)[1].min() + low)
+    def _standing(self, rates: Array, sink: Any) -> tuple[Any, Any, Any]:
+        """The candidates' gap per unit of the spread, and the two margins."""
+        (table, (top, *bottom)), (high, _, low) = self._tables_for(rates), rates
+        (chance, both, stay, sunk), rivals = table[:4], rates @ table[4:]
+        stakes = chance * (stay * (1 - sink) + sunk * sink) / (rivals + low)
+        slope, weak = stakes @ (both + (1 - both) * rivals / (rivals + high)), 1 - stakes @ rivals
+        return slope, top - weak - (high - low) * slope, weak - bottom[0] * (1 - sink) - bottom[1] * sink
 
-    def moment(self, low: Any, high: Any, tilt: Any) -> Any:
-        """At least E (1 + tilt)^X − 1, for the number X of a candidate's tosses in a ranking that holds it."""
-        chance, rivals, _, _ = self._columns(low, high)
-        room = rivals + low - tilt
-        return chance @ ((rivals + low + 1) / room) * tilt if all(room > 0) else np.inf
+    def best_sink(self, rates: Array) -> float:
+        """The largest that keeps the known bottom items below the candidates."""
+        staying, sinking = (float(self._standing(rates, sink)[2]) - _CLEARANCE for sink in (0, 1))
+        if not (self.known_rest and staying > 0):
+            return 0
+        return 1 if sinking > 0 else staying / (staying - sinking)
+
+    def races(self, rates: Array) -> tuple[Array, Array]:
+        """The chances that a subset with a given weak candidate is a race, by the sum of its rates; and those sums."""
+        table = self._tables_for(rates)[0]
+        return table[0], rates @ table[4:] + rates[-1]
 
 
-_WIDEST = 0.98 * float(_HIGH)
-
-
-@dataclass(frozen=True)
-class Race(Converse):
+class Race(Picking[RaceFamily]):
     """The race family as a converse."""
 
-    family: RaceFamily
-    design: Design
-    goal: Goal
-    name = "race"
-
-    def resized(self, design: Design) -> "Race":
-        return type(self)(self.family, design, self.goal)
+    name = "race-middle"
 
     @cached_property
     def estimate(self) -> arb:
-        """The gap by the normal approximation, which is enough to choose a family."""
-        spread = self._first_guess
-        return spread * self.family.gap_slope(*_chances(spread)) if spread is not None else arb(0)
+        if (spread := self._first_guess) is None:
+            return arb(0)
+        rates = self._rough_rates(spread)
+        return self.family.gap(rates, spread, self.family.best_sink(rates))
 
     @cached_property
     def gap(self) -> arb:
-        if self._spread is None:
+        if self._model is None:
             return arb(0)
-        spread = arb(self._spread)
-        return (spread * self.family.gap_slope(ball(_HIGH) - spread, ball(_HIGH))).lower()
+        return self.family.gap(
+            _rates(self._model), arb(self._model["spread"]), arb(self._model["sink"])
+        ).lower()
 
     @cached_property
     def evidence(self) -> dict[str, Any] | None:
-        if self._spread is None:
+        if self._model is None:
             return None
-        family, low = self.family, _HIGH - Fraction(self._spread)
-        size, tilt = self._budget(arb(self._spread))
-        cells = scaled_cells(size, low, *_scaled(size, arb(self._spread)))
-        slots, rate = showings(self.design)
-        moment = ball(rate) * family.moment(ball(low), ball(_HIGH), arb(tilt))
-        overflow = (family.k + family.rest) * (slots * moment.log1p() - size * arb(tilt).log1p()).exp()
-        if (
-            not error_at_least(self._selection, cells, parts_for(cells), low, _HIGH) - overflow
-            > self.needed_error
-        ):
-            return None
-        hiding = {"leaders": family.k} if family.k != self.goal.setting.k else {}
-        model = {
-            "top": family.k,
-            "rest": family.rest,
-            "high": str(_HIGH),
-            "spread": self._spread,
-            "tilt": tilt,
-        }
-        return hiding | model | cells.evidence | {"parts": parts_for(cells)}
+        spread = self._model["spread"]
+        time, tilt = self._budget(arb(spread))
+        needed = ball(self.goal.error) + self.overflow(_rates(self._model), time, arb(tilt))
+        counts = self._counts(arb(spread)).evidence(_HIGH - Fraction(spread), _HIGH, needed)
+        family = {"top": self.family.top, "rest": self.family.rest, "high": str(_HIGH)}
+        return counts and family | self._model | {"tilt": tilt} | counts
+
+    def overflow(self, rates: Array, time: int, tilt: arb) -> arb:
+        """At least the chance that some candidate's clock runs past `time`."""
+        (chances, speeds), (slots, rate) = self.family.races(rates), showings(self.design)
+        if not all(speeds > tilt):
+            return arb(1)
+        moment = ball(rate) * tilt * (chances @ (1 / (speeds - tilt)))
+        return self._clocks * arb(slots * moment.log1p() - time * tilt).exp()
+
+    @property
+    def _clocks(self) -> int:
+        """How many may run out. Where every ranking holds every item, they all run together."""
+        return 1 if self.family.m == self.family.n else self.family.candidates
 
     @cached_property
-    def needed_error(self) -> arb:
-        """What the selection's error, less the overflow, has to pass."""
-        return ball(self.goal.error / hidden_share(self.family.k, self.family.rest, self.family.k, self.goal))
+    def _spare(self) -> arb:
+        return self.fit.spare_error(ball(self.design.exposure)) if self.fit else arb(1)
 
     @cached_property
-    def _selection(self) -> Selection:
-        return selection_of(self.family.k, self.family.rest, self.family.k, self.goal)
+    def _middle(self) -> float:
+        return self.fit.middle if self.fit else 0.5
 
-    @cached_property
-    def _overflow(self) -> arb:
-        """The part of the error that is given up for a candidate that runs out of coins."""
-        share = (3 - 2 * self.goal.log_error) / (3 * ball(self.design.exposure + 1).sqrt())
-        return self.needed_error * share.min(0.5).max(1e-6)
+    def _rough_rates(self, spread: arb) -> Array:
+        high, low = math.sqrt(_HIGH), math.sqrt(float(_HIGH) - float(spread))
+        return np.array([root**2 for root in (high, low + self._middle * (high - low), low)])
 
     def _budget(self, spread: arb) -> tuple[int, str]:
-        """The fewest coins that Chernoff's bound allows, and its tilt."""
-        family, exposure, chances = self.family, ball(self.design.exposure), _chances(spread)
-        nats = float(((family.k + family.rest) / self._overflow).log() / exposure)
-        rate, unit = max(float(showings(self.design)[1]), 1e-30), family.least_rate(*chances)
+        """The least time that Chernoff's bound allows, and its tilt."""
+        exposure, (chances, speeds) = ball(self.design.exposure), self.family.races(self._rough_rates(spread))
+        nats = float((self._clocks / self._spare).log() / exposure)
+        rate, unit = max(float(showings(self.design)[1]), 1e-30), speeds.min()
 
         def per_showing(log_tilt: float) -> float:
             tilt = unit * math.exp(log_tilt)
-            return (math.log1p(rate * family.moment(*chances, tilt)) / rate + nats) / math.log1p(tilt)
+            return float((math.log1p(rate * tilt * (chances @ (1 / (speeds - tilt)))) / rate + nats) / tilt)
 
         best = least_point(per_showing, *_LOG_TILTS, 0.05)
         # Where candidates almost never meet, the rate in floats may be 0.
-        size = max(1, integer_above(exposure * float(per_showing(best)) * (1 + 1e-9)))
-        return size, short_decimal(unit * math.exp(best))
+        time = max(1, integer_above(exposure * per_showing(best) * (1 + 1e-7)))
+        return time, short_decimal(unit * math.exp(best))
+
+    def _counts(self, spread: arb) -> Counts:
+        time = self._budget(spread)[0]
+        scaled = float(spread * (arb(time) / MOST_COINS).max(1).sqrt())
+        return Counts(
+            self.selection, time, (float(_HIGH) - scaled, float(_HIGH)), self._middle, is_poisson=True
+        )
 
     @cached_property
     def _first_guess(self) -> arb | None:
-        target = float((self.needed_error + self._overflow).log())
-        if not (target < 0 and self.design.exposure >= 1):
-            return None
-        shift, spread = self._selection.shift_for(target, self._selection.wide_grid(target)), arb(0)
-        if not shift:
+        target, spread = float((ball(self.goal.error) + self._spare).log()), arb(0)
+        if not (self.fit and self.design.exposure >= 1 and (shift := self.fit.shift_for(target))):
             return None
         for _ in range(2):
-            # √p₁ − √p₀ is the shift over 2√K.
+            # The roots of the two rates differ by the shift over twice the root of the time.
             drop = (shift / (2 * (self._budget(spread)[0] * ball(_HIGH)).sqrt())).min(0.8)
             spread = ball(_HIGH) * drop * (2 - drop)
         return spread
 
     @cached_property
-    def _spread(self) -> str | None:
-        guess = self._first_guess
-        if guess is None:
+    def _model(self) -> dict[str, str] | None:
+        """The spread, the middle and the sink, as the certificate holds them."""
+        if (guess := self._first_guess) is None:
             return None
+
+        def spread(log_factor: float) -> str:
+            return short_decimal(guess * math.exp(log_factor))
 
         @cache
         def excess(log_factor: float) -> float:
-            spread = arb(short_decimal(guess * math.exp(log_factor)))
-            size = self._budget(spread)[0]
-            chances = _scaled(size, spread)
-            cells = cells_for(min(size, MOST_COINS), *chances)
-            error = rough_log_error(self._selection, cells, parts_for(cells), *chances)
-            return error - log_target(self.needed_error + self._overflow, size)
+            counts = self._counts(arb(spread(log_factor)))
+            return counts.rough_log_error() - log_target(ball(self.goal.error) + self._spare, counts.size)
 
-        found = last_safe(excess, 0, float((_WIDEST / guess).log()))
-        return None if found is None else short_decimal(guess * math.exp(found))
+        if (found := last_safe(excess, 0, float((_WIDEST / guess).log()))) is None:
+            return None
+        model = {"spread": spread(found), "middle": self._counts(arb(spread(found))).middle}
+        return model | {"sink": short_decimal(self.family.best_sink(_rates(model).astype(float)))}
 
 
-def _chances(spread: arb) -> tuple[float, float]:
-    return float(_HIGH) - float(spread), float(_HIGH)
-
-
-def _scaled(size: int, spread: arb) -> tuple[float, float]:
-    """The chances that are as hard to tell apart with at most MOST_COINS coins."""
-    return _chances(spread * (arb(size) / min(size, MOST_COINS)).sqrt())
+def _rates(model: dict[str, str]) -> Array:
+    return np.array(
+        [ball(_HIGH) - arb(model["spread"]) * (1 - arb(share)) for share in (1, model["middle"], 0)]
+    )

@@ -43,3 +43,11 @@ def whole_sums(beta: Beta) -> tuple[list[int], int]:
     """β₁ + … + β_t for t from 0 to m, times the scale that makes them whole, and that scale."""
     points, scale = whole_multiples(beta)
     return [0, *accumulate(points)], scale
+
+
+@lru_cache(maxsize=16)
+def widest_gap(n: int, k: int, beta: Beta) -> arb:
+    """The greatest Δ_k of any model."""
+    m, (sums, scale) = len(beta), whole_sums(beta)
+    leads = (chance * (m * sums[top] - top * sums[m]) for top, chance in hypergeometric(n, k, m).items())
+    return sum(leads, arb(0)) * n * n / (scale * m * m * k * (n - k))
