@@ -68,7 +68,7 @@ class Form(ABC):
         """The theorem's brackets, each at all of its points."""
 
     @abstractmethod
-    def log_error(self, tables: Tables, scale: Scale, given: Parameters, tops: Sequence[Real]) -> Real:
+    def log_error(self, tables: Tables, scale: Scale, given: Parameters, tops: Sequence[Real], /) -> Real:
         """The log of the bound, where no bracket is above its top."""
 
     def sources(self, problem: Problem) -> dict[str, str | None]:
@@ -187,29 +187,28 @@ class ItemTails(Form):
         return [given[f"{name}_{side.name}"] for name in names]
 
     def brackets(self, tables: Tables, scale: Scale, given: Parameters) -> list[Real]:
-        found = []
-        for side, other in (tables.sides, tables.sides[::-1]):
-            value, (price,) = tables.points * side.sign, self._of(side, given, "nu")
-            bracket = self._slot(tables, scale, value, *self._of(side, given, "lambda", "omega", "shift"))
+        """Each with the rest of its log Θ. With a joint budget, the smaller side's Θ is raised to the other's."""
+        found, span = [], tables.span
+        for (side, other), share in (
+            (tables.sides, given["share"]),
+            (tables.sides[::-1], 1 - given["share"]),
+        ):
+            tilt, omega, price, shift = self._of(side, given, "lambda", "omega", "nu", "shift")
+            value, own = tables.points * side.sign, Scale(share * scale.lead, scale.step)
+            factor = log_factor(own, tilt, omega, span, span, tables.using) if self.is_sharp else 0
+            bracket = self._slot(tables, scale, value, tilt, omega, shift) - tilt * own.lead + factor
             bracket = bracket - tables.charges(*self._of(side, given, "phi_square", "phi_linear"))
             levels = (side.limits(scale.gap)[0], -other.limits(scale.gap)[0] - scale.gap)
             found.append(np.hstack([bracket - (value - level) * price for level in levels]))
+        if self.is_joint:
+            found[tables.smaller] = np.hstack(found)
         return found
 
-    def log_error(self, tables: Tables, scale: Scale, given: Parameters, tops: Sequence[Real]) -> Real:
-        using, tails, totals = tables.using, [], []
-        for side, top, share in zip(tables.sides, tops, (given["share"], 1 - given["share"]), strict=True):
-            (tilt, omega), own = (
-                self._of(side, given, "lambda", "omega"),
-                Scale(share * scale.lead, scale.step),
-            )
-            factor = log_factor(own, tilt, omega, tables.span, tables.span, using) if self.is_sharp else 0
-            budgets = tables.budgets(*self._of(side, given, "phi_square", "phi_linear"))
-            tails.append(top - tilt * own.lead + factor)
-            totals.append(side.log_total(budgets))
-        if not self.is_joint:
-            return using.log_sum(np.hstack(tails) + np.hstack(totals))
-        whole, peak = tables.everyone.log_total(budgets), using.larger(*tails)
-        least = np.exp(using.smaller(*tails) - peak)
-        extra = (np.exp(np.hstack(tails) - peak) - least) * np.exp(np.hstack(totals) - whole)
-        return peak + whole + np.log(least + extra.sum(axis=-1, keepdims=True))
+    def log_error(self, tables: Tables, _scale: Scale, given: Parameters, tops: Sequence[Real]) -> Real:
+        budgets = [
+            tables.budgets(*self._of(side, given, "phi_square", "phi_linear")) for side in tables.sides
+        ]
+        totals = [side.log_total(budget) for side, budget in zip(tables.sides, budgets, strict=True)]
+        if self.is_joint:
+            totals[1 - tables.smaller] = tables.rest.log_total(budgets[0])
+        return tables.using.log_sum(np.hstack(tops) + np.hstack(totals))

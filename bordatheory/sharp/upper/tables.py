@@ -15,16 +15,18 @@ _MAX_POINTS = 33
 
 
 class Group:
-    """So many items, in blocks that share a budget."""
+    """So many items, less the first that are skipped, in blocks that share a budget."""
 
-    def __init__(self, problem: Problem, items: int, using: NumberKind) -> None:
+    def __init__(self, problem: Problem, items: int, using: NumberKind, skipped: int = 0) -> None:
         self.using = using
         self.blocks = blocks(problem.setting.n, problem.setting.m, items)
-        self.log_sizes = using.array(arb(end - start).log() for start, end in self.blocks)
+        sizes = [end - max(start, skipped) for start, end in self.blocks if end > skipped]
+        self.log_sizes = using.array(arb(size).log() for size in sizes)
+        self._span = slice(len(self.blocks) - len(sizes), len(self.blocks))
 
     def log_total(self, budgets: Real, offsets: Real = 0) -> Real:
         """The log of the sum over its items of exp(budget + offset)."""
-        return self.using.log_sum(self.log_sizes + budgets[..., : len(self.blocks)] + offsets)
+        return self.using.log_sum(self.log_sizes + budgets[..., self._span] + offsets)
 
 
 class Side(Group):
@@ -54,6 +56,10 @@ class Tables:
         self.problem, self.using = problem, using
         self.sides = Side(problem, -1, using), Side(problem, 1, using)
         self.everyone = Group(problem, sum(problem.sides), using)
+        self.rest = Group(problem, sum(problem.sides), using, skipped=problem.sides[0])
+        """Everyone beyond as many as the smaller side has."""
+        self.smaller = int(2 * problem.setting.k > problem.setting.n)
+        """The index of the side with fewer items."""
         self._scores = using.array(problem.scores)
         self._weights = np.array(
             [using.array(row) for row in budget_weights(problem.setting.n, problem.setting.m)]
