@@ -39,7 +39,7 @@ METHODS: dict[str, Callable[[Claim], Interval]] = {
     "empty-class": empty_class,
     **upper_retired.METHODS,
 }
-COQ_METHODS = ("chernoff-pairs", "budgeted-chernoff", "paper")
+COQ_METHODS = ("pair-tails", "item-tails", "chernoff-pairs", "budgeted-chernoff", "paper")
 
 
 def recheck(certificate: Mapping[str, Any]) -> None:

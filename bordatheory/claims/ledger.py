@@ -55,7 +55,9 @@ FORMER_IDS = {
     **dict.fromkeys(("coin-gap", "coins-revealed"), "coins-middle"),
     **dict.fromkeys(("paired-gap", "paired-gaussian", "paired-hidden"), "paired-middle"),
     "race": "race-middle",
-    "budgeted-chernoff-theorem": "budgeted-chernoff",
+    **dict.fromkeys(
+        ("chernoff-pairs-theorem", "budgeted-chernoff", "budgeted-chernoff-theorem"), "pair-tails"
+    ),
 }
 
 # The numbered equations that only define something, and what each defines.

@@ -125,9 +125,8 @@ def _curves(panel: Axes, table: Table[PlanRow], size: str, varied: list[str]) ->
     of_error = table.solved_for == "error"
     across, up = (size, "error") if of_error else ("gap", size)
     for (label, rows), colour in zip(track(groups.items(), "curves"), COLOURS, strict=False):
-        for name, points in (_error_curve if of_error else _size_curves)(
-            rows, size, table.proof == "coq"
-        ).items():
+        curves = _error_curve(rows, size) if of_error else _size_curves(rows, size, table.proof == "coq")
+        for name, points in curves.items():
             legend = label if of_error else f"{label}: {_legend(name, rows[0])}".removeprefix(": ")
             _draw(panel, points, linestyle=_STYLES[name], color=colour, label=legend)
         _draw(panel, [(row[across], row[up]) for row in rows], linestyle="", marker="o", color=colour)
@@ -152,13 +151,10 @@ def _size_curves(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str
     spread = _spread(min(gaps) / _REACH, min(max(gaps) * _REACH, largest), _SIZE_POINTS)
     solvers: list[Callable[..., Certified[int]]] = [
         partial(sufficient_size, centre=row.centre),
-        necessary_size,
+        partial(necessary_size, only_coq=only_coq),
     ]
     curves = {
-        name: [
-            (gap, solve(setting, design, gap, row["error"], row.tolerance, only_coq=only_coq).value)
-            for gap in spread
-        ]
+        name: [(gap, solve(setting, design, gap, row["error"], row.tolerance).value) for gap in spread]
         for name, solve in zip(_STYLES, solvers, strict=False)
     }
     if size == "rounds":
@@ -166,7 +162,7 @@ def _size_curves(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str
     return curves
 
 
-def _error_curve(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str, Points]:
+def _error_curve(rows: Sequence[PlanRow], size: str) -> dict[str, Points]:
     row, (setting, design) = rows[0], _study(rows[0])
     budgets = [Fraction(row[size]) for row in rows]
     spread = _spread(min(budgets) / _REACH, max(budgets) * _REACH, _ERROR_POINTS)
@@ -175,9 +171,7 @@ def _error_curve(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str
         "sufficient": [
             (
                 budget,
-                error_upper(
-                    setting, design.resized(budget), row["gap"], row.tolerance, row.centre, only_coq
-                ).value,
+                error_upper(setting, design.resized(budget), row["gap"], row.tolerance, row.centre).value,
             )
             for budget in sizes
         ]

@@ -6,13 +6,15 @@ A certificate only supplies the statement's free parameters. No formula that fou
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from functools import partial
 from typing import Any, NamedTuple
 
-from flint import arb, fmpz
+from flint import arb, ctx, fmpz
 
+from bordatheory.checking.coq.plan_file import PARAMETERS
 from bordatheory.checking.coq.record import Coq, record_flaw
-from bordatheory.checking.coq.sums import CoinSums, PlaceBudget, more_than_at_most
+from bordatheory.checking.coq.sums import CoinSums, more_than_at_most
+from bordatheory.checking.coq.tail_sums import TailSums
 from bordatheory.checking.statement import Statement
 from bordatheory.claims.ledger import LEDGER
 from bordatheory.errors import UnconfirmedError, UndecidedError, UndefinedError
@@ -22,7 +24,7 @@ from bordatheory.numerics.balls import ball, sign, to_fmpq, working_precision
 from bordatheory.numerics.operations import Value
 from bordatheory.paper.formulas import THRESHOLD
 from bordatheory.planning.figure import StatedFigure
-from bordatheory.sharp.upper.places import variance_profile
+from bordatheory.sharp.upper.places import blocks
 
 # A hypothesis that is met with equality cannot be decided in balls, so one side gives this much away.
 _SLACK = Fraction(1, 2**256)
@@ -93,46 +95,32 @@ def _theorem_2(statement: Statement, figure: StatedFigure) -> Value:
     return _bound(statement, "worst_error", figure, {"alpha": alpha})
 
 
-def _count(figure: StatedFigure) -> tuple[dict[str, Any], list[Fraction]]:
-    """The values that both Chernoff bounds take, and the scaled scores of the places."""
-    centre, beta = Fraction(figure.certificate["analysed"]), figure.setting.beta
+def _tails(
+    values_of: Callable[[TailSums, Mapping[str, Fraction]], dict[str, Any]],
+    statement: Statement,
+    figure: StatedFigure,
+) -> Value:
+    setting, design, given = figure.setting, figure.design, figure.certificate
+    n, k, tolerance, centre = setting.n, setting.k, figure.tolerance, Fraction(given["analysed"])
     _check_count(figure, centre)
-    unit, gap = max(1 - centre, centre - beta[-1]), _gap(figure)
-    values = {"c": centre, "w": unit, "model_gap": gap, "least_gap": gap * ball(1 - _SLACK)}
-    return values | {"lambda": Fraction(figure.certificate["lambda"])}, [(b - centre) / unit for b in beta]
-
-
-def _chernoff_pairs(statement: Statement, figure: StatedFigure) -> Value:
-    n, k, tolerance = figure.setting.n, figure.setting.k, figure.tolerance
-    values, scores = _count(figure)
-    names = {"nu": "nu", "mu_high": "mu_high", "mu_low": "mu_low"}
-    names |= {"theta1": "theta_both", "theta2": "theta_trailer", "theta3": "theta_leader"}
-    values |= {name: Fraction(figure.certificate[key]) for name, key in names.items()}
-    high = PlaceBudget(n, scores).mean(k + tolerance + 1)
-    low = -PlaceBudget(n, (-score for score in scores)).mean(n - k + tolerance + 1)
-    values |= {"most_trailing": high, "High": high + ball(_SLACK)}
-    values |= {"least_leading": low, "Low": low - ball(_SLACK)}
-    quantity = "rounds_error" if isinstance(figure.design, Rounds) else "subsets_error"
-    return _bound(statement, quantity, figure, values)
-
-
-def _budgeted_chernoff(statement: Statement, figure: StatedFigure) -> Value:
-    n, k, tolerance = figure.setting.n, figure.setting.k, figure.tolerance
-    values, scores = _count(figure)
-    budget, (trials, chance) = PlaceBudget(n, (score**2 for score in scores)), _showings(figure)
-    # The budgets fall, so the first of a block bounds the others. Any blocks will do.
-    starts = accumulate((size for size, _ in variance_profile(n, tuple(scores))), initial=0)
-    first_budgets = {start: budget.at(start + 1) for start in starts if start < n}
-
-    def factors(items: int) -> Callable[[Mapping[str, Any]], arb]:
-        blocks = list(pairwise([*sorted(start for start in first_budgets if start < items), items]))
-        return lambda scope: sum(
-            ((end - start) * (scope["rate"] * first_budgets[start]).exp() for start, end in blocks), arb(0)
+    unit, (trials, chance) = max(1 - centre, centre - setting.beta[-1]), _showings(figure)
+    # A bracket cancels, and is then multiplied by the number of slots.
+    with working_precision(ctx.prec + trials.bit_length()):
+        gap = _gap(figure)
+        least_gap = gap * ball(1 - _SLACK)
+        sums = TailSums(
+            n=n,
+            leaders=k - tolerance,
+            trailers=n - k - tolerance,
+            scores=[(points - centre) / unit for points in setting.beta],
+            lead=least_gap / ball(unit),
+            exposure=trials * chance,
+            rate=design.p if isinstance(design, Rounds) else None,
+            starts=[start for start, _ in blocks(n, setting.m, n)],
         )
-
-    values |= {"kappa": Fraction(figure.certificate["cross"]), "E": trials * chance}
-    values |= {"F_few": factors(min(k, n - k) - tolerance), "F_all": factors(n - 2 * tolerance)}
-    return _bound(statement, "count_error", figure, values)
+        values = values_of(sums, {key: Fraction(given[key]) for key in PARAMETERS[given["method"]]})
+        values |= {"c": centre, "w": unit, "model_gap": gap, "least_gap": least_gap}
+        return _bound(statement, "count_error", figure, values)
 
 
 def _coins(statement: Statement, figure: StatedFigure) -> Value:
@@ -175,8 +163,8 @@ class Theorem(NamedTuple):
 THEOREMS = {
     "paper": Theorem("theorem-3", _theorem_3),
     "theorem-2": Theorem("theorem-2", _theorem_2),
-    "chernoff-pairs": Theorem("chernoff-pairs-theorem", _chernoff_pairs),
-    "budgeted-chernoff": Theorem("budgeted-chernoff", _budgeted_chernoff),
+    "pair-tails": Theorem("pair-tails", partial(_tails, TailSums.pair_values)),
+    "item-tails": Theorem("item-tails", partial(_tails, TailSums.item_values)),
     "coins": Theorem("coins", _coins),
 }
 

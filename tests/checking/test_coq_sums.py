@@ -1,5 +1,6 @@
 """The sums that confirm a figure, against their term-by-term copies from the Coq definitions."""
 
+import math
 from fractions import Fraction
 
 import pytest
@@ -8,13 +9,22 @@ from sympy import Eq, Implies, Symbol
 
 from bordatheory.checking.coq.sums import CoinSums, PlaceBudget, more_than_at_most
 from bordatheory.checking.statement import Statement
-from bordatheory.claims.sharp.chernoff_theorems import place_budgets
 from bordatheory.claims.sharp.coins_theorem import CoinInstance, more_than
 from bordatheory.errors import UndefinedError
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, working_precision
 
 HIGH, LOW = Fraction(5, 7), Fraction(1, 3)
+
+
+def place_budgets(items, values, count):
+    """Term by term, as `budget` is defined in CountDefinitions.v."""
+    others, falling = len(values) - 1, sorted(values, reverse=True)
+    return [
+        sum(v * math.comb(i, j) * math.comb(items - 1 - i, others - j) for j, v in enumerate(falling))
+        / Fraction(math.comb(items - 1, others))
+        for i in range(count)
+    ]
 
 
 @pytest.fixture(autouse=True)

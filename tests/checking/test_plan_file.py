@@ -1,12 +1,11 @@
-"""A plan proves its own answer in Coq. The parameters are found here, in floats, with none of the package's bounds."""
+"""A plan proves its own answer in Coq."""
 
-import math
 import shutil
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from scipy.optimize import minimize
 
 from bordatheory import InputError, LimitError, plan, plan_proof
 from bordatheory.checking import sources
@@ -14,89 +13,39 @@ from bordatheory.checking.coq import plans
 from bordatheory.checking.coq.compiler import STANDARD_AXIOMS, compile_all
 from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
 from bordatheory.checking.coq.plans import build_checker, check_against
+from bordatheory.claims.ledger import LEDGER
 from bordatheory.errors import ProofError
+from bordatheory.model.design import read_design
+from bordatheory.model.setting import Setting
+from bordatheory.numerics.balls import working_precision
+from bordatheory.planning.theorems import THEOREMS
+from bordatheory.sharp.upper import search
+from bordatheory.sharp.upper.bound import ItemTails, PairTails
+from bordatheory.sharp.upper.guarantees import planned_centre, sufficient_size
 
 pytestmark = pytest.mark.slow
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
 
-LINEAR = {
-    **{"n": 20, "m": 4, "k": 3, "tolerance": 0, "beta": ["1", "2/3", "1/3", "0"], "rankings": 13_800},
-    **{"gap": "0.05", "error": "0.05", "centre": "1/2", "analysed": "1/2"},
-}
-SKEWED = {
-    **{"n": 12, "m": 4, "k": 5, "tolerance": 1, "beta": ["1", "1/2", "1/3", "1/4"], "p": "3/5", "r": 40},
-    **{"gap": "1/20", "error": "0.01", "centre": "9/20", "analysed": "9/20"},
-}
+LINEAR = {"n": 20, "m": 4, "k": 3, "gap": 0.05, "error": 0.05}
+SKEWED = {"n": 12, "m": 4, "k": 5, "tolerance": 1, "beta": "dowdall", "p": 0.6, "gap": 0.05, "error": 0.01}
 
 
-def budgets(n, values):
-    m, values = len(values), sorted(values, reverse=True)
-    return [
-        sum(
-            v * (math.comb(i, j) * math.comb(n - 1 - i, m - 1 - j) / math.comb(n - 1, m - 1))
-            for j, v in enumerate(values)
-        )
-        for i in range(n)
-    ]
-
-
-def log_bound(study, method):
-    """The logarithm of the bound, as a function of the method's parameters."""
-    n, m, k, tolerance = (study[name] for name in ("n", "m", "k", "tolerance"))
-    centre, beta = Fraction(study["analysed"]), [Fraction(points) for points in study["beta"]]
-    unit = max(1 - centre, centre - beta[-1])
-    values, lead = [float((points - centre) / unit) for points in beta], float(Fraction(study["gap"]) / unit)
-    rankings, p, eta = study.get("rankings"), float(Fraction(study.get("p", 1))), (m - 1) / (n - 1)
-    exposure = rankings * m / n if rankings else study["r"] * p * math.comb(n - 1, m - 1)
-    few, many = sorted((k - tolerance, n - k - tolerance))
-    high = sum(budgets(n, values)[: k + tolerance + 1]) / (k + tolerance + 1)
-    low = -sum(budgets(n, [-v for v in values])[: n - k + tolerance + 1]) / (n - k + tolerance + 1)
-    squares, ends = budgets(n, [v * v for v in values]), (values[-1], values[0])
-
-    def budgeted(rate, cross):
-        psi = (math.expm1(2 * rate) - 2 * rate) / 4
-        factors = [math.exp(exposure * psi * (1 + cross) * f) for f in squares[: few + many]]
-        fewer = min(sum(factors[:few]), sum(factors) / 2)
-        return exposure * (2 * psi * eta * (1 - cross) - rate * lead) + math.log(
-            fewer * (sum(factors) - fewer)
-        )
-
-    def pairs(rate, nu, mu_high, mu_low, *thetas):
-        kinds = ((eta, ends, ends), (1 - eta, [0], ends), (1 - eta, ends, [0]))
-        exponent = mu_high * high - mu_low * low - nu * lead
-        for (weight, leader, trailer), theta in zip(kinds, thetas, strict=True):
-            costs = (
-                math.expm1(rate * (b - a)) / theta - (nu + mu_high) * b + (nu + mu_low) * a
-                for a in leader
-                for b in trailer
-            )
-            exponent += weight * ((math.log(theta) + 1 / theta - 1) / p + max(costs))
-        return math.log(few * many) + (
-            rankings * math.log1p(m / n * exponent) if rankings else exposure * exponent
-        )
-
-    return pairs if method == "chernoff-pairs" else budgeted
-
-
-def certificate(study, method):
-    """With the parameters that a search finds, and the logarithm of their bound."""
-    bound, scale = log_bound(study, method), float(Fraction(study["gap"])) / 2
-
-    def parameters(x):
-        if method == "budgeted-chernoff":
-            return [abs(x[0]) * scale, min(abs(x[1]), 1)]
-        thetas = [1, 1, 1] if "rankings" in study else [math.exp(t * scale**2) for t in x[4:]]
-        return [*(abs(value) * scale for value in x[:4]), *thetas]
-
-    start = [1, 1, 0.01, 0.01, -1, -1, -1][: len(PARAMETERS[method])]
-    texts = [
-        f"{value:.12g}"
-        for value in parameters(minimize(lambda x: bound(*parameters(x)), start, method="Nelder-Mead").x)
-    ]
-    return {**study, "method": method, **dict(zip(PARAMETERS[method], texts, strict=True))}, bound(
-        *map(float, texts)
+def certified(question, form=None):
+    """The sufficient size by that form of the bound, as a figure."""
+    question = dict(question)
+    gap, error, tolerance = (Fraction(str(question.pop(key, 0))) for key in ("gap", "error", "tolerance"))
+    setting = Setting(**question)
+    design = read_design(setting, None if "p" in question else 1)
+    with pytest.MonkeyPatch.context() as patch:
+        centre = planned_centre(setting, int(tolerance))
+        patch.setattr(search, "FORMS", (form,) if form else search.FORMS)
+        found = sufficient_size(setting, design, gap, error, int(tolerance), centre)
+    figure = SimpleNamespace(
+        setting=setting, design=design.resized(found.value), certificate=found.certificate
     )
+    vars(figure).update(tolerance=int(tolerance), centre=centre, gap=gap, quantity=design.unit)
+    return figure
 
 
 @pytest.fixture(scope="module")
@@ -112,9 +61,10 @@ def compile_plan(folder, text):
 
 @needs_coq
 def test_a_plan_proves_its_own_answer_from_the_axioms_of_the_reals(checker):
-    text = plan_file(certificate(LINEAR, "budgeted-chernoff")[0])
-    assert "13,800 rankings of random subsets suffice for the count with centre 1/2" in text
-    assert "@count_errs_at_most study (at_random (Z.to_nat 13800)) (1 / 2) 0 (1 / 20) (1 / 20)." in text
+    found = certified(LINEAR)
+    text, size = plan_file(found.certificate), found.design.size
+    assert f"{size:,} rankings of random subsets suffice for the count with centre 1/2" in text
+    assert f"@count_errs_at_most study (at_random (Z.to_nat {size})) (1 / 2) 0 (1 / 20) (1 / 20)." in text
     assert check_against(checker, text, statement_in(text)) == sorted(STANDARD_AXIOMS)
 
 
@@ -139,29 +89,31 @@ def test_coq_accepts_what_plan_answers(checker, question):
 
 
 @needs_coq
-def test_too_few_rankings_do_not_compile(checker):
+@pytest.mark.parametrize(
+    ("question", "form"),
+    [
+        (LINEAR, PairTails(True)),
+        (SKEWED, PairTails(False)),
+        (LINEAR, ItemTails(False)),
+        (SKEWED, ItemTails(True, False)),
+    ],
+)
+def test_coq_and_the_confirmation_find_the_same_bound_to_seven_digits(checker, question, form):
+    found, theorem = certified(question, form), THEOREMS[form.method]
+    with working_precision(400):
+        bound = float(theorem.error_bound(LEDGER[theorem.claim].statement, found))
+    assert 0.8 < bound / question["error"] < 1
+    compile_plan(checker, plan_file(found.certificate | {"error": repr(bound * (1 + 1e-7))}))
     with pytest.raises(ProofError, match="the certificate does not show"):
-        compile_plan(checker, plan_file(certificate(LINEAR | {"rankings": 13_700}, "budgeted-chernoff")[0]))
-
-
-@needs_coq
-@pytest.mark.parametrize("method", PARAMETERS)
-@pytest.mark.parametrize("study", [LINEAR | {"rankings": 20_000}, SKEWED], ids=["random", "rounds"])
-def test_coq_finds_the_same_bound_to_seven_digits(checker, study, method):
-    found, log_error = certificate(study, method)
-    assert log_error < math.log(Fraction(study["error"]))
-    compile_plan(checker, plan_file(found | {"error": repr(math.exp(log_error + 1e-7))}))
-    with pytest.raises(ProofError):
-        compile_plan(checker, plan_file(found | {"error": repr(math.exp(log_error - 1e-7))}))
+        compile_plan(checker, plan_file(found.certificate | {"error": repr(bound * (1 - 1e-7))}))
 
 
 @needs_coq
 def test_another_centre_serves_only_where_all_items_are_shown_equally_often(checker):
-    for even in (SKEWED | {"p": "1"}, LINEAR | {"n": 4, "k": 2}):
-        compile_plan(checker, plan_file(certificate(even | {"centre": "0"}, "chernoff-pairs")[0]))
-    for uneven in (SKEWED, LINEAR):
-        with pytest.raises(ProofError):
-            compile_plan(checker, plan_file(certificate(uneven | {"centre": "0"}, "budgeted-chernoff")[0]))
+    for even in (SKEWED | {"p": 1}, LINEAR | {"n": 4, "k": 2}):
+        compile_plan(checker, plan_file(certified(even, PairTails(True)).certificate | {"centre": "-1"}))
+    with pytest.raises(ProofError):
+        compile_plan(checker, plan_file(certified(LINEAR, PairTails(True)).certificate | {"centre": "-1"}))
 
 
 RELEASED = (Path(__file__).parents[1] / "stored" / "plan-rounds.v").read_text(encoding="utf-8")
@@ -256,19 +208,23 @@ def test_changed_definitions_are_not_trusted(tmp_path, monkeypatch):
         build_checker(tmp_path, PlanStatement.checker)
 
 
+STUDY = LINEAR | {"method": "pair-tails", "tolerance": 0, "beta": "linear", "rankings": 13_800}
+STUDY |= {"centre": "1/2", "analysed": "1/2"}
+
+
 @pytest.mark.parametrize(
     ("change", "refusal", "cause"),
     [
         ({"method": "budgeted-split"}, InputError, "method"),
-        ({"cross": None}, InputError, "lacks cross"),
+        ({"omega": None}, InputError, "lacks omega"),
         ({"rankings": None}, InputError, "lacks p"),
         ({"gap": "1). Admitted"}, InputError, "gap must be"),
         ({"n": 10**6}, LimitError, "the n of a proof"),
         ({"lambda": "1e9"}, LimitError, "an exponent"),
-        ({"lambda": "3"}, LimitError, "an exponent"),
+        ({"phi_square": "3"}, LimitError, "an exponent"),
         ({"error": "1e-300"}, LimitError, "digits"),
     ],
 )
 def test_a_bad_certificate_is_refused(change, refusal, cause):
     with pytest.raises(refusal, match=cause):
-        plan_file(LINEAR | {"method": "budgeted-chernoff", "lambda": "0.05", "cross": "0.5"} | change)
+        plan_file(STUDY | dict.fromkeys(PARAMETERS["pair-tails"], "0.01") | change)

@@ -27,8 +27,7 @@ MARGINS = {
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80
         pair-tails place-budget largest-gap rank-wealth
         coins-middle race-middle paired-middle blocks ladder paired-fano paired-two-point sorted-unseen""",
-    "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72
-        chernoff-pairs-theorem budgeted-chernoff""",
+    "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-lemma
         coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error pattern-lower-bound""",
@@ -197,14 +196,6 @@ WRONG = {
             "claims.sharp.coins_theorem", "fewer_than", lambda right, trials, x, j: right(trials, x, j + 1)
         ),
         "coins",
-    ),
-    "each place budget is too low by a half": (
-        function(
-            "claims.sharp.chernoff_theorems",
-            "place_budgets",
-            lambda right, *given: [f - Fraction(1, 2) for f in right(*given)],
-        ),
-        "chernoff-pairs-theorem budgeted-chernoff",
     ),
     "the normalised count picks the worst": (
         function("simulation.counting", "normalised", lambda right, *given: -right(*given)),

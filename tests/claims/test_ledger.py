@@ -52,8 +52,8 @@ def test_verify_reaches_every_recorded_verdict(cli):
         "theorem-2-alpha",
         "rank-theorem",
         "coins",
-        "chernoff-pairs-theorem",
-        "budgeted-chernoff",
+        "pair-tails",
+        "item-tails",
     }
     assert in_coq == {*GISTS, "lemma-7", *ours}
     assert {LEDGER[name].origin for name in ours} == {Origin.OURS}

@@ -19,7 +19,7 @@ from bordatheory.planning import gaps, rows
 from bordatheory.planning.theorems import THEOREMS
 from bordatheory.sharp.lower import bounds, coins, search
 from bordatheory.sharp.lower.from_paper import Theorem2
-from bordatheory.sharp.upper import budgeted, from_paper, guarantees, pairs, problem
+from bordatheory.sharp.upper import bound, from_paper, guarantees, problem, tables
 
 ROUNDS = {"n": 400, "m": 2, "k": 3, "p": 1, "gap": 0.05, "error": 0.05}
 RANKINGS = {"n": 20, "m": 4, "k": 3, "gap": 0.05, "error": 0.05}
@@ -74,18 +74,14 @@ MUTANTS = {
     ),
     "the hypotheses of Theorem 2": ({**ALPHA, "k": 15}, (paper, "CONVERSE_SETTING", ())),
     "the gap of Theorem 2": (GAP, attribute(Theorem2, "gap", lambda gap: gap * 30)),
-    "the exponent for pairs": (SKEWED, result(pairs, "_exponent", lambda exponent: exponent * 1.01)),
-    "the boundary scores": (SKEWED, attribute(problem.Problem, "boundary", lambda ends: [ends[0]] * 2)),
-    "the budgeted pairs": (RANKINGS, result(budgeted, "_log_pairs", lambda log: log - 0.2)),
-    "the budgets": (
-        RANKINGS,
-        result(problem, "variance_profile", lambda p: tuple((s, v // 2) for s, v in p)),
-    ),
-    "the sides": (RANKINGS, attribute(problem.Problem, "sides", lambda sides: (sides[0] - 1, sides[1]))),
+    "the factor of the tail lemma": (RANKINGS, result(bound, "log_factor", lambda log: log - 0.2)),
+    "the limits on the scores": (SKEWED, result(tables.Side, "limits", lambda limits: limits - 0.01)),
+    "the budgets": (RANKINGS, result(tables.Tables, "budgets", lambda budgets: budgets - 0.1)),
+    "the sides": (RANKINGS, attribute(problem.Problem, "sides", lambda sides: (sides[0], sides[1] - 2))),
     "the shared rankings": (RANKINGS, attribute(problem.Problem, "shared", lambda share: share / 2)),
     "another centre": (
         RANKINGS,
-        (problem.Problem, "equivalents", property(lambda self: [replace(self, centre=Fraction(1, 2))])),
+        (problem.Problem, "analysed", property(lambda self: replace(self, centre=Fraction(1, 2)))),
     ),
     "the exposure": (RANKINGS, attribute(RandomSubsets, "expected_rankings", lambda count: count * 2)),
     "the rounding of a gap": (GAP, figure(rows, "sufficient_gap", scaled("0.99"))),

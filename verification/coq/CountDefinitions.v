@@ -8,6 +8,19 @@ From Borda Require Export Designs.
 (** The paper's r rounds at the rate p, or [N] rankings of random subsets. *)
 Inductive design := in_rounds | at_random (N : nat).
 
+(** ** The tail lemma
+
+    A sum of independent terms, each with a range of [width] or less, has a mean of -[x] or less. [overshoot] multiplies
+    Chernoff's bound on its tail, at the price of [omega] times its variance in the exponent. At [omega = 0] it is 1. *)
+
+Definition overshoot (lambda omega x b width : R) :=
+  if omega <=? 0 then 1 else
+  exp (lambda * b + omega * width * x) * Rmin 1 (sqrt (2 / 3) * exp (width * sqrt (3 * omega)))
+  / (sqrt (8 * exp 1 * omega) * (x - b)).
+
+(** What a term adds to that exponent, beyond its mean. *)
+Definition excess (lambda omega y : R) := exp (lambda * y) - 1 - lambda * y + omega * y ^ 2.
+
 Section Counts.
 Context {s : setting}.
 
@@ -46,19 +59,42 @@ Definition budget (u : nat -> R) (i : nat) :=
   let values := sort (fun x y => y <=? x) [seq u t | t <- range 1 m] in
   (\sum_(j <- range 0 (m - 1)) nth 0 values j * ('C(i - 1, j) * 'C(n - i, m - 1 - j))) / rho.
 
-Definition mean_budget u (j : nat) := (\sum_(i <- range 1 j) budget u i) / j.
+(** Of the [own] lowest items, the j-th best has a mean value of [score_limit u D own others j] or less, if [others]
+    items lead them all by [D]. That is H for the trailers; with -u for u, it is -L for the leaders. *)
+Definition score_limit u (D : R) (own others j : nat) :=
+  let limit i := (\sum_(t <- range 1 (n - own + i)) budget u t - others * D) / (n - own + i)%N in
+  foldr Rmin (limit 1%N) [seq limit i | i <- range 1 j].
 
-(** ** The worst case for a leader and a trailer
+(** The most that the weights of [own] items add up to. *)
+Definition weights (E : R) (values : nat -> R) (mu : R) (limit : nat -> R) (own : nat) :=
+  \sum_(j <- range 1 own) exp (E * (budget values j + mu * (limit j - limit 1%N))).
 
-    A ranking gives [xa] to the leader and [xb] to the trailer. It holds both, only the trailer or only
-    the leader, and each kind has its own [theta]. At [theta = 1] the term with p is 0. *)
+(** ** The exponents of the two bounds *)
 
-Definition pair_cost (u : nat -> R) (lambda on_trailer on_leader theta1 theta2 theta3 : R) :=
-  let cost theta xa xb :=
-    (ln theta + 1 / theta - 1) / p + (exp (lambda * (xb - xa)) - 1) / theta - on_trailer * xb + on_leader * xa in
-  let worst f := Rmax (f (u m)) (f (u 1%N)) in
-  eta * worst (fun xa => worst (cost theta1 xa))
-  + (1 - eta) * worst (cost theta2 0)
-  + (1 - eta) * worst (fun xa => cost theta3 xa 0).
+Definition is_unit c w := [/\ 0 < w, 1 - c <= w & c - beta m <= w].
+Definition span (u : nat -> R) := Rmax 1 (u 1%N - u m).
+Definition over_places (u : nat -> R) (f : R -> R) := foldr Rmax (f (u 1%N)) [seq f (u t) | t <- range 1 m].
+Definition quadratic (square linear y : R) := square * y ^ 2 + linear * y.
+
+(** The slots that add nothing, for each that shows an item under study. Those are [share] times the exposure. *)
+Definition idle d (share : R) := if d is at_random _ then n / (m * share) - 1 else 1 / p - 1.
+
+(** For a pair, the tail lemma adds one ranking of a random subset. In rounds it pays for a term's whole range. *)
+Definition pair_exposure d (omega : R) := exposure (if d is at_random N then at_random (N + ~~ (omega <=? 0)) else d).
+Definition pair_step d (size : R) := if d is at_random _ then size else 2 * size.
+
+(** A ranking gives [y] to the leader and [z] to the trailer. *)
+Definition pair_bracket (G phi : R -> R) (nu mu_leader mu_trailer shift y z : R) :=
+  G (z - y - shift) - nu * (z - y) + mu_leader * y - mu_trailer * z - phi y - phi z.
+
+(** A ranking gives [y] to one item. The [sign] is 1 for a trailer, and -1 for a leader. *)
+Definition item_bracket (G phi : R -> R) (nu sign shift y : R) := G (sign * y - shift) - nu * (sign * y) - phi y.
+
+(** The factor of one side. Its items must cover [distance], from a level between [t1] and [t2]. *)
+Definition item_factor d u (phi : R -> R) (sign distance t1 t2 lambda omega nu shift : R) :=
+  let G := excess lambda omega in
+  overshoot lambda omega (exposure d * distance) (span u) (span u) *
+  exp (exposure d * (- lambda * distance + Rmax (nu * t1) (nu * t2) + idle d 1 * G (- shift)
+                     + over_places u (item_bracket G phi nu sign shift))).
 
 End Counts.

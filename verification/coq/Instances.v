@@ -367,22 +367,24 @@ Ltac meet_by_definition := cbv zeta; repeat match goal with |- _ /\ _ => split e
 Lemma no_tolerance (s := sparse) : 0%N < Rmin k (n - k).
 Proof. by apply: Rmin_glb_lt; rewrite /=; lra. Qed.
 
-Example chernoff_pairs : Printed.chernoff_pairs_met.
+Example pair_tails : Printed.pair_tails_met.
 Proof.
 have s_valid := sparse_valid; have room := no_tolerance.
 have [|M_model top_ok _ _] := tilted_is_wide (1 / 4); first lra.
-exists sparse; do 6!eexists; exists 100%N, (1 / 2), (1 / 4); eexists; exists (1 / 8), (1 / 8), (1 / 4); do 3!eexists.
-exists 1, 1, 1, 0%N, (1 / 2), (@Counts.first_count sparse (1 / 2)), (@Counts.first_count sparse (1 / 2)).
-by exists (@tilted sparse), best; meet_by_definition; lra.
+exists sparse; do 2!eexists; exists (1 / 2), 0, 0, 0; eexists; exists (1 / 4), (@corrected_gap sparse 0 (@tilted sparse) / (1 / 2)).
+exists (@corrected_gap sparse 0 (@tilted sparse)), (1 / 8), (1 / 8), 0, 0; do 2!eexists.
+exists 0%N, (1 / 2), (1 / 8), 0, in_rounds, (@Counts.first_count sparse (1 / 2)), (@tilted sparse), best.
+by meet_by_definition; try lra; rewrite /=; lra.
 Qed.
 
-Example budgeted_chernoff : Printed.budgeted_chernoff_met.
+Example item_tails : Printed.item_tails_met.
 Proof.
 have s_valid := sparse_valid; have room := no_tolerance.
 have [|M_model top_ok _ _] := tilted_is_wide (1 / 4); first lra.
-exists sparse, (1 / 2); eexists; exists (1 / 2), (1 / 4); do 4!eexists.
-exists 0%N, (1 / 2), in_rounds, (@Counts.first_count sparse (1 / 2)), (@tilted sparse), best.
-by meet_by_definition; rewrite /=; lra.
+exists sparse; eexists; exists (1 / 2); eexists; exists 1, (1 / 4), (1 / 4), (@corrected_gap sparse 0 (@tilted sparse) / (1 / 2)).
+exists (@corrected_gap sparse 0 (@tilted sparse)), 0, 0, 0, 0, 0, 0, (1 / 2), (1 / 8), (1 / 8), 0%N, (1 / 2), 0, 0.
+exists (at_random 100), (@Counts.first_count sparse (1 / 2)), (@tilted sparse), best.
+by meet_by_definition; try lra; rewrite /=; lra.
 Qed.
 
 (** ** The guarantee of `rank`

@@ -92,120 +92,6 @@ Definition alpha_bar_exact_defined {s : setting} :=
   Printed.rho <> 0 :> R /\
   0 <= 1 / Printed.h / Printed.rho.
 
-Definition budgeted_chernoff := forall (s : setting) (c : R) (fewer : R) (kappa : R) (lambda : R) (least_gap : R) (overlap : R) (psi : R) (rate : R) (tolerance : nat) (w : R) d est M top,
-  let count_error := error_in d M est tolerance top in
-  let model_gap := corrected_gap tolerance M in
-  let E := exposure d in
-  let F_few := \sum_(i <- range 1 (minn k (n - k) - tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
-  let F_all := \sum_(i <- range 1 (n - 2 * tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
-  valid s ->
-  is_count d c est ->
-  is_model M ->
-  is_top (tau M) top ->
-  0 <= kappa ->
-  0 <= lambda ->
-  0 < w ->
-  tolerance < Rmin k (n - k) ->
-  least_gap <= model_gap ->
-  1 - c <= w ->
-  c - beta m <= w ->
-  kappa <= 1 ->
-  overlap = (m - 1) / (n - 1) :> R ->
-  psi = exp (2 * lambda) / 4 - lambda / 2 - 1 / 4 :> R ->
-  rate = E * psi * (kappa + 1) :> R ->
-  fewer = Rmin (F_all / 2) F_few :> R ->
-  n - 1 <> 0 :> R /\
-  count_error <= fewer * (F_all - fewer) * exp (E * (2 * overlap * psi * (1 - kappa) - lambda * least_gap / w)).
-
-Definition budgeted_chernoff_met := exists (s : setting) (c : R) (fewer : R) (kappa : R) (lambda : R) (least_gap : R) (overlap : R) (psi : R) (rate : R) (tolerance : nat) (w : R) d est M top,
-  let count_error := error_in d M est tolerance top in
-  let model_gap := corrected_gap tolerance M in
-  let E := exposure d in
-  let F_few := \sum_(i <- range 1 (minn k (n - k) - tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
-  let F_all := \sum_(i <- range 1 (n - 2 * tolerance)) exp (rate * budget (fun t => scaled c w t ^ 2) i) in
-  valid s /\
-  is_count d c est /\
-  is_model M /\
-  is_top (tau M) top /\
-  0 <= kappa /\
-  0 <= lambda /\
-  0 < w /\
-  tolerance < Rmin k (n - k) /\
-  least_gap <= model_gap /\
-  1 - c <= w /\
-  c - beta m <= w /\
-  kappa <= 1 /\
-  overlap = (m - 1) / (n - 1) :> R /\
-  psi = exp (2 * lambda) / 4 - lambda / 2 - 1 / 4 :> R /\
-  rate = E * psi * (kappa + 1) :> R /\
-  fewer = Rmin (F_all / 2) F_few :> R.
-
-Definition chernoff_pairs := forall (s : setting) (High : R) (K1 : R) (K2 : R) (K3 : R) (Lambda : R) (Low : R) (N : nat) (c : R) (lambda : R) (least_gap : R) (mu_high : R) (mu_low : R) (nu : R) (overlap : R) (s_first : R) (s_last : R) (theta1 : R) (theta2 : R) (theta3 : R) (tolerance : nat) (w : R) est est' M top,
-  let rounds_error := error M est tolerance top in
-  let subsets_error := random_error N M est' tolerance top in
-  let model_gap := corrected_gap tolerance M in
-  let most_trailing := mean_budget (scaled c w) (k + tolerance + 1) in
-  let least_leading := - mean_budget (fun t => - scaled c w t) (n - k + tolerance + 1) in
-  valid s ->
-  is_count in_rounds c est ->
-  is_count (at_random N) c est' ->
-  is_model M ->
-  is_top (tau M) top ->
-  0 <= lambda ->
-  0 <= mu_high ->
-  0 <= mu_low ->
-  0 <= nu ->
-  0 < theta1 ->
-  0 < theta2 ->
-  0 < theta3 ->
-  0 < w ->
-  tolerance < Rmin k (n - k) ->
-  least_gap <= model_gap ->
-  s_first = (1 - c) / w :> R ->
-  s_last = (beta m - c) / w :> R ->
-  overlap = (m - 1) / (n - 1) :> R ->
-  K1 = (1 / theta1 + ln theta1 - 1) / p + Rmax (Rmax (Rmax (s_first * (mu_low + nu) - s_first * (mu_high + nu)) (s_last * (mu_low + nu) - s_last * (mu_high + nu))) (s_last * (mu_low + nu) + (exp (lambda * (s_first - s_last)) - 1) / theta1 - s_first * (mu_high + nu))) (s_first * (mu_low + nu) + (exp (lambda * (s_last - s_first)) - 1) / theta1 - s_last * (mu_high + nu)) :> R ->
-  K2 = (1 / theta2 + ln theta2 - 1) / p + Rmax ((exp (lambda * s_first) - 1) / theta2 - s_first * (mu_high + nu)) ((exp (lambda * s_last) - 1) / theta2 - s_last * (mu_high + nu)) :> R ->
-  K3 = (1 / theta3 + ln theta3 - 1) / p + Rmax (s_first * (mu_low + nu) + (exp (- (lambda * s_first)) - 1) / theta3) (s_last * (mu_low + nu) + (exp (- (lambda * s_last)) - 1) / theta3) :> R ->
-  Lambda = High * mu_high + K1 * overlap + (1 - overlap) * (K2 + K3) - Low * mu_low - least_gap * nu / w :> R ->
-  Rmin most_trailing s_first <= High ->
-  Low <= Rmax least_leading s_last ->
-  Printed.rho_defined /\
-  n - 1 <> 0 :> R /\
-  rounds_error <= (k - tolerance) * (n - k - tolerance) * exp (Lambda * p * r * Printed.rho) /\
-  ((theta1 = 1 :> R /\ theta2 = 1 :> R /\ theta3 = 1 :> R /\ 0 < Lambda * m / n + 1) -> subsets_error <= (k - tolerance) * (Lambda * m / n + 1) ^^ N * (n - k - tolerance)).
-
-Definition chernoff_pairs_met := exists (s : setting) (High : R) (K1 : R) (K2 : R) (K3 : R) (Lambda : R) (Low : R) (N : nat) (c : R) (lambda : R) (least_gap : R) (mu_high : R) (mu_low : R) (nu : R) (overlap : R) (s_first : R) (s_last : R) (theta1 : R) (theta2 : R) (theta3 : R) (tolerance : nat) (w : R) est est' M top,
-  let rounds_error := error M est tolerance top in
-  let subsets_error := random_error N M est' tolerance top in
-  let model_gap := corrected_gap tolerance M in
-  let most_trailing := mean_budget (scaled c w) (k + tolerance + 1) in
-  let least_leading := - mean_budget (fun t => - scaled c w t) (n - k + tolerance + 1) in
-  valid s /\
-  is_count in_rounds c est /\
-  is_count (at_random N) c est' /\
-  is_model M /\
-  is_top (tau M) top /\
-  0 <= lambda /\
-  0 <= mu_high /\
-  0 <= mu_low /\
-  0 <= nu /\
-  0 < theta1 /\
-  0 < theta2 /\
-  0 < theta3 /\
-  0 < w /\
-  tolerance < Rmin k (n - k) /\
-  least_gap <= model_gap /\
-  s_first = (1 - c) / w :> R /\
-  s_last = (beta m - c) / w :> R /\
-  overlap = (m - 1) / (n - 1) :> R /\
-  K1 = (1 / theta1 + ln theta1 - 1) / p + Rmax (Rmax (Rmax (s_first * (mu_low + nu) - s_first * (mu_high + nu)) (s_last * (mu_low + nu) - s_last * (mu_high + nu))) (s_last * (mu_low + nu) + (exp (lambda * (s_first - s_last)) - 1) / theta1 - s_first * (mu_high + nu))) (s_first * (mu_low + nu) + (exp (lambda * (s_last - s_first)) - 1) / theta1 - s_last * (mu_high + nu)) :> R /\
-  K2 = (1 / theta2 + ln theta2 - 1) / p + Rmax ((exp (lambda * s_first) - 1) / theta2 - s_first * (mu_high + nu)) ((exp (lambda * s_last) - 1) / theta2 - s_last * (mu_high + nu)) :> R /\
-  K3 = (1 / theta3 + ln theta3 - 1) / p + Rmax (s_first * (mu_low + nu) + (exp (- (lambda * s_first)) - 1) / theta3) (s_last * (mu_low + nu) + (exp (- (lambda * s_last)) - 1) / theta3) :> R /\
-  Lambda = High * mu_high + K1 * overlap + (1 - overlap) * (K2 + K3) - Low * mu_low - least_gap * nu / w :> R /\
-  Rmin most_trailing s_first <= High /\
-  Low <= Rmax least_leading s_last.
-
 Definition coins_theorem := forall (s : setting) (Delta : R) (p_0 : R) (p_1 : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (in_rounds : bool) (N K : nat) est,
   let c := {| n_in := u; n_out := v; p_in := p_1; p_out := p_0 |} in
   let G := coin_gap in
@@ -244,6 +130,69 @@ Definition coins_theorem_met := exists (s : setting) (Delta : R) (p_0 : R) (p_1 
   p_0 <= p_1 /\
   p_1 <= 1 /\
   Delta <= G.
+
+Definition item_tails := forall (s : setting) (A : R) (c : R) (ell : R) (joint : R) (lambda1 : R) (lambda2 : R) (lead : R) (least_gap : R) (linear1 : R) (linear2 : R) (nu1 : R) (nu2 : R) (omega1 : R) (omega2 : R) (share : R) (square1 : R) (square2 : R) (tolerance : nat) (w : R) c1 c2 d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let E := exposure d in
+  let A1 := item_factor d (scaled c w) (quadratic square1 linear1) (-1) (share * lead) (- (- (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1)) (- (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1 - lead) lambda1 omega1 nu1 c1 in
+  let A2 := item_factor d (scaled c w) (quadratic square2 linear2) 1 ((1 - share) * lead) (- (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1 - lead) ((score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1) lambda2 omega2 nu2 c2 in
+  let F1 := weights E (quadratic square1 linear1 \o scaled c w) 0 (fun=> 0) (k - tolerance) in
+  let F2 := weights E (quadratic square2 linear2 \o scaled c w) 0 (fun=> 0) (n - (k + tolerance)) in
+  let F_all := weights E (quadratic square1 linear1 \o scaled c w) 0 (fun=> 0) ((k - tolerance) + (n - (k + tolerance))) in
+  valid s ->
+  is_count d c est ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 <= lambda1 ->
+  0 <= lambda2 ->
+  0 <= omega1 ->
+  0 <= omega2 ->
+  0 < w ->
+  tolerance < Rmin k (n - k) ->
+  least_gap <= model_gap ->
+  1 - c <= w ->
+  c - beta m <= w ->
+  lead = least_gap / w :> R ->
+  ell = Rmax 1 ((1 - beta m) / w) :> R ->
+  0 <= lambda1 + nu1 ->
+  0 <= lambda2 + nu2 ->
+  (0 < omega1 -> ell < E * lead * share) ->
+  (0 < omega2 -> ell < E * lead * (1 - share)) ->
+  (joint = 0 :> R \/ (joint = 1 :> R /\ linear2 = linear1 :> R /\ square2 = square1 :> R)) ->
+  A = joint * Rmin A1 A2 :> R ->
+  count_error <= A * F_all + F1 * (A1 - A) + F2 * (A2 - A).
+
+Definition item_tails_met := exists (s : setting) (A : R) (c : R) (ell : R) (joint : R) (lambda1 : R) (lambda2 : R) (lead : R) (least_gap : R) (linear1 : R) (linear2 : R) (nu1 : R) (nu2 : R) (omega1 : R) (omega2 : R) (share : R) (square1 : R) (square2 : R) (tolerance : nat) (w : R) c1 c2 d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let E := exposure d in
+  let A1 := item_factor d (scaled c w) (quadratic square1 linear1) (-1) (share * lead) (- (- (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1)) (- (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1 - lead) lambda1 omega1 nu1 c1 in
+  let A2 := item_factor d (scaled c w) (quadratic square2 linear2) 1 ((1 - share) * lead) (- (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1 - lead) ((score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1) lambda2 omega2 nu2 c2 in
+  let F1 := weights E (quadratic square1 linear1 \o scaled c w) 0 (fun=> 0) (k - tolerance) in
+  let F2 := weights E (quadratic square2 linear2 \o scaled c w) 0 (fun=> 0) (n - (k + tolerance)) in
+  let F_all := weights E (quadratic square1 linear1 \o scaled c w) 0 (fun=> 0) ((k - tolerance) + (n - (k + tolerance))) in
+  valid s /\
+  is_count d c est /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 <= lambda1 /\
+  0 <= lambda2 /\
+  0 <= omega1 /\
+  0 <= omega2 /\
+  0 < w /\
+  tolerance < Rmin k (n - k) /\
+  least_gap <= model_gap /\
+  1 - c <= w /\
+  c - beta m <= w /\
+  lead = least_gap / w :> R /\
+  ell = Rmax 1 ((1 - beta m) / w) :> R /\
+  0 <= lambda1 + nu1 /\
+  0 <= lambda2 + nu2 /\
+  (0 < omega1 -> ell < E * lead * share) /\
+  (0 < omega2 -> ell < E * lead * (1 - share)) /\
+  (joint = 0 :> R \/ (joint = 1 :> R /\ linear2 = linear1 :> R /\ square2 = square1 :> R)) /\
+  A = joint * Rmin A1 A2 :> R.
 
 Definition kl_any_top_sets := forall (s : setting) (delta : R) A B,
   let divergence := KL (hard delta A) (hard delta B) in
@@ -336,6 +285,82 @@ Definition lemma_6_met := exists (s : setting) (delta : R) a,
   a \in range k n /\
   0 <= delta /\
   delta <= 1.
+
+Definition pair_tails := forall (s : setting) (F0 : R) (Lambda : R) (c : R) (c1 : R) (c2 : R) (c3 : R) (ell : R) (lambda : R) (lead : R) (least_gap : R) (mu_leader : R) (mu_trailer : R) (nu : R) (omega : R) (overlap : R) (step : R) (tolerance : nat) (w : R) square linear d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let sampled := if d is at_random _ then 1 else 0 in
+  let E := pair_exposure d omega in
+  let K := overshoot lambda omega (E * lead) step (2 * ell) in
+  let High := (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1 in
+  let Low := - (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1 in
+  let B1 := idle d (2 - eta) * excess lambda omega (- c1) + over_places (scaled c w) (fun y => over_places (scaled c w) (pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c1 y)) in
+  let B2 := idle d (2 - eta) * excess lambda omega (- c2) + over_places (scaled c w) (pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c2 0) in
+  let B3 := idle d (2 - eta) * excess lambda omega (- c3) + over_places (scaled c w) (fun y => pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c3 y 0) in
+  let F1 := weights E (quadratic square linear \o scaled c w) mu_leader (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) (k - tolerance) in
+  let F2 := weights E (quadratic square linear \o scaled c w) mu_trailer (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) (n - (k + tolerance)) in
+  let F_all := weights E (quadratic square linear \o scaled c w) 0 (fun=> 0) ((k - tolerance) + (n - (k + tolerance))) in
+  valid s ->
+  is_count d c est ->
+  is_model M ->
+  is_top (tau M) top ->
+  0 <= lambda ->
+  0 <= mu_leader ->
+  0 <= mu_trailer ->
+  0 <= omega ->
+  0 < w ->
+  tolerance < Rmin k (n - k) ->
+  least_gap <= model_gap ->
+  1 - c <= w ->
+  c - beta m <= w ->
+  lead = least_gap / w :> R ->
+  ell = Rmax 1 ((1 - beta m) / w) :> R ->
+  0 <= lambda + nu ->
+  (0 < sampled -> (c2 = c1 :> R /\ c3 = c1 :> R)) ->
+  step = ell * (2 - sampled) :> R ->
+  (0 < omega -> step < E * lead) ->
+  overlap = (m - 1) / (n - 1) :> R ->
+  Lambda = B1 * overlap + High * mu_trailer + (1 - overlap) * (B2 + B3) - Low * mu_leader - lead * (lambda + nu) :> R ->
+  F0 = Rmin (Rmin F1 F2) (F_all / 2) :> R ->
+  n - 1 <> 0 :> R /\
+  count_error <= K * exp (E * Lambda) * Rmin (F0 * (F_all - F0)) (F1 * F2).
+
+Definition pair_tails_met := exists (s : setting) (F0 : R) (Lambda : R) (c : R) (c1 : R) (c2 : R) (c3 : R) (ell : R) (lambda : R) (lead : R) (least_gap : R) (mu_leader : R) (mu_trailer : R) (nu : R) (omega : R) (overlap : R) (step : R) (tolerance : nat) (w : R) square linear d est M top,
+  let count_error := error_in d M est tolerance top in
+  let model_gap := corrected_gap tolerance M in
+  let sampled := if d is at_random _ then 1 else 0 in
+  let E := pair_exposure d omega in
+  let K := overshoot lambda omega (E * lead) step (2 * ell) in
+  let High := (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) 1 in
+  let Low := - (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) 1 in
+  let B1 := idle d (2 - eta) * excess lambda omega (- c1) + over_places (scaled c w) (fun y => over_places (scaled c w) (pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c1 y)) in
+  let B2 := idle d (2 - eta) * excess lambda omega (- c2) + over_places (scaled c w) (pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c2 0) in
+  let B3 := idle d (2 - eta) * excess lambda omega (- c3) + over_places (scaled c w) (fun y => pair_bracket (excess lambda omega) (quadratic square linear) nu mu_leader mu_trailer c3 y 0) in
+  let F1 := weights E (quadratic square linear \o scaled c w) mu_leader (score_limit (fun t => - scaled c w t) lead (k - tolerance) (n - (k + tolerance))) (k - tolerance) in
+  let F2 := weights E (quadratic square linear \o scaled c w) mu_trailer (score_limit (scaled c w) lead (n - (k + tolerance)) (k - tolerance)) (n - (k + tolerance)) in
+  let F_all := weights E (quadratic square linear \o scaled c w) 0 (fun=> 0) ((k - tolerance) + (n - (k + tolerance))) in
+  valid s /\
+  is_count d c est /\
+  is_model M /\
+  is_top (tau M) top /\
+  0 <= lambda /\
+  0 <= mu_leader /\
+  0 <= mu_trailer /\
+  0 <= omega /\
+  0 < w /\
+  tolerance < Rmin k (n - k) /\
+  least_gap <= model_gap /\
+  1 - c <= w /\
+  c - beta m <= w /\
+  lead = least_gap / w :> R /\
+  ell = Rmax 1 ((1 - beta m) / w) :> R /\
+  0 <= lambda + nu /\
+  (0 < sampled -> (c2 = c1 :> R /\ c3 = c1 :> R)) /\
+  step = ell * (2 - sampled) :> R /\
+  (0 < omega -> step < E * lead) /\
+  overlap = (m - 1) / (n - 1) :> R /\
+  Lambda = B1 * overlap + High * mu_trailer + (1 - overlap) * (B2 + B3) - Low * mu_leader - lead * (lambda + nu) :> R /\
+  F0 = Rmin (Rmin F1 F2) (F_all / 2) :> R.
 
 Definition pattern_alpha := forall (s : setting) (alpha : R) (c : R) (level : R) (room : R) (tilt : R) (worst_error : R) slope est,
   let lead := pattern_gap slope in

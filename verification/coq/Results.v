@@ -6,7 +6,7 @@ From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
 From Borda.Proofs Require Import CoinBound.
-From Borda.Proofs Require Import Counts ChernoffPairs BudgetedChernoff PatternBounds BestPattern.
+From Borda.Proofs Require Import Counts TailBounds PatternBounds BestPattern.
 
 (** ** The paper's nine results *)
 
@@ -65,11 +65,11 @@ Proof. exact: coins_scores_proof. Qed. (* Proofs/CoinBound.v *)
 
 (** ** Our upper bounds *)
 
-Theorem chernoff_pairs : Statements.chernoff_pairs.
-Proof. exact: chernoff_pairs_proof. Qed. (* Proofs/ChernoffPairs.v *)
+Theorem pair_tails : Statements.pair_tails.
+Proof. exact: pair_tails_proof. Qed. (* Proofs/TailBounds.v *)
 
-Theorem budgeted_chernoff : Statements.budgeted_chernoff.
-Proof. exact: budgeted_chernoff_proof. Qed. (* Proofs/BudgetedChernoff.v *)
+Theorem item_tails : Statements.item_tails.
+Proof. exact: item_tails_proof. Qed. (* Proofs/TailBounds.v *)
 
 Theorem centre_is_immaterial : Statements.centre_is_immaterial.
 Proof. exact: centre_is_immaterial_proof. Qed. (* Proofs/Counts.v *)

@@ -145,34 +145,46 @@ Definition coins_scores := forall s, valid s -> forall c : coins, valid_coins ->
 
 (** ** Our upper bounds, over CountDefinitions.v *)
 
-(** Chernoff's bound for each pair of a leader and a trailer. No trailer's mean value is above [High], and
-    no leader's is below [Low]. *)
-Definition chernoff_pairs := forall s, valid s ->
-  forall c w (tol : nat) Delta High Low lambda nu mu_high mu_low,
-  0 < w -> (tol < minn k (n - k))%N -> [/\ 0 <= lambda, 0 <= nu, 0 <= mu_high & 0 <= mu_low] ->
-  let u := scaled c w in
-  Rmin (u 1%N) (mean_budget u (k + tol + 1)) <= High ->
-  Low <= Rmax (u m) (- mean_budget (fun t => - u t) (n - k + tol + 1)) ->
-  let Lambda theta1 theta2 theta3 :=
-    - nu * (Delta / w) + mu_high * High - mu_low * Low
-    + pair_cost u lambda (nu + mu_high) (nu + mu_low) theta1 theta2 theta3 in
-  let pairs := (k - tol) * (n - k - tol) in
-  (forall theta1 theta2 theta3, [/\ 0 < theta1, 0 < theta2 & 0 < theta3] ->
-   count_errs_at_most in_rounds c tol Delta (pairs * exp (r * p * rho * Lambda theta1 theta2 theta3))) /\
-  (forall N, count_errs_at_most (at_random N) c tol Delta (pairs * (1 + m / n * Lambda 1 1 1) ^ N)).
-
-(** Bennett's bound for each pair, with the budget of the squared values. *)
-Definition budgeted_chernoff := forall s, valid s -> forall d c w (tol : nat) Delta b lambda kappa,
-  0 < w -> (forall t, t \in range 1 m -> - w <= beta t - c <= w) ->
-  (tol < minn k (n - k))%N -> 0 <= lambda -> 0 <= kappa <= 1 ->
-  (forall i, i \in items -> budget (fun t => scaled c w t ^ 2) i <= b i) ->
-  let E := exposure d in
-  let psi := (exp (2 * lambda) - 1 - 2 * lambda) / 4 in
-  let first j := \sum_(i <- range 1 j) exp (E * psi * (1 + kappa) * b i) in
-  let both := first (n - 2 * tol)%N in
-  let fewer := Rmin (first (minn k (n - k) - tol)%N) (both / 2) in
+(** The tail of each pair of a leader and a trailer. A ranking holds both, only the trailer or only the leader, and each
+    kind has its own shift. [F1], [F2] and [F] bound the weights of the leaders, of the trailers and of both. *)
+Definition pair_tails := forall s, valid s -> forall d c w (tol : nat) Delta,
+  forall lambda omega nu mu_leader mu_trailer square linear c1 c2 c3 F1 F2 F,
+  let u := scaled c w in let D := Delta / w in let E := pair_exposure d omega in
+  let k1 := (k - tol)%N in let k2 := (n - (k + tol))%N in
+  let H := score_limit u D k2 k1 in let minus_L := score_limit (fun t => - u t) D k1 k2 in
+  let G := excess lambda omega in let phi := quadratic square linear in
+  let bracket := pair_bracket G phi nu mu_leader mu_trailer in
+  is_unit c w -> (tol < minn k (n - k))%N ->
+  [/\ 0 <= lambda, 0 <= omega, 0 <= lambda + nu, 0 <= mu_leader & 0 <= mu_trailer] ->
+  (d <> in_rounds -> c2 = c1 /\ c3 = c1) -> (0 < omega -> pair_step d (span u) < E * D) ->
+  [/\ weights E (phi \o u) mu_leader minus_L k1 <= F1, weights E (phi \o u) mu_trailer H k2 <= F2 &
+      weights E (phi \o u) 0 (fun=> 0) (k1 + k2) <= F] ->
+  let Lambda := - (lambda + nu) * D + mu_leader * minus_L 1%N + mu_trailer * H 1%N
+    + eta * (idle d (2 - eta) * G (- c1) + over_places u (fun y => over_places u (bracket c1 y)))
+    + (1 - eta) * (idle d (2 - eta) * G (- c2) + over_places u (bracket c2 0))
+    + (1 - eta) * (idle d (2 - eta) * G (- c3) + over_places u (fun y => bracket c3 y 0)) in
+  let F0 := Rmin (Rmin F1 F2) (F / 2) in
   count_errs_at_most d c tol Delta
-    (exp (- lambda * E * (Delta / w) + E * psi * 2 * eta * (1 - kappa)) * fewer * (both - fewer)).
+    (overshoot lambda omega (E * D) (pair_step d (span u)) (2 * span u) * exp (E * Lambda)
+     * Rmin (F1 * F2) (F0 * (F - F0))).
+
+(** The tail of each item, up to a line between the leaders (1) and the trailers (2). If both sides have the same
+    weights, a part [A] of their factors goes with the bound [F] on all the weights. *)
+Definition item_tails := forall s, valid s -> forall d c w (tol : nat) Delta share,
+  forall lambda1 omega1 nu1 c1 square1 linear1 lambda2 omega2 nu2 c2 square2 linear2 A1 A2 A F1 F2 F,
+  let u := scaled c w in let D := Delta / w in let E := exposure d in
+  let k1 := (k - tol)%N in let k2 := (n - (k + tol))%N in
+  let H := score_limit u D k2 k1 1 in let L := - score_limit (fun t => - u t) D k1 k2 1 in
+  let phi1 := quadratic square1 linear1 in let phi2 := quadratic square2 linear2 in
+  is_unit c w -> (tol < minn k (n - k))%N ->
+  [/\ 0 <= lambda1, 0 <= omega1, 0 <= lambda1 + nu1 & 0 < omega1 -> span u < E * (share * D)] ->
+  [/\ 0 <= lambda2, 0 <= omega2, 0 <= lambda2 + nu2 & 0 < omega2 -> span u < E * ((1 - share) * D)] ->
+  item_factor d u phi1 (-1) (share * D) (- L) (- H - D) lambda1 omega1 nu1 c1 <= A1 ->
+  item_factor d u phi2 1 ((1 - share) * D) (L - D) H lambda2 omega2 nu2 c2 <= A2 ->
+  A = 0 \/ [/\ A = Rmin A1 A2, square2 = square1 & linear2 = linear1] ->
+  let total phi := weights E (phi \o u) 0 (fun=> 0) in
+  [/\ total phi1 k1 <= F1, total phi2 k2 <= F2 & total phi1 (k1 + k2)%N <= F] ->
+  count_errs_at_most d c tol Delta (A * F + (A1 - A) * F1 + (A2 - A) * F2).
 
 (** Where all items are shown equally often, the centre changes no selection, and so no bound. *)
 Definition centre_is_immaterial := forall s, valid s -> forall d c c',

@@ -263,47 +263,35 @@ Proof. exact: Results.printed_class_is_empty. Qed.
 Lemma small_tolerance {s} (tol : nat) : valid s -> tol < Rmin k (n - k) -> (tol < minn k (n - k))%N.
 Proof. by case/k_range/andP => _ /ltnW k_le; rewrite -INR_sub // -INR_minn => /INR_lt/ltP. Qed.
 
-Theorem chernoff_pairs : Printed.chernoff_pairs.
+Lemma span_agrees {s} c w : valid s -> Rmax 1 ((1 - beta m) / w) = span (scaled c w).
+Proof. by move=> s_valid; rewrite /span /scaled (beta_first _ s_valid); congr Rmax; lra. Qed.
+
+Theorem pair_tails : Printed.pair_tails.
 Proof.
-move=> s High K1 K2 K3 Lambda Low N c lambda Delta mu_high mu_low nu overlap s1 sm theta1 theta2 theta3 tol w.
-move=> est est' M top; cbv zeta => s_valid est_ok est'_ok M_model top_ok lambda_ge0 high_ge0 low_ge0 nu_ge0.
-move=> pos1 pos2 pos3 w_pos /(small_tolerance _ s_valid) tol_small wide s1_eq sm_eq overlap_eq K1_eq K2_eq K3_eq.
-have first : scaled c w 1 = s1 by rewrite s1_eq /scaled (beta_first _ s_valid).
-have last : scaled c w m = sm by [].
-rewrite Rmin_comm Rmax_comm => Lambda_eq High_ok Low_ok; have n_large := n_ge2 s_valid; check_domains.
-have := Results.chernoff_pairs s s_valid c w tol Delta High Low lambda nu mu_high mu_low w_pos tol_small
-  (And4 lambda_ge0 nu_ge0 high_ge0 low_ge0).
-cbv zeta; rewrite first last => /(_ High_ok Low_ok)[rounds_bound random_bound].
-have shift x y z : x + Rmax y z = Rmax (x + y) (x + z) by rewrite /Rmax; do 2!case: Rle_dec; lra.
-have corners x y z t : Rmax (Rmax (Rmax x y) z) t = Rmax (Rmax y z) (Rmax t x).
-  by rewrite -(Rmax_assoc x) -(Rmax_assoc x) (Rmax_comm x) -Rmax_assoc.
-have same_cost : pair_cost (scaled c w) lambda (nu + mu_high) (nu + mu_low) theta1 theta2 theta3 =
-    overlap * K1 + (1 - overlap) * K2 + (1 - overlap) * K3.
-  rewrite /pair_cost first last overlap_eq K1_eq K2_eq K3_eq corners !shift.
-  rewrite (Rminus_diag_eq s1 s1) // (Rminus_diag_eq sm sm) // !Rminus_0_r !Rminus_0_l !Rmult_0_r exp_0.
-  rewrite -!Ropp_mult_distr_r; congr (_ * _ + _ * _ + _ * _).
-  - by congr (Rmax (Rmax _ _) (Rmax _ _)); lra.
-  - by rewrite Rmax_comm; congr (Rmax _ _); lra.
-  - by rewrite Rmax_comm; congr (Rmax _ _); lra.
-split=> [|[one1 [one2 [one3 base_pos]]]].
-- apply: (restate (rounds_bound _ _ _ (And3 pos1 pos2 pos3) est M top est_ok M_model wide top_ok)) => //.
-  by rewrite same_cost Lambda_eq rho_agrees; congr (_ * exp _); lra.
-- apply: (restate (random_bound N est' M top est'_ok M_model wide top_ok)) => //.
-  rewrite one1 one2 one3 in same_cost; rewrite same_cost Rpower_pow // (_ : 1 + _ = Lambda * m / n + 1); first lra.
-  by rewrite Lambda_eq; lra.
+move=> s F0 Lambda c c1 c2 c3 ell lambda lead Delta mu mu' nu omega overlap step tol w square linear d est M top; cbv zeta.
+move=> s_valid est_ok M_model top_ok lambda_ge0 mu_ge0 mu'_ge0 omega_ge0 w_pos /(small_tolerance _ s_valid) tol_small wide.
+rewrite (span_agrees c) // => above below -> -> sum_ge0 same step_eq + -> -> ->; have n_large := n_ge2 s_valid.
+have -> : step = pair_step d (span (scaled c w)) by rewrite step_eq; case: (d) => [|N] /=; lra.
+move=> far; split; first lra.
+have shifts : d <> in_rounds -> c2 = c1 /\ c3 = c1 by case: (d) same => // N /(_ Rlt_0_1).
+have := Results.pair_tails s s_valid d c w tol Delta lambda omega nu mu mu' square linear c1 c2 c3 _ _ _
+  (And3 w_pos above below) tol_small (And5 lambda_ge0 omega_ge0 sum_ge0 mu_ge0 mu'_ge0) shifts far
+  (And3 (Rle_refl _) (Rle_refl _) (Rle_refl _)) est M top est_ok M_model wide top_ok.
+move/restate; apply=> //; rewrite [X in _ * X = _]Rmin_comm; congr (_ * exp (_ * _) * _).
+by rewrite -/eta; lra.
 Qed.
 
-Theorem budgeted_chernoff : Printed.budgeted_chernoff.
+Theorem item_tails : Printed.item_tails.
 Proof.
-move=> s c fewer kappa lambda Delta overlap psi rate tol w d est M top; cbv zeta.
-move=> s_valid est_ok M_model top_ok kappa_ge0 lambda_ge0 w_pos /(small_tolerance _ s_valid) tol_small wide.
-move=> above below kappa_le1 -> psi_eq rate_eq ->; have n_large := n_ge2 s_valid; check_domains.
-have unit_ok t : t \in range 1 m -> - w <= beta t - c <= w by rewrite mem_range => /(beta_range s_valid); lra.
-have := Results.budgeted_chernoff s s_valid d c w tol Delta _ lambda kappa w_pos unit_ok tol_small lambda_ge0
-  (conj kappa_ge0 kappa_le1) (fun i _ => Rle_refl _) est M top est_ok M_model wide top_ok.
-rewrite (_ : (exp _ - 1 - _) / 4 = psi) ?(Rplus_comm 1 kappa) -?rate_eq; last lra.
-move/restate; apply=> //; rewrite Rmin_comm Rmult_assoc Rmult_comm.
-by congr (_ * exp _); rewrite /eta; lra.
+move=> s A c ell joint lambda1 lambda2 lead Delta linear1 linear2 nu1 nu2 omega1 omega2 share square1 square2 tol w.
+move=> c1 c2 d est M top; cbv zeta => s_valid est_ok M_model top_ok lambda1_ge0 lambda2_ge0 omega1_ge0 omega2_ge0 w_pos.
+move=> /(small_tolerance _ s_valid) tol_small wide above below ->; rewrite (span_agrees c) // => -> sum1 sum2.
+rewrite !(Rmult_assoc (exposure d)) !(Rmult_comm (Delta / w)) => far1 far2 common A_eq.
+apply: (restate (Results.item_tails s s_valid d c w tol Delta share lambda1 omega1 nu1 c1 square1 linear1
+  lambda2 omega2 nu2 c2 square2 linear2 _ _ A _ _ _ (And3 w_pos above below) tol_small
+  (And4 lambda1_ge0 omega1_ge0 sum1 far1) (And4 lambda2_ge0 omega2_ge0 sum2 far2) (Rle_refl _) (Rle_refl _) _
+  (And3 (Rle_refl _) (Rle_refl _) (Rle_refl _)) est M top est_ok M_model wide top_ok)) => //; last lra.
+by rewrite A_eq; case: common => [->|[-> [? ?]]]; rewrite ?Rmult_0_l ?Rmult_1_l; [left | right].
 Qed.
 
 (** ** Pattern families *)

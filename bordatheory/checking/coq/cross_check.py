@@ -65,13 +65,13 @@ def _ends(value: arb) -> tuple[Fraction, Fraction]:
 
 
 def _budget_examples() -> Iterator[str]:
-    """Plan.v proves that its `budgets` and their means are those of CountDefinitions.v."""
+    """PlanSetting.v proves that its `budgets` are those of CountDefinitions.v."""
     values = [Fraction(1, 3), Fraction(-1), Fraction(1), Fraction(0)]
     for n, item in ((4, 3), (9, 2), (9, 7), (200, 41)):
         plan = f"(Build_plan {n} {len(values)} 1 0 {_list(values)} 1 1 None 0 0 0 0 (by_budgeted_chernoff 0 0) 0)%Q"
         budget, given = PlaceBudget(n, values), f"P (points_at P) {item}"
         terms = {"budget": (f"last 0 (budgets {given})", budget.at(item))}
-        terms["mean_budget"] = (f"mean_of_budgets {given}", budget.mean(item))
+        terms["mean_budget"] = (f"Qsum (budgets {given}) id / {item}", budget.mean(item))
         for name, (term, value) in terms.items():
             low, high = _ends(value)
             yield (

@@ -26,10 +26,14 @@ _THEOREM = re.compile(
     rf"{_ARGUMENT.format('centre')} (?P<tolerance>\d+) {_ARGUMENT.format('gap')} {_ARGUMENT.format('error')}\."
 )
 
-# Each method's parameters, in the order of its constructor in Proofs/Plan.v.
+_SIDE = ("lambda", "omega", "nu", "shift", "phi_square", "phi_linear")
+# Each method's parameters, in the order of its constructor in Proofs/PlanSetting.v.
 PARAMETERS = {
-    "chernoff-pairs": ("lambda", "nu", "mu_high", "mu_low", "theta_both", "theta_trailer", "theta_leader"),
-    "budgeted-chernoff": ("lambda", "cross"),
+    "pair-tails": (
+        *("lambda", "omega", "nu", "mu_leader", "mu_trailer", "phi_square", "phi_linear"),
+        *("shift_both", "shift_trailer", "shift_leader"),
+    ),
+    "item-tails": ("share", *(f"{name}_{side}" for side in ("leader", "trailer") for name in _SIDE)),
 }
 # A plan holds with a margin of 1e-7 in the logarithm of its error. Rounding takes far less.
 _SPARE_BITS = 40
@@ -213,10 +217,16 @@ class _Certificate(PlanStatement):
 
     @property
     def bits(self) -> int:
-        """The bound multiplies the error of an exponential by the slots, and divides it by a θ."""
-        slots = self.rankings or self.exposure / self.setting.p
-        thetas = [value for name, value in self.parameters.items() if name.startswith("theta")]
-        return _SPARE_BITS + math.ceil(slots / min([Fraction(1), *thetas])).bit_length()
+        """The bound multiplies the error of an exponential by the slots."""
+        return _SPARE_BITS + math.ceil(self.rankings or self.exposure / self.setting.p).bit_length()
+
+    @property
+    def method_term(self) -> str:
+        """In Coq."""
+        terms = list(map(_rational, self.parameters.values()))
+        if self.method == "item-tails":
+            terms[1:] = (f"(Build_side {' '.join(terms[i : i + len(_SIDE)])})" for i in (1, 1 + len(_SIDE)))
+        return " ".join(["by_" + self.method.replace("-", "_"), *terms])
 
 
 def _read(given: Mapping[str, Any]) -> _Certificate:
@@ -226,21 +236,18 @@ def _read(given: Mapping[str, Any]) -> _Certificate:
         **vars(read_statement(given)),
         method=method,
         analysed=read_number(field("analysed"), "analysed"),
-        parameters={
-            name: (read_positive if name.startswith("theta") else read_number)(field(name), name)
-            for name in PARAMETERS[method]
-        },
+        parameters={name: read_number(field(name), name) for name in PARAMETERS[method]},
     )
 
 
 def _check_size(plan: _Certificate) -> None:
     check_digits([plan.analysed, *plan.parameters.values()])
-    twice = 2 * abs(plan.parameters["lambda"])
-    Limit.COQ_EXPONENT.check(twice)
-    if "cross" in plan.parameters:
-        # In floats e^x − 1 − x is lost where x is tiny.
-        excess = Fraction(math.expm1(twice)) - twice if twice > Fraction(1, 100) else twice**2 / 2
-        Limit.COQ_EXPONENT.check(plan.exposure * excess / 4 * (1 + abs(plan.parameters["cross"])))
+
+    def largest(*names: str) -> Fraction:
+        return max(abs(value) for name, value in plan.parameters.items() if name.startswith(names))
+
+    Limit.COQ_EXPONENT.check(largest("lambda") * (2 + largest("shift")))
+    Limit.COQ_EXPONENT.check(plan.exposure * largest("omega", "nu", "mu", "phi"))
 
 
 def _rational(value: Fraction) -> str:
@@ -258,7 +265,6 @@ def plan_file(certificate: Mapping[str, Any]) -> str:
     plan = _read(certificate)
     _check_size(plan)
     setting, in_rounds = plan.setting, plan.rankings is None
-    constructor = "by_" + plan.method.replace("-", "_")
     return _TEMPLATE.format(
         summary=plan.summary.replace("\n", "\n    "),
         setting=plan.setting_term,
@@ -275,6 +281,6 @@ def plan_file(certificate: Mapping[str, Any]) -> str:
         analysed=_rational(plan.analysed),
         exact_gap=_rational(plan.gap),
         exact_error=_rational(plan.error),
-        method=" ".join([constructor, *map(_rational, plan.parameters.values())]),
+        method=plan.method_term,
         bits=plan.bits,
     )

@@ -48,7 +48,7 @@ class PlaceBudget:
         return _hypergeometric_mean(self._values, self._n - 1, item - 1)
 
     def mean(self, last: int, after: int = 0) -> arb:
-        """The mean budget of the items `after` + 1 to `last`. From the first item, it is Coq's `mean_budget`."""
+        """The mean budget of the items `after` + 1 to `last`."""
         return (self._total(last) - self._total(after)) / (last - after)
 
 

@@ -1,5 +1,5 @@
 """Our own bounds on α, against exact error probabilities."""
 
-from bordatheory.claims.sharp import chernoff_theorems, coins_theorem, lower, threshold, upper
+from bordatheory.claims.sharp import coins_theorem, lower, threshold, upper
 
-CLAIMS = (*upper.CLAIMS, *chernoff_theorems.CLAIMS, *lower.CLAIMS, *coins_theorem.CLAIMS, *threshold.CLAIMS)
+CLAIMS = (*upper.CLAIMS, *lower.CLAIMS, *coins_theorem.CLAIMS, *threshold.CLAIMS)

@@ -10,9 +10,12 @@ from operator import mul
 import numpy as np
 from flint import arb
 
-from bordatheory.checking.cases import case
-from bordatheory.checking.claim import Case, Claim
+from bordatheory.checking.cases import case, on_cases
+from bordatheory.checking.claim import Case, Claim, Origin
+from bordatheory.checking.coq.record import Coq
+from bordatheory.checking.statement import Statement
 from bordatheory.checking.written import written_claim
+from bordatheory.claims.sharp import tail_theorems
 from bordatheory.claims.small_models import Instance, noisy_order, small_instances, small_models
 from bordatheory.exact.error_probability import error_probability
 from bordatheory.exact.literal import place_probabilities
@@ -206,18 +209,19 @@ def form_cases(kind: type[Form], deep: bool) -> Iterator[Case]:
     return error_cases(lambda problem, gap: prove(problem, gap, next(turns)), deep)
 
 
-def _bound(kind: type[Form], event: str) -> Claim:
-    return _ours(
-        kind.method,
-        "Theorem",
-        f"For any centre, either design and any tolerance, the error is at most the bound on the chance that {event}.",
-        partial(form_cases, kind),
-        "exact error by convolution, ties counted as errors",
-        rests_on=("tail-lemma", "place-budget", "largest-gap"),
+def _bound(kind: type[Form], statement: Statement) -> Claim:
+    return Claim(
+        id=kind.method,
+        origin=Origin.OURS,
+        source="docs/upper-bounds.md, Theorem",
+        statement=statement,
+        check=on_cases(partial(form_cases, kind), "exact error by convolution, ties counted as errors"),
+        proof=Coq(kind.method.replace("-", "_")),
+        note="It holds for any centre, either design and any multipliers.",
     )
 
 
-PAIR_TAILS = _bound(PairTails, "a trailer reaches a leader")
-ITEM_TAILS = _bound(ItemTails, "an item reaches a line between the two sides")
+PAIR_TAILS = _bound(PairTails, tail_theorems.PAIR_TAILS)
+ITEM_TAILS = _bound(ItemTails, tail_theorems.ITEM_TAILS)
 
 CLAIMS = (TAIL_LEMMA, PLACE_BUDGET, LARGEST_GAP, PAIR_TAILS, ITEM_TAILS)

@@ -117,7 +117,7 @@ def alpha_upper(
     Where the study is too small for any bound, the value is the α from which F_k(α) is empty, and `reason` says so.
     """
     found = _least_gap(
-        Problem(setting, read_design(setting), 0, count.centre(setting.beta), only_coq),
+        Problem(setting, read_design(setting), 0, count.centre(setting.beta)),
         error,
         "alpha",
         gap_per_alpha(setting),
@@ -134,19 +134,18 @@ def sufficient_gap(
     error: Fraction,
     tolerance: int,
     centre: Fraction,
-    only_coq: bool = False,
 ) -> Certified[Enclosure]:
     """A gap from which the count errs with probability at most `error`."""
-    found = _least_gap(Problem(setting, design, tolerance, centre, only_coq), error, "gap", arb(1))
+    found = _least_gap(Problem(setting, design, tolerance, centre), error, "gap", arb(1))
     return Certified(reason=TOO_SMALL) if found.method == EMPTY_CLASS else found
 
 
 @at_start_precision
 def error_upper(
-    setting: Setting, design: Design, gap: Fraction, tolerance: int, centre: Fraction, only_coq: bool = False
+    setting: Setting, design: Design, gap: Fraction, tolerance: int, centre: Fraction
 ) -> Certified[Enclosure]:
     """A bound on the count's error over all models with this gap."""
-    problem = Problem(setting, design, tolerance, centre, only_coq)
+    problem = Problem(setting, design, tolerance, centre)
     _check_gap(problem, gap)
     found: list[tuple[Decimal, str, dict[str, str]]] = []
     if proof := prove(problem, ball(gap)):
@@ -169,10 +168,9 @@ def sufficient_size(
     error: Fraction,
     tolerance: int,
     centre: Fraction,
-    only_coq: bool = False,
 ) -> Certified[int]:
     """A size of this design, in its own unit, at which the count meets `error`."""
-    problem = Problem(setting, design.resized(1), tolerance, centre, only_coq)
+    problem = Problem(setting, design.resized(1), tolerance, centre)
     _check_gap(problem, gap)
     found: list[tuple[int, str, dict[str, str]]] = []
 

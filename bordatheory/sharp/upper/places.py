@@ -15,7 +15,6 @@ from bordatheory.model.setting import Setting, count_digits, read_tolerance
 from bordatheory.numerics.balls import at_start_precision, ball, whole_multiples
 from bordatheory.numerics.enclosure import Side, enclose, round_to_digits
 
-LEVELS = 256
 _CENTRE_DIGITS = 2
 
 # The exact sums below have m terms of m·log10(n) digits.
@@ -23,9 +22,6 @@ _MAX_PROFILE_WORK = 300_000
 _MAX_GAP_WORK = 30_000_000
 _BLOCKS_PER_DOUBLING = 32
 _FIRST_BLOCK_SHARE = 128
-
-# How many items in a row have the same level.
-Profile = tuple[tuple[int, int], ...]
 
 
 def _work(n: int, m: int) -> float:
@@ -79,29 +75,6 @@ def highest_means(n: int, places: Beta, groups: tuple[int, ...]) -> list[arb]:
     """For each size of group, the mean score of so many items that always take the first of these places."""
     m, sums = len(places), [arb(0), *accumulate(map(ball, places))]
     return [sum(map(mul, _chances_held(n, items, m), sums), arb(0)) * n / (items * m) for items in groups]
-
-
-@lru_cache(maxsize=64)
-def variance_profile(n: int, scores: tuple[Fraction, ...]) -> Profile:
-    """The budgets f₁ ≥ … ≥ fₙ for the squares of scores of size at most 1, rounded up to multiples of 1/LEVELS."""
-    m = len(scores)
-    if _work(n, m) > _MAX_PROFILE_WORK:
-        return ((n, LEVELS),)
-    squares, scale = whole_multiples(sorted((score * score for score in scores), reverse=True))
-    whole = scale * math.comb(n - 1, m - 1)
-    return tuple(
-        (end - start, -(-LEVELS * _total_over_draws(squares, n - 1, start) // whole))
-        for start, end in blocks(n, m, n)
-    )
-
-
-def level_counts(profile: Profile, items: int) -> list[int]:
-    """How many of the first `items` budgets lie at each level from 0 to LEVELS."""
-    counts = [0] * (LEVELS + 1)
-    for size, level in profile:
-        counts[level] += min(size, items)
-        items -= min(size, items)
-    return counts
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,6 @@ from flint import arb
 
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.searches import safe_root
-from bordatheory.sharp.upper import chernoff_search
 from bordatheory.sharp.upper.arithmetic import BALLS, FLOATS, LogBound, Scale
 from bordatheory.sharp.upper.bound import Form, ItemTails, PairTails, Role
 from bordatheory.sharp.upper.problem import Problem
@@ -92,8 +91,6 @@ def _tuners(problem: Problem, forms: Sequence[Form]) -> list[Tuner]:
 
 def prove(problem: Problem, gap: arb, forms: Sequence[Form] = FORMS) -> LogBound | None:
     """The best bound on the error at this gap."""
-    if problem.only_coq:
-        return chernoff_search.prove(problem, gap)
     found = (_tune(tuner, gap, ball(problem.design.exposure)) for tuner in _tuners(problem, forms))
     ranked = sorted(filter(None, found), key=lambda tuned: tuned.log_bound)
     return next(filter(None, (_certify(tuned, problem, gap) for tuned in ranked)), None)
@@ -139,9 +136,6 @@ def least_lead(
     problem: Problem, error: Fraction, study: Callable[[float], tuple[arb, arb]], most: float
 ) -> tuple[float, Prover] | None:
     """About the least gap·√exposure/unit, up to `most`, that meets `error`. `study` gives the two from it."""
-    if problem.only_coq:
-        lead = chernoff_search.least_lead(problem, error, study, most)
-        return (lead, chernoff_search.prove) if lead else None
     if most < _LEAST_LEAD:
         return None
     target, passed = float(ball(error).log()) - 2 * _MARGIN, {}

@@ -90,6 +90,8 @@ Section Budget.
 Context {s : setting}.
 Hypothesis s_valid : valid s.
 
+Definition mean_budget u (j : nat) := Sum (range 1 j) (budget u) / INR j.
+
 (** ** The values that one ranking gives *)
 
 Definition falling (u : nat -> R) := nth 0 (sort (fun x y => y <=? x) [seq u t | t <- range 1 m]).

@@ -1,9 +1,9 @@
 (** * Bennett's bound for each pair, with the budget of the squares
 
     A pair's bound is a product of one factor for the leader and one for the trailer, each the
-    exponential of a second moment. The place budget bounds the sums of those factors. *)
+    exponential of a second moment. The place budget bounds the sums of those factors.
+    Only ReleasedPlans.v needs this. *)
 
-From Borda Require Statements.
 From Borda.Proofs Require Export Counts.
 Set Implicit Arguments.
 Unset Strict Implicit.
@@ -30,14 +30,6 @@ Lemma bennett_bound lambda y : 0 <= lambda -> y <= 2 -> exp (lambda * y) - 1 <= 
 Proof.
 move=> lambda_ge0 y_le; have := @bennett_core (y / 2) (2 * lambda).
 by rewrite /bennett (_ : y / 2 * (2 * lambda) = lambda * y); lra.
-Qed.
-
-(** The largest product of two parts of [both], of which the first is at most [most]. *)
-Lemma product_of_parts x y most both (fewer := Rmin most (both / 2)) :
-  0 <= x <= most -> x + y <= both -> x * y <= fewer * (both - fewer).
-Proof.
-move=> x_range total; apply: (@Rle_trans _ (x * (both - x))); first nra.
-by rewrite /fewer /Rmin; case: Rle_dec => side; [nra | have := pow2_ge_0 (x - both / 2); lra].
 Qed.
 
 Section Budgeted.
@@ -127,12 +119,3 @@ all: by apply: factors_le => // a a_in; apply: all_in; rewrite mem_cat a_in ?orb
 Qed.
 
 End Budgeted.
-
-Theorem budgeted_chernoff_proof : Statements.budgeted_chernoff.
-Proof.
-move=> s s_valid d c w tol Delta b lambda kappa w_pos unit_ok tol_small lambda_ge0 kappa_range b_ok E psi first.
-apply: (budgeted s_valid w_pos unit_ok tol_small lambda_ge0 kappa_range (Rle_refl _) (first := first)) => j j_le.
-apply: Sum_le => i; rewrite mem_range => i_range; apply/exp_mono/Rmult_le_compat_l.
-- by apply: Rmult_le_pos; [apply/Rmult_le_pos/bennett_ge0/exposure_ge0 | lra].
-- by apply: b_ok; rewrite mem_items; lia.
-Qed.

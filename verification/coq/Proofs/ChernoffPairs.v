@@ -2,12 +2,25 @@
 
     The cost of a ranking is convex in the values of the leader and the trailer, so it is largest at a
     corner. The multipliers charge for the gap and for the two place budgets. In rounds a tangent to
-    the logarithm, at [theta], makes each slot's bound linear. *)
+    the logarithm, at [theta], makes each slot's bound linear. Only ReleasedPlans.v needs this. *)
 
-From Borda Require Statements.
 From Borda.Proofs Require Export Counts.
 Set Implicit Arguments.
 Unset Strict Implicit.
+
+Unset Implicit Arguments.
+(** A ranking gives [xa] to the leader and [xb] to the trailer. It holds both, only the trailer or only
+    the leader, and each kind has its own [theta]. At [theta = 1] the term with p is 0. *)
+
+Definition pair_cost {s : setting} (u : nat -> R) (lambda on_trailer on_leader theta1 theta2 theta3 : R) :=
+  let cost theta xa xb :=
+    (ln theta + 1 / theta - 1) / p + (exp (lambda * (xb - xa)) - 1) / theta - on_trailer * xb + on_leader * xa in
+  let worst f := Rmax (f (u m)) (f (u 1%N)) in
+  eta * worst (fun xa => worst (cost theta1 xa))
+  + (1 - eta) * worst (cost theta2 0)
+  + (1 - eta) * worst (fun xa => cost theta3 xa 0).
+
+Set Implicit Arguments.
 
 Lemma largest_at_an_end (f : R -> R) lo hi x a b c d e : 0 <= a -> lo <= x <= hi ->
   (forall y, f y = a * exp (b * y + c) + d * y + e) -> f x <= Rmax (f lo) (f hi).
@@ -172,10 +185,3 @@ Theorem chernoff_at_random N L : Lambda 1 1 1 <= L ->
 Proof. by move=> L_above; apply: errs_by_pairs => M a b *; apply: pair_at_random. Qed.
 
 End ChernoffPairs.
-
-Theorem chernoff_pairs_proof : Statements.chernoff_pairs.
-Proof.
-move=> s s_valid c w tol Delta High Low lambda nu mu_high mu_low w_pos tol_small signs u High_ok Low_ok.
-split=> [theta1 theta2 theta3|N]; first exact: chernoff_in_rounds.
-exact: (chernoff_at_random s_valid w_pos tol_small signs High_ok Low_ok (Rle_refl _)).
-Qed.

@@ -4,13 +4,18 @@
     two cases in which the centre does not matter. *)
 
 From Borda Require Statements.
-From Borda.Proofs Require Export Budget.
+From Borda.Proofs Require Export Budget Tail.
 From Borda.Proofs Require Import UpperBounds.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
-Lemma Prod_nseq T j (x : T) f : Prod (nseq j x) f = f x ^ j.
-Proof. by elim: j => //= j ->. Qed.
+(** The largest product of two parts of [both], of which the first is at most [most]. *)
+Lemma product_of_parts x y most both (fewer := Rmin most (both / 2)) :
+  0 <= x <= most -> x + y <= both -> x * y <= fewer * (both - fewer).
+Proof.
+move=> x_range total; apply: (@Rle_trans _ (x * (both - x))); first nra.
+by rewrite /fewer /Rmin; case: Rle_dec => side; [nra | have := pow2_ge_0 (x - both / 2); lra].
+Qed.
 
 Lemma markov_product (T I : eqType) (trials : seq I) (out : I -> seq T) (P f : T -> R) (event : pred (seq T)) :
   (forall i, i \in trials -> is_distribution (out i) P) -> (forall c, event c -> 0 <= Sum c f) ->
