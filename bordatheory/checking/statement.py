@@ -56,6 +56,11 @@ class _Scope(dict[str, Any]):
 _compiled = cache(compile_expression)
 
 
+def _is_met(condition: sympy.Basic, scope: _Scope) -> bool:
+    premise, relation = _premise_and_relation(condition)
+    return not _compiled(premise)(scope) or bool(_compiled(relation)(scope))
+
+
 class Statement:
     """All the goals hold in every setting that meets the assumptions."""
 
@@ -96,7 +101,7 @@ class Statement:
                 and condition.lhs.name not in scope
             ):
                 scope[condition.lhs.name] = _compiled(condition.rhs)(scope)
-            elif not _compiled(condition)(scope):
+            elif not _is_met(condition, scope):
                 raise UndefinedError(f"its hypothesis {condition} fails")
         bound: Value = _compiled(relation.rhs)(scope)
         return bound

@@ -87,7 +87,7 @@ class TailSums:
         if len(points) > _MAX_POINTS:
             spacing = (points[-1] - points[0]) / (_MAX_POINTS - 1)
             points = [points[0] + i * spacing for i in range(_MAX_POINTS)]
-        return [(ball(y), ball(tail.phi(y) - max(tail.square, 0) * spacing**2 / 4)) for y in points]
+        return [(ball(y), ball(tail.phi(y) - max(tail.square, Fraction(0)) * spacing**2 / 4)) for y in points]
 
     def _weights(self, tail: _Tail, exposure: Fraction) -> Callable[..., arb]:
         budget = cache(PlaceBudget(self.n, map(tail.phi, self.scores)).at)
