@@ -101,6 +101,8 @@ MUTANTS = {
 @pytest.mark.slow
 def test_every_method_in_coq_earns_the_label(monkeypatch):
     found = [answer(question) for question in (ROUNDS, RANKINGS, SKEWED, GAP, ERROR, TOLERANT, ALPHA)]
+    monkeypatch.setattr("bordatheory.sharp.upper.search.FORMS", (bound.ItemTails(True),))
+    found.append(answer(RANKINGS))
     monkeypatch.setattr(search.Search, "_coins", lambda *_: None)
     monkeypatch.setattr(guarantees, "least_lead", lambda *_: None)
     found += [answer(question) for question in (GAP, ALPHA, {**ROUNDS, "n": 20, "gap": 0.001})]
@@ -165,5 +167,6 @@ def test_a_stale_record_takes_the_label_away(monkeypatch, tmp_path, edit):
 )
 def test_what_suffices_is_never_below_what_is_necessary(monkeypatch, question, mutant, keys):
     monkeypatch.setattr(*mutant)
+    monkeypatch.setattr("bordatheory.planning.theorems.CoqTheorems.confirm", lambda *_: None)
     with pytest.raises(UnconfirmedError, match=keys):
         answer(question, "any")
