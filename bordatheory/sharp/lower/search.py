@@ -35,7 +35,9 @@ _RACE_TERMS = 6000
 # Past this the paired family's exact scores cost too much, and it makes every item a candidate.
 _MAX_DIGITS_WITH_KNOWN = 2000
 # Where an item is shown more often, two small-sample bounds are tried only if the normal comparison has nothing.
-_SMALL_SAMPLE = 1000
+_SMALL_SAMPLE = 200
+# The ladder about halves the information of two blocks at best, so its gap is seldom this many times theirs.
+_MOST_BY_LADDER = 1.4
 
 
 @dataclass(frozen=True)
@@ -102,19 +104,20 @@ class Search:
 
     def _beyond_coq(self, design: Design) -> Iterator[Converse | None]:
         normal = self._paired(Paired, design)
-        yield from (normal, self._race(design), *(each.widest(design) for each in self._programmes))
+        blocks = [found for programme in self._programmes if (found := programme.widest(design))]
+        yield from (normal, self._race(design), *blocks)
+        if self._ladder and not (blocks and all(_MOST_BY_LADDER * each.gap < normal.gap for each in blocks)):
+            yield self._ladder.widest(design)
         if design.exposure < _SMALL_SAMPLE or not normal.gap > 0:
-            yield self._paired(Fano, design)
-            least, (top, rest) = self._sizes.least[0], self._sizes.most
-            tried = [
-                (top, rest),
-                (least, rest),
-                (top, least),
-                *((x * least, x * least) for x in (1, 2, 4, 16)),
-            ]
-            yield best_certified(Unseen(design, self.goal, *self._sizes.clipped(*sizes)) for sizes in tried)
+            yield from (self._paired(Fano, design), self._unseen(design))
         if self._has_known and not self.goal.tolerance:
             yield TwoPoint(self._family(PairedFamily, (1, 1), 0), design, self.goal)
+
+    def _unseen(self, design: Design) -> Converse | None:
+        least, (top, rest) = self._sizes.least[0], self._sizes.most
+        even = ((factor * least, factor * least) for factor in (1, 2, 4, 16))
+        tried = [(top, rest), (least, rest), (top, least), *even]
+        return best_certified(Unseen(design, self.goal, *self._sizes.clipped(*sizes)) for sizes in tried)
 
     def _coins(self, design: Design) -> Converse | None:
         n, m, least = design.n, design.m, self._sizes.least[0]
@@ -148,6 +151,9 @@ class Search:
         return tried(best) if estimate(best) > 0 else None
 
     @cached_property
-    def _programmes(self) -> list[Programme | LadderProgramme]:
-        ladders = [LadderProgramme(self.goal)] if has_ladder(self.goal) else []
-        return [*(Programme(self.goal, shape) for shape in shapes(self.goal)), *ladders]
+    def _programmes(self) -> list[Programme]:
+        return [Programme(self.goal, shape) for shape in shapes(self.goal)]
+
+    @cached_property
+    def _ladder(self) -> LadderProgramme | None:
+        return LadderProgramme(self.goal) if has_ladder(self.goal) else None
