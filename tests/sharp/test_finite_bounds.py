@@ -29,7 +29,7 @@ from bordatheory.sharp.lower.counts import Runs
 from bordatheory.sharp.lower.ladder import LadderProgramme
 from bordatheory.sharp.lower.paired import Paired
 from bordatheory.sharp.lower.race import Race
-from bordatheory.sharp.lower.selection import Side
+from bordatheory.sharp.lower.selection import Crowd
 from bordatheory.sharp.lower.small_samples import Fano, TwoPoint
 
 
@@ -96,7 +96,7 @@ def test_a_side_is_reached_as_often_as_its_law_says(monkeypatch, by_cantelli):
     for outer, h, x, y in product((1, 2, 30), (1, 3), chances, chances):
         laws = product(enumerate(binomial(outer, x)), enumerate(binomial(h, y)))
         exact = sum(first * second for (i, first), (j, second) in laws if i + j > h)
-        side = Side(outer, h, h)
+        side = Crowd(outer, h, h)
         found = side.reached(ball(x), ball(y))
         assert not found > ball(exact)
         assert by_cantelli or found > ball(exact) * (1 - 1e-6)

@@ -10,7 +10,7 @@ from flint import arb
 from bordatheory.model.design import Design
 from bordatheory.model.setting import Setting
 from bordatheory.sharp.lower.converse import Converse, Goal
-from bordatheory.sharp.lower.selection import NormalFit, Selection, Side
+from bordatheory.sharp.lower.selection import Crowd, NormalFit, Selection
 
 
 class Family:
@@ -59,9 +59,9 @@ class Picking(Converse, Generic[AnyFamily]):
 
     @cached_property
     def selection(self) -> Selection:
-        """The two sides whose marks must not cross."""
+        """The two crowds whose marks must not cross."""
         family, h = self.family, self.goal.tolerance
-        return Selection(Side(family.strong, family.middles, h), Side(family.weak, family.middles, h))
+        return Selection(Crowd(family.strong, family.middles, h), Crowd(family.weak, family.middles, h))
 
     @cached_property
     def fit(self) -> NormalFit | None:

@@ -35,7 +35,7 @@ _RACE_TERMS = 6000
 # Past this the paired family's exact scores cost too much, and it makes every item a candidate.
 _MAX_DIGITS_WITH_KNOWN = 2000
 # Where an item is shown more often, two small-sample bounds are tried only if the normal comparison has nothing.
-_SMALL_SAMPLE = 200
+_SMALL_SAMPLE = 300
 # The ladder about halves the information of two blocks at best, so its gap is seldom this many times theirs.
 _MOST_BY_LADDER = 1.4
 

@@ -53,7 +53,7 @@ def _law(size: int, most: int, chance: arb) -> list[arb]:
 
 
 @dataclass(frozen=True)
-class Side:
+class Crowd:
     """The top candidates, or the others: `outer` strong or weak ones, and `middles` more."""
 
     outer: int
@@ -138,8 +138,8 @@ class NormalFit(NamedTuple):
 class Selection:
     """A pick errs if more than h top marks lie below a cut, and more than h others do not."""
 
-    top: Side
-    rest: Side
+    top: Crowd
+    rest: Crowd
 
     def error_at_least(self, below: Iterable[tuple[arb, arb]], above: Sequence[tuple[arb, arb]]) -> arb:
         """By rising cut, the chances of a strong and a middle mark below it, and of a weak and a middle one above."""
