@@ -95,7 +95,8 @@ def test_coq_accepts_what_plan_answers(checker, question):
         (LINEAR, PairTails(True)),
         (SKEWED, PairTails(False)),
         (LINEAR, ItemTails(False)),
-        ({"n": 6, "m": 3, "k": 2, "p": 0.6, "gap": 0.4, "error": 0.01}, ItemTails(True, False)),
+        (SKEWED, ItemTails(True)),
+        ({"n": 3, "m": 2, "k": 1, "gap": 0.7, "error": 0.1}, PairTails(True, False)),
     ],
 )
 def test_coq_and_the_confirmation_find_the_same_bound_to_seven_digits(checker, question, form):
