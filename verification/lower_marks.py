@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from intervals import Interval
-from lower_functions import ONE, ZERO, binomial_at_least
+from lower_functions import ZERO, binomial_at_least, exp, log1p
 
 _SUREST = 1 - Interval.of("1e-20")
 _MOST_EXACT = 101
@@ -16,6 +16,14 @@ Chances = tuple[Interval, Interval]
 
 def _least(x: Interval) -> Interval:
     return Interval(x.low, x.low).max(0)
+
+
+def _law(size: int, most: int, chance: Interval) -> list[Interval]:
+    """P(Bin(size, chance) = i), for i up to `most` and `size`."""
+    odds, terms = chance / (1 - chance), [exp(size * log1p(-chance))]
+    for count in range(min(most, size)):
+        terms.append(terms[-1] * odds * (size - count) / (count + 1))
+    return terms
 
 
 class Side(NamedTuple):
@@ -32,11 +40,13 @@ class Side(NamedTuple):
             lead = x * outer + y * self.middles - (self.rank - 1)
             variance = x * (1 - x) * outer + y * (1 - y) * self.middles
             return _least(lead**2 / (lead**2 + variance)) if lead > 0 else ZERO
-        total, exactly = ZERO, (1 - y) ** self.middles if self.middles else ONE
-        for passed in range(self.middles + 1):
-            if self.rank - passed <= outer:
-                total += exactly * binomial_at_least(outer, self.rank - passed, x, 1 - x)
-            exactly = exactly * y / (1 - y) * (self.middles - passed) / (passed + 1)
+        total = binomial_at_least(outer, self.rank, x, 1 - x) if self.rank <= outer else ZERO
+        if self.middles:
+            # With j too few of the others, it takes at least j middle ones.
+            tails = [*accumulate(reversed(_law(self.middles, self.middles, y)))][::-1]
+            for passed, chance in enumerate(_law(outer, self.rank - 1, x)):
+                if self.rank - passed <= self.middles:
+                    total += chance * tails[self.rank - passed]
         return _least(total)
 
 

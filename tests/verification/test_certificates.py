@@ -6,6 +6,9 @@ import pytest
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "certificates-1.json").read_bytes())
 LOWER_2 = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
+LOWER_2 |= json.loads(
+    (Path(__file__).parents[1] / "stored" / "lower-certificates-2-middle.json").read_bytes()
+)
 UPPER_2 = json.loads((Path(__file__).parents[1] / "stored" / "upper-certificates-2.json").read_bytes())
 UPPER_2 |= json.loads((Path(__file__).parents[1] / "stored" / "upper-certificates-2-tails.json").read_bytes())
 

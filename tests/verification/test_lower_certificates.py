@@ -3,7 +3,6 @@
 import json
 import math
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,9 @@ from bordatheory.sharp.lower.bounds import alpha_lower, necessary_gap, necessary
 from bordatheory.sharp.lower.counts import Runs, chance_above
 
 STORED = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates-2.json").read_bytes())
+WITH_MIDDLE = json.loads(
+    (Path(__file__).parents[1] / "stored" / "lower-certificates-2-middle.json").read_bytes()
+)
 
 
 @pytest.mark.slow
@@ -67,25 +69,10 @@ def size(n, m, k, beta, gap, error, tolerance=0, only_coq=False):
     return necessary_size(setting, design, Fraction(gap), Fraction(error), tolerance, only_coq)
 
 
-QUESTIONS = {
-    "coins-middle": (75, 6, 10, "quadratic", "0.189", "1e-3", 1),
-    "race-middle": (7, 5, 5, "dowdall", "0.0136", "0.01", 1),
-    "paired-middle": (13, 4, 3, "quadratic", "0.0127", "0.05", 1),
-    "ladder": (8, 3, 3, "plurality", "0.104", "0.05", 1),
-}
-
-
-@cache
-def fresh(method):
-    found = size(*QUESTIONS[method])
-    assert found.method == method
-    return json.loads(json.dumps(found.certificate))
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("method", QUESTIONS)
-def test_a_new_certificate_passes_until_its_claim_is_bolder(script, method):
-    recheck, found = script("lower_certificates").recheck, fresh(method)
+@pytest.mark.parametrize("method", WITH_MIDDLE)
+def test_a_certificate_with_a_middle_passes_until_its_claim_is_bolder(script, method):
+    recheck, found = script("lower_certificates").recheck, WITH_MIDDLE[method]
     recheck(found)
     for change in (
         {"gap": str(Fraction(found["gap"]) * Fraction(101, 100))},
@@ -133,7 +120,7 @@ FAIR = {"order": "TWHLhlwB", "part": 1, "spreads": ["0", "0", "0"]}
 )
 def test_a_forged_certificate_fails(script, method, change, fault):
     with pytest.raises(ValueError, match=fault):
-        script("lower_certificates").recheck(fresh(method) | change)
+        script("lower_certificates").recheck(WITH_MIDDLE[method] | change)
 
 
 @pytest.mark.parametrize("chance", [Fraction(1, 50), Fraction(1, 2), Fraction(9, 10)])
