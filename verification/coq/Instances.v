@@ -421,10 +421,10 @@ Proof.
 have evidence T a b : T <= 2720 -> across best a b -> has_evidence wins (fun=> 0) (fun=> 1) T a b.
   move=> T_le [a_in _ /negbTE b_out]; right.
   have grows c : growth wins 1 (advantage a b c) = (3 / 2) ^ 20.
-    by rewrite /growth /advantage /excess /= a_in b_out /=; field.
+    by rewrite /growth /advantage /RankDefinitions.excess /= a_in b_out /=; field.
   by rewrite -[range 1 bets]/[:: 1%N] /Sum !grows Rmin_left /=; lra.
 split=> [N a _|a _|].
-- by apply: Sum_eq0 => i _; rewrite /mean_at /excess /=; case: (a \in best) => /=; lra.
+- by apply: Sum_eq0 => i _; rewrite /mean_at /RankDefinitions.excess /=; case: (a \in best) => /=; lra.
 - by split; lra.
 - by split=> // [a b|]; [|exists (0, 0)%N => a b /[swap] _]; apply: evidence; lra.
 Qed.
