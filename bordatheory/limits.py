@@ -97,6 +97,8 @@ class Limit(Enum):
     COQ_TERMS = "A plan in Coq", "the n·m of a proof in Coq", 10_000
     COQ_DIGITS = "A plan in Coq", "the digits of a number or common denominator in Coq", 50
     COQ_EXPONENT = "A plan in Coq", "an exponent in a proof in Coq", 500
+    COQ_COINS = "A necessary size in Coq", "a candidate's coins in a proof in Coq", 20_000
+    COQ_STEPS = "A necessary size in Coq", "the terms of a necessary size in Coq", 100_000
 
     def __init__(self, where: str, what: str, most: int) -> None:
         self.where, self.what, self.most = where, what, most

@@ -9,6 +9,8 @@ from flint import fmpq
 from openpyxl import Workbook
 
 import bordatheory as bt
+from bordatheory.checking.coq.necessary_file import necessary_half
+from bordatheory.checking.coq.plan_file import read_statement
 from bordatheory.exact.observations import sample_law
 from bordatheory.exact.pair_sums import generating_function, rounds_terms
 from bordatheory.exact.pair_terms import lower_tail
@@ -39,6 +41,13 @@ def plan(**options):
 
 
 # The names of the limits that each call must obey.
+def necessary_in_coq():
+    """`plan_proof` takes this refusal for a reason to leave the necessary size out."""
+    (row,) = plan(proof="coq")
+    stated = read_statement(row.certificates["rankings"])
+    necessary_half(stated, row["rankings_necessary"], row.certificates["rankings_necessary"])
+
+
 CALLS = {
     "CHARACTERS EXPONENT ITEMS PLACES COUNT_DIGITS ALPHA SWEEP SWEEP_DIGITS EXPONENT_BITS RESULT_EXPONENT": lambda: (
         bt.bounds(**SMALL, alpha="2e0,3")
@@ -78,6 +87,7 @@ CALLS = {
     "INCHES": lambda: bt.save_figure(bt.rank_figure(bt.rank(PAIRS, 1)), "ranks.svg", size="3x2"),
     "CURVES PLOTTED": lambda: bt.plan_figure(bt.plan(**SMALL, gap=0.2, rankings=900)),
     "COQ_ITEMS COQ_PLACES COQ_TERMS COQ_DIGITS COQ_EXPONENT": lambda: bt.plan_proof(plan(proof="coq")),
+    "COQ_COINS COQ_STEPS": necessary_in_coq,
 }
 CALL_FOR = {name: call for names, call in CALLS.items() for name in names.split()}
 

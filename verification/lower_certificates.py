@@ -435,7 +435,7 @@ _GAPS: dict[str, Callable[[_Problem, Certificate], Interval]] = {
     "paired-hidden": _hidden,
 }
 METHODS = tuple(_GAPS)
-COQ_METHODS = ("coins", "theorem-2")
+COQ_METHODS = ("coins-middle", "coins", "theorem-2")
 
 
 def recheck(certificate: Certificate) -> None:

@@ -46,13 +46,12 @@ LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.
 # Ids under which a release listed what is now another entry.
 FORMER_IDS = {
     "threshold-conjecture": "sharp-threshold",
-    "coins-theorem": "coins",
     "variance-budget": "place-budget",
     "variance-cap": "largest-gap",
     "budgeted-split": "item-tails",
     **dict.fromkeys(("bernstein-pairs", "chernoff-pairs", "budgeted-pairs"), "pair-tails"),
     **dict.fromkeys(("tail-bound", "third-moment", "third-moment-pointwise"), "tail-lemma"),
-    **dict.fromkeys(("coin-gap", "coins-revealed"), "coins-middle"),
+    **dict.fromkeys(("coins-theorem", "coin-gap", "coins-revealed"), "coins"),
     **dict.fromkeys(("paired-gap", "paired-gaussian", "paired-hidden"), "paired-middle"),
     "race": "race-middle",
     **dict.fromkeys(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 # With any proof allowed, the search uses only these just as Coq states them.
-_AS_IN_COQ = ("paper", "pair-tails", "item-tails", "theorem-2", "coins")
+_AS_IN_COQ = ("paper", "pair-tails", "item-tails", "theorem-2", "coins-middle")
 
 
 def _check_order(row: Row, figures: Sequence[StatedFigure]) -> None:

@@ -9,11 +9,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpz
+from flint import arb, ctx
 
 from bordatheory.checking.coq.plan_file import PARAMETERS
 from bordatheory.checking.coq.record import Coq, record_flaw
-from bordatheory.checking.coq.sums import CoinSums, more_than_at_most
+from bordatheory.checking.coq.sums import CoinCertificate, more_than_at_most
 from bordatheory.checking.coq.tail_sums import TailSums
 from bordatheory.checking.statement import Statement
 from bordatheory.claims.ledger import LEDGER
@@ -124,22 +124,14 @@ def _tails(
 
 
 def _coins(statement: Statement, figure: StatedFigure) -> Value:
-    given = figure.certificate
-    low = Fraction(given["chance"])
-    sums = CoinSums(given["top"], given["rest"], low + Fraction(given["spread"]), low)
-    coins, start, step = (int(fmpz(given[key])) for key in ("coins", "start", "step"))
-    values: dict[str, Any] = {
-        "u": sums.n_in,
-        "v": sums.n_out,
-        "p_1": sums.p_in,
-        "p_0": sums.p_out,
-        "Delta": _gap(figure),
-    }
-    cells = range(start, start + step * given["points"], step)
-    values["G"] = sums.gap(figure.setting)
+    given = CoinCertificate.read(figure.certificate, figure.tolerance)
+    sums = given.sums
+    values: dict[str, Any] = {"u": sums.n_in, "v": sums.n_out, "J": given.parts, "Delta": _gap(figure)}
+    values |= {"p_1": sums.p_in, "p_m": sums.p_mid, "p_0": sums.p_out}
+    values |= {"G": sums.gap(figure.setting), "margin": sums.margin(figure.setting)}
     with working_precision(_SPARE_BITS):
-        values["overlap_chance"] = sums.overlap_at_least(coins, figure.tolerance, cells)
-    values["overflow_chance"] = more_than_at_most(*_showings(figure), coins)
+        values["overlap_chance"] = sums.overlap_at_least(given.coins, given.parts, given.cells)
+    values["overflow_chance"] = more_than_at_most(*_showings(figure), given.coins)
     return _bound(statement, "worst_error", figure, values)
 
 
@@ -165,7 +157,7 @@ THEOREMS = {
     "theorem-2": Theorem("theorem-2", _theorem_2),
     "pair-tails": Theorem("pair-tails", partial(_tails, TailSums.pair_values)),
     "item-tails": Theorem("item-tails", partial(_tails, TailSums.item_values)),
-    "coins": Theorem("coins", _coins),
+    "coins-middle": Theorem("coins", _coins),
 }
 
 

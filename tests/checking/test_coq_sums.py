@@ -14,7 +14,7 @@ from bordatheory.errors import UndefinedError
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, working_precision
 
-HIGH, LOW = Fraction(5, 7), Fraction(1, 3)
+CHANCES = HIGH, MIDDLE, LOW = Fraction(5, 7), Fraction(2, 5), Fraction(1, 3)
 
 
 def place_budgets(items, values, count):
@@ -47,22 +47,24 @@ def test_the_budget(n):
 
 
 @pytest.mark.parametrize("beta", ["linear", "plurality", "top-3"])
-@pytest.mark.parametrize(("n_in", "n_out"), [(1, 1), (3, 1), (2, 4), (3, 4), (2, 3)])
-def test_the_gap_of_the_coins(beta, n_in, n_out):
-    setting = Setting(7, 4, 3, beta=beta)
-    scores = CoinInstance(setting, n_in, n_out, HIGH, LOW).scores()
-    exact = min(scores[0], scores.get(2, 1)) - max(scores[1], scores.get(3, 0))
-    assert is_near(CoinSums(n_in, n_out, HIGH, LOW).gap(setting), exact)
+@pytest.mark.parametrize("sizes", [(1, 1, 0), (3, 1, 0), (2, 4, 1), (3, 4, 2), (2, 3, 1), (2, 3, 0)])
+def test_the_gap_and_the_margin_of_the_coins(beta, sizes):
+    setting, (n_in, n_out, _), sums = Setting(7, 4, 3, beta=beta), sizes, CoinSums(*sizes, *CHANCES)
+    scores = CoinInstance(setting, *sizes, *CHANCES).scores()
+    top, bottom = scores[: 3 - n_in], scores[3 + n_out :]
+    assert is_near(sums.gap(setting), min(scores[: 4 - n_in]) - max(scores[2 + n_out :]))
+    margins = [*(score - scores[3] for score in top), *(scores[2] - score for score in bottom)]
+    assert is_near(sums.margin(setting), min(margins, default=1))
 
 
-@pytest.mark.parametrize("tolerance", [0, 1])
-def test_the_overlap_is_exact_on_single_counts_and_lower_on_runs(tolerance):
-    exact = CoinInstance(Setting(7, 4, 3), 3, 4, HIGH, LOW).overlap(12, tolerance)
-    sums = CoinSums(3, 4, HIGH, LOW)
-    assert is_near(sums.overlap_at_least(12, tolerance, range(13)), exact)
+@pytest.mark.parametrize(("tolerance", "parts"), [(0, 1), (1, 3), (2, 2)])
+def test_the_overlap_is_exact_on_single_counts_and_lower_on_runs(tolerance, parts):
+    exact = CoinInstance(Setting(7, 4, 3), 3, 4, tolerance, *CHANCES).overlap(12, parts)
+    sums = CoinSums(3, 4, tolerance, *CHANCES)
+    assert is_near(sums.overlap_at_least(12, parts, range(13)), exact)
     for cells in (range(3, 10), range(0, 12, 2), range(1, 10, 3)):
-        assert 0 < sums.overlap_at_least(12, tolerance, cells) < ball(exact)
-    assert sums.overlap_at_least(12, tolerance, range(0, 14, 2)) == 0
+        assert 0 < sums.overlap_at_least(12, parts, cells) < ball(exact)
+    assert sums.overlap_at_least(12, parts, range(0, 14, 2)) == 0
 
 
 def test_the_overflow_is_bounded_from_above():

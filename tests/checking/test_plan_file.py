@@ -11,9 +11,11 @@ from bordatheory import InputError, LimitError, plan, plan_proof
 from bordatheory.checking import sources
 from bordatheory.checking.coq import plans
 from bordatheory.checking.coq.compiler import STANDARD_AXIOMS, compile_all
+from bordatheory.checking.coq.necessary_file import BracketStatement, necessary_half, with_necessary_size
 from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
 from bordatheory.checking.coq.plans import build_checker, check_against
 from bordatheory.claims.ledger import LEDGER
+from bordatheory.claims.sharp.coins_theorem import CoinInstance
 from bordatheory.errors import ProofError
 from bordatheory.model.design import read_design
 from bordatheory.model.setting import Setting
@@ -51,7 +53,7 @@ def certified(question, form=None):
 @pytest.fixture(scope="module")
 def checker(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plan")
-    build_checker(folder, PlanStatement.checker)
+    build_checker(folder, BracketStatement.checker)
     return folder
 
 
@@ -72,7 +74,7 @@ def test_a_plan_proves_its_own_answer_from_the_axioms_of_the_reals(checker):
 @pytest.mark.parametrize(
     "question",
     [
-        {"n": 30, "m": 10, "k": 27, "beta": "plurality", "gap": 0.01, "error": 0.05},
+        {"n": 30, "m": 10, "k": 27, "beta": "plurality", "gap": 0.03, "error": 0.05},
         {"n": 9, "m": 3, "k": 3, "beta": "dowdall", "gap": 0.1, "error": 0.05, "p": 0.5, "tolerance": 1},
         {"n": 7, "m": 7, "k": 5, "beta": "plurality", "rankings": 900, "error": 1e-6},
         {"n": 12, "m": 5, "k": 2, "beta": "quadratic", "gap": 0.1, "rankings": 3000},
@@ -229,3 +231,72 @@ STUDY |= {"centre": "1/2", "analysed": "1/2"}
 def test_a_bad_certificate_is_refused(change, refusal, cause):
     with pytest.raises(refusal, match=cause):
         plan_file(STUDY | dict.fromkeys(PARAMETERS["pair-tails"], "0.01") | change)
+
+
+BRACKET = (
+    "plan --n 9 --m 3 --k 3 --gap 0.1 --error 0.05 --p 0.5 --tolerance 1 --proof coq --format json --coq"
+)
+
+
+@needs_coq
+def test_a_file_brackets_the_size_and_both_halves_must_ask_the_same(checker, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        plans, "build_checker", lambda to, *_: shutil.copytree(checker, to, dirs_exist_ok=True)
+    )
+    (planned,) = cli(BRACKET, path := tmp_path / "study.v").rows
+    found = cli("prove --format json --plan", path)
+    assert (found.rows[0]["r"], found.rows[0]["necessary"]) == (
+        planned["rounds"],
+        planned["rounds_necessary"],
+    )
+    assert f"With fewer than {planned['rounds_necessary']} rounds, every estimator" in found.json["summary"]
+    # This half is true as well, but of a smaller error than the plan's.
+    first, mark, second = path.read_text().partition("Theorem plan_is_necessary")
+    other = first + mark + second.replace("(1 / 20)", "(1 / 30)").replace("(1 # 20)", "(1 # 30)")
+    with pytest.raises(ProofError, match=ANOTHER):
+        check_against(checker, other, with_necessary_size(statement_in(other), other))
+
+
+@needs_coq
+def test_coq_finds_the_same_gap_and_error_of_the_coins_to_seven_digits(checker):
+    setting, near = Setting(7, 3, 3), 1 - Fraction(1, 10**7)
+    coins = CoinInstance(setting, 2, 3, 1, Fraction(11, 20), Fraction(1, 2), Fraction(9, 20))
+    scores = coins.scores()
+    gap, error = min(scores[:2]) - max(scores[-2:]), coins.bound(8, 3, 12, Fraction(3, 7))
+    given = {
+        "method": "coins-middle",
+        "top": 2,
+        "rest": 3,
+        "chance": "0.45",
+        "spread": "0.1",
+        "middle": "0.5",
+    }
+    given |= {"coins": "8", "start": "0", "step": "1", "points": 9, "parts": 3}
+
+    def half(gap, error):
+        asked = PlanStatement(
+            setting, 1, 99, *(x.limit_denominator(10**15) for x in (gap, error)), Fraction(0)
+        )
+        proof = necessary_half(asked, 13, given).partition("Definition plan_brackets")[0]
+        return f"From Borda Require Import Definitions.\nDefinition study := {asked.setting_term}.\n{proof}"
+
+    compile_plan(checker, half(gap * near, error * near))
+    for too_much in ((gap / near, error * near), (gap * near, error / near)):
+        with pytest.raises(ProofError, match="does not show that the size is necessary"):
+            compile_plan(checker, half(*too_much))
+
+
+def test_past_its_limit_the_necessary_size_is_left_out_and_both_file_and_command_say_so(cli, tmp_path):
+    run = cli("plan --n 5 --m 2 --k 1 --gap 0.001 --error 0.1 --proof coq --coq", tmp_path / "study.v")
+    text, note = (
+        (tmp_path / "study.v").read_text(),
+        "leaves out the necessary size: the limit on a candidate's coins",
+    )
+    assert (run.status, note in run.err, note in text) == (0, True, True)
+    assert with_necessary_size(stated := statement_in(text), text) is stated
+
+
+def test_a_necessary_size_in_another_form_is_refused():
+    text = f"{RELEASED}Theorem plan_is_necessary : True. Proof. exact I. Qed."
+    with pytest.raises(ProofError, match="must state plan_is_necessary once"):
+        with_necessary_size(statement_in(text), text)

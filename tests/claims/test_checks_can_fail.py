@@ -26,10 +26,10 @@ MARGINS = {
     "1.01": """gap-grows-with-m pairwise-class-inclusion eq-31 hoeffding-above-p0 theorem-3-overlap eq-36 eq-51 eq-52
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80
         pair-tails place-budget largest-gap rank-wealth
-        coins-middle race-middle paired-middle blocks ladder paired-fano paired-two-point sorted-unseen""",
+        coins race-middle paired-middle blocks ladder paired-fano paired-two-point sorted-unseen""",
     "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-lemma
-        coins sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
+        sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error pattern-lower-bound""",
     # These statements are themselves that far from sharp, so no case could refute less.
     "2.2": "proposition-3 kl-any-top-sets item-tails chain-error",
@@ -191,9 +191,11 @@ WRONG = {
         ),
         "coins",
     ),
-    "a tie of the coins counts as an error": (
+    "each candidate has a coin too few": (
         function(
-            "claims.sharp.coins_theorem", "fewer_than", lambda right, trials, x, j: right(trials, x, j + 1)
+            "claims.sharp.coins_theorem",
+            "key_law",
+            lambda right, coins, *rest: right(max(coins - 1, 0), *rest),
         ),
         "coins",
     ),

@@ -87,14 +87,11 @@ MUTANTS = {
     "the rounding of a gap": (GAP, figure(rows, "sufficient_gap", scaled("0.99"))),
     "the rounding of an error": (ERROR, result(guarantees, "error_from_log", lambda error: error / 2)),
     "the overflow of the coins": (RANKINGS, result(coins, "chance_above", lambda chance: chance / 9)),
-    "the error that coins need": (
-        RANKINGS,
-        result(coins.PlainCoins, "needed_error", lambda error: error * 0.99),
-    ),
+    "the error that coins need": (RANKINGS, result(coins.Coins, "needed_error", lambda error: error * 0.99)),
     "the gap of the coins": (GAP, result(coins.CoinFamily, "gap", lambda gap: gap * 1.0001)),
     "the unit of a lower alpha": (ALPHA, result(bounds, "THRESHOLD", scaled("0.99"))),
     "the necessary size": (RANKINGS, figure(rows, "necessary_size", lambda size: size + 20)),
-    "a method that Coq lacks": (RANKINGS, (search, "PlainCoins", coins.Coins)),
+    "a method that Coq lacks": (RANKINGS, (coins.Coins, "name", "race-middle")),
 }
 
 
@@ -146,7 +143,6 @@ def _edit_a_statement(claim):
 @pytest.mark.parametrize("edit", [_edit_a_proof, _edit_a_formula, _edit_a_statement("coins")])
 def test_a_stale_record_takes_the_label_away(monkeypatch, tmp_path, edit):
     monkeypatch.setattr(search.Search, "_beyond_coq", lambda *_: [])
-    monkeypatch.setattr(search, "Coins", coins.PlainCoins)
     assert answer(RANKINGS, "any").proofs["rankings_necessary"] == "coq"
     edit(monkeypatch, tmp_path)
     row = answer(RANKINGS, "any")

@@ -435,34 +435,37 @@ Qed.
     with chance 1/2, or there are three random pairs. Either way the bound is positive. *)
 
 Definition four : setting := {| n := 4; m := 2; k := 2; r := 1; p := 1 / 2; beta t := indicator (t == 1%N) |}.
-Definition two_coins : coins := {| n_in := 1; n_out := 1; p_in := 3 / 4; p_out := 1 / 4 |}.
+Definition two_coins : coins := {| n_in := 1; n_out := 1; n_free := 0; p_in := 3 / 4; p_mid := 1 / 2; p_out := 1 / 4 |}.
 
 Lemma four_valid : valid four.
 Proof. by split=> //= [|[|[|i]] [|[|j]] //= _ _|]; lra. Qed.
 
 Ltac unfold_sums := cbv -[Rplus Rminus Rmult Rdiv Rinv Ropp IZR Rmin Rmax].
 
-Example coins_gap (s := four) (c := two_coins) : coin_gap = 1 / 3.
+Example coins_gap (s := four) (c := two_coins) : coin_gap = 1 / 3 /\ coin_margin = 5 / 12.
 Proof.
-rewrite -[coin_gap]/(Rmin score_in score_top - Rmax score_out score_bottom).
-have [-> -> -> ->] : [/\ score_in = 3 / 4, score_out = 1 / 4, score_top = 2 / 3 & score_bottom = 1 / 3].
+rewrite -[coin_gap]/(Rmin (role_score 0) score_top - Rmax (role_score 1) score_bottom).
+rewrite -[coin_margin]/(Rmin (score_top - role_score 1) (role_score 0 - score_bottom)).
+have [-> -> -> ->] : [/\ role_score 0 = 3 / 4, role_score 1 = 1 / 4, score_top = 2 / 3 & score_bottom = 1 / 3].
   by split; unfold_sums; field.
-by rewrite Rmin_right ?Rmax_right; lra.
+by rewrite !Rmin_right ?Rmax_right; lra.
 Qed.
 
-Example coins_bound (c := two_coins) : coin_bound 3 0 3 (1 / 2) = 77 / 2048.
-Proof. by unfold_sums; field. Qed.
+Example coins_bound (s := four) (c := two_coins) :
+  coin_bound in_rounds 2 1 = 39 / 1024 /\ coin_bound (at_random 3) 2 1 = 39 / 1024.
+Proof. by split; unfold_sums; field. Qed.
 
-Example random_estimators_exist (s := four) N : is_random_estimator N (fun _ _ => 1 / 6).
+Example random_estimators_exist (s := four) N : is_estimator_in (at_random N) (fun _ _ => 1 / 6).
 Proof. by move=> x _; split=> [answer _|] /=; lra. Qed.
 
 Example coins_theorem : Printed.coins_theorem_met.
 Proof.
-have s_valid := four_valid; have [borda [borda_ok _]] := @borda_exists four isT.
-exists four, (1 / 3), (1 / 4), (3 / 4), 0%N, 1%N, 1%N, 1, true, 3%N, 3%N, borda; meet.
+have s_valid := four_valid; have [borda [borda_ok _]] := @borda_exists four isT; have [wide clear] := coins_gap.
+exists four, (1 / 3), 1%N, (1 / 4), (3 / 4), (1 / 2), 0%N, 1%N, 1%N, 1, in_rounds, 2%N, borda; meet.
 - by move=> M top M_model _ _; case: (error_range s_valid 0 top M_model borda_ok).
 - by rewrite Rmin_left /=; lra.
-- exact/Req_le/esym/coins_gap.
+- exact/Req_le/esym/wide.
+- by rewrite clear; lra.
 Qed.
 
 (** ** Pattern families

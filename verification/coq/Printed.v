@@ -92,44 +92,54 @@ Definition alpha_bar_exact_defined {s : setting} :=
   Printed.rho <> 0 :> R /\
   0 <= 1 / Printed.h / Printed.rho.
 
-Definition coins_theorem := forall (s : setting) (Delta : R) (p_0 : R) (p_1 : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (in_rounds : bool) (N K : nat) est,
-  let c := {| n_in := u; n_out := v; p_in := p_1; p_out := p_0 |} in
+Definition coins_theorem := forall (s : setting) (Delta : R) (J : nat) (p_0 : R) (p_1 : R) (p_m : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (d : design) (K : nat) est,
+  let c := {| n_in := u; n_out := v; n_free := tolerance; p_in := p_1; p_mid := p_m; p_out := p_0 |} in
   let G := coin_gap in
-  let overlap_chance := overlap K tolerance in
-  let overflow_chance := if in_rounds then more_than (r * 'C(n - 1, m - 1)) p K else more_than N (m / n) K in
+  let margin := coin_margin in
+  let overlap_chance := overlap K J in
+  let overflow_chance := overflow d K in
   valid s ->
-  (if in_rounds then is_estimator est else is_random_estimator N est) ->
-  (forall M top, is_model M -> Delta <= gap M -> is_top (tau M) top ->
-    (if in_rounds then error M est tolerance top else random_error N M est tolerance top) <= worst_error) ->
+  is_estimator_in d est ->
+  (forall M top, is_model M -> Delta <= corrected_gap tolerance M -> is_top (tau M) top ->
+    error_in d M est tolerance top <= worst_error) ->
   0 < Delta ->
   0 <= p_0 ->
   0 <= p_1 ->
+  0 <= p_m ->
   u <= k ->
   v <= n - k ->
   tolerance < Rmin u v ->
-  p_0 <= p_1 ->
+  p_0 <= p_m ->
+  p_m <= p_1 ->
   p_1 <= 1 ->
   Delta <= G ->
-  overlap_chance - overflow_chance * (u + v) <= worst_error.
+  0 <= margin ->
+  1 <= J ->
+  overlap_chance * (1 - overflow_chance * (2 * tolerance + 2)) <= worst_error.
 
-Definition coins_theorem_met := exists (s : setting) (Delta : R) (p_0 : R) (p_1 : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (in_rounds : bool) (N K : nat) est,
-  let c := {| n_in := u; n_out := v; p_in := p_1; p_out := p_0 |} in
+Definition coins_theorem_met := exists (s : setting) (Delta : R) (J : nat) (p_0 : R) (p_1 : R) (p_m : R) (tolerance : nat) (u : nat) (v : nat) (worst_error : R) (d : design) (K : nat) est,
+  let c := {| n_in := u; n_out := v; n_free := tolerance; p_in := p_1; p_mid := p_m; p_out := p_0 |} in
   let G := coin_gap in
-  let overlap_chance := overlap K tolerance in
-  let overflow_chance := if in_rounds then more_than (r * 'C(n - 1, m - 1)) p K else more_than N (m / n) K in
+  let margin := coin_margin in
+  let overlap_chance := overlap K J in
+  let overflow_chance := overflow d K in
   valid s /\
-  (if in_rounds then is_estimator est else is_random_estimator N est) /\
-  (forall M top, is_model M -> Delta <= gap M -> is_top (tau M) top ->
-    (if in_rounds then error M est tolerance top else random_error N M est tolerance top) <= worst_error) /\
+  is_estimator_in d est /\
+  (forall M top, is_model M -> Delta <= corrected_gap tolerance M -> is_top (tau M) top ->
+    error_in d M est tolerance top <= worst_error) /\
   0 < Delta /\
   0 <= p_0 /\
   0 <= p_1 /\
+  0 <= p_m /\
   u <= k /\
   v <= n - k /\
   tolerance < Rmin u v /\
-  p_0 <= p_1 /\
+  p_0 <= p_m /\
+  p_m <= p_1 /\
   p_1 <= 1 /\
-  Delta <= G.
+  Delta <= G /\
+  0 <= margin /\
+  1 <= J.
 
 Definition item_tails := forall (s : setting) (A : R) (c : R) (ell : R) (joint : R) (lambda1 : R) (lambda2 : R) (lead : R) (least_gap : R) (linear1 : R) (linear2 : R) (nu1 : R) (nu2 : R) (omega1 : R) (omega2 : R) (share : R) (square1 : R) (square2 : R) (tolerance : nat) (w : R) c1 c2 d est M top,
   let count_error := error_in d M est tolerance top in

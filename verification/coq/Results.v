@@ -5,7 +5,7 @@
 From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
 From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
-From Borda.Proofs Require Import CoinBound.
+From Borda.Proofs Require Import CoinBound Ties.
 From Borda.Proofs Require Import Counts TailBounds PatternBounds BestPattern.
 
 (** ** The paper's nine results *)
@@ -56,6 +56,12 @@ Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
 
 Theorem rank_theorem : Statements.rank_theorem.
 Proof. exact: rank_theorem_proof. Qed. (* Proofs/Rank.v *)
+
+Theorem smaller_studies : Statements.smaller_studies.
+Proof. exact: smaller_studies_proof. Qed. (* Proofs/CoinBound.v *)
+
+Theorem ties_are_immaterial : Statements.ties_are_immaterial.
+Proof. exact: ties_are_immaterial_proof. Qed. (* Proofs/Ties.v *)
 
 Theorem coins_theorem : Statements.coins_theorem.
 Proof. exact: coins_theorem_proof. Qed. (* Proofs/CoinBound.v *)

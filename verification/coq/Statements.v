@@ -126,22 +126,30 @@ Definition rank_theorem := forall s, valid s -> forall u, valid_study u -> foral
   let T_rest := (2 * n - 3) / (s4 * eps) in
   1 - eps <= chance_that (never_wrong T_band T_pair T_weakest T_rest).
 
-(** The coin theorem, over CoinDefinitions.v: in rounds, and then in [N] rankings of random subsets. *)
-Definition coins_theorem := forall s, valid s -> forall c : coins, valid_coins -> forall Delta K tol,
-  0 < Delta <= coin_gap -> (tol < minn n_in n_out)%N ->
-  let is_hard M top := [/\ is_model M, Delta <= gap M, Delta <= corrected_gap tol M & is_top (tau M) top] in
-  (forall est, is_estimator est -> exists M top,
-     is_hard M top /\ coin_bound K tol (r * 'C(n - 1, m - 1)) p <= error M est tol top) /\
-  (forall N est, is_random_estimator N est -> exists M top,
-     is_hard M top /\ coin_bound K tol N (m / n) <= random_error N M est tol top).
+(** ** Our lower bounds, over NecessityDefinitions.v and CoinDefinitions.v *)
 
-(** The four sums behind [coin_gap] are the scores in the coin models. *)
+(** A study that is too small rules out every smaller one. *)
+Definition smaller_studies := forall s, valid s -> forall tol Delta bound,
+  (forall N, all_err_above (at_random (N - 1)) tol Delta bound -> is_necessary (at_random N) tol Delta bound) /\
+  (@all_err_above (with_rounds s (r - 1)) in_rounds tol Delta bound -> is_necessary in_rounds tol Delta bound).
+
+(** At any narrower gap, the model can be one with a single top set. *)
+Definition ties_are_immaterial := forall s, valid s -> beta m < 1 -> forall d tol Delta less bound,
+  (tol < minn k (n - k))%N -> less < Delta -> all_err_above d tol Delta bound ->
+  forall est, is_estimator_in d est -> exists M top,
+    [/\ is_model M, less <= corrected_gap tol M, 0 < gap M, is_top (tau M) top & bound < error_in d M est tol top].
+
+(** The coin theorem, in either design. *)
+Definition coins_theorem := forall s, valid s -> forall c : coins, valid_coins -> forall d Delta K parts bound,
+  0 < Delta <= coin_gap -> 0 <= coin_margin -> (0 < parts)%N -> bound < coin_bound d K parts ->
+  all_err_above d n_free Delta bound.
+
+(** The sums behind [coin_gap] are the scores in the coin models. *)
 Definition coins_scores := forall s, valid s -> forall c : coins, valid_coins -> forall U,
-  U \in subsets n_in candidates ->
+  U \in permutations candidates ->
   is_model (coin_model U) /\
   forall a, a \in items -> tau (coin_model U) a =
-    if a \in candidates then (if a \in U then score_in else score_out)
-    else if (a <= n_top)%N then score_top else score_bottom.
+    if a \in candidates then role_score (index a U) else if (a <= n_top)%N then score_top else score_bottom.
 
 (** ** Our upper bounds, over CountDefinitions.v *)
 

@@ -239,18 +239,20 @@ Qed.
 
 Theorem coins_theorem : Printed.coins_theorem.
 Proof.
-move=> s Delta low high tol u v worst in_rounds N K est c; cbv zeta => s_valid est_ok bounds_all.
-move=> Delta_pos low_ge0 high_ge0 u_le v_le tol_small ordered high_le1 wide.
+move=> s Delta parts low high middle tol u v worst d K est c; cbv zeta => s_valid est_ok bounds_all.
+move=> Delta_pos low_ge0 _ _ u_le v_le tol_small low_le middle_le high_le1 wide clear several.
 have tol_lt : (tol < minn u v)%N by apply/ltP/INR_lt; rewrite INR_minn.
+have parts_gt0 : (0 < parts)%N by apply: (restate_in_nat several).
 have c_valid : valid_coins.
   have k_le : (k <= n)%N by have := k_range _ s_valid; lia.
   have u_le' : (u <= k)%N by apply: (restate_in_nat u_le).
   have v_le' : (v <= n - k)%N by apply: (restate_in_nat v_le); rewrite ?INR_sub.
   by split=> //=; lia.
-have [rounds random] := Results.coins_theorem s s_valid c c_valid Delta K tol (conj Delta_pos wide) tol_lt.
-case: in_rounds est_ok bounds_all => [/rounds|/random] [M [top [[M_model M_wide _ M_top] errs]]].
-all: move/(_ M top M_model M_wide M_top)/(Rle_trans _ _ _ errs) => bound.
-all: by apply: (restate bound) => //; rewrite /coin_bound /=; ring.
+have bound : coin_bound d K parts <= worst.
+  apply: Rnot_lt_le =>
+  /(Results.coins_theorem s s_valid c c_valid d Delta K parts worst (conj Delta_pos wide) clear parts_gt0).
+  by case/(_ est est_ok) => M [top [M_model M_wide M_top]]; apply/Rle_not_lt/bounds_all.
+by apply: (restate bound) => //; rewrite /coin_bound [n_free]/=; ring.
 Qed.
 
 (** ** What the note of theorem-4-at-0 says that Coq confirms *)

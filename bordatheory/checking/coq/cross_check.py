@@ -81,21 +81,24 @@ def _budget_examples() -> Iterator[str]:
 
 
 def _coin_examples() -> Iterator[str]:
-    high, low = Fraction(5, 7), Fraction(1, 3)
-    for n_in, n_out, beta, tolerance in ((1, 1, "linear", 0), (2, 2, "plurality", 1), (3, 1, "top-2", 0)):
-        setting, sums = Setting(6, 3, 3, beta=beta), CoinSums(n_in, n_out, high, low)
+    high, middle, low = Fraction(5, 7), Fraction(1, 2), Fraction(1, 3)
+    for setting, n_in, n_out, tolerance in ((Setting(6, 3, 3), 1, 1, 0), (Setting(5, 2, 3), 2, 2, 1)):
+        sums = CoinSums(n_in, n_out, tolerance, high, middle, low)
         terms = {
             "coin_gap": _ends(sums.gap(setting)),
-            f"overlap 3 {tolerance}": _ends(sums.overlap_at_least(3, tolerance, range(4))),
+            "coin_margin": _ends(sums.margin(setting)),
+            "overlap 1 2": _ends(sums.overlap_at_least(1, 2, range(2))),
             f"more_than 5 ({low}) {n_in + 1}": (0, _ends(more_than_at_most(5, low, n_in + 1))[1]),
         }
         scores = (
-            f"{{| n := 6; m := 3; k := 3; r := 1; p := 1; beta t := nth 0 {_list(setting.beta)} (t - 1) |}}"
+            f"{{| n := {setting.n}; m := {setting.m}; k := {setting.k}; r := 1; p := 1; "
+            f"beta t := nth 0 {_list(setting.beta)} (t - 1) |}}"
         )
         for term, (least, most) in terms.items():
             yield (
                 f"Example {term.split()[0]}_u{n_in}_v{n_out} (s := {scores})\n"
-                f"  (c := Build_coins {n_in} {n_out} ({high}) ({low})) : {least} <= {term} <= {most}.\n"
+                f"  (c := Build_coins {n_in} {n_out} {tolerance} ({high}) ({middle}) ({low})) :\n"
+                f"  {least} <= {term} <= {most}.\n"
                 "Proof. add_up. Qed.\n"
             )
 

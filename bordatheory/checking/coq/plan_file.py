@@ -223,7 +223,7 @@ class _Certificate(PlanStatement):
     @property
     def method_term(self) -> str:
         """In Coq."""
-        terms = list(map(_rational, self.parameters.values()))
+        terms = list(map(rational_term, self.parameters.values()))
         if self.method == "item-tails":
             terms[1:] = (f"(Build_side {' '.join(terms[i : i + len(_SIDE)])})" for i in (1, 1 + len(_SIDE)))
         return " ".join(["by_" + self.method.replace("-", "_"), *terms])
@@ -250,7 +250,8 @@ def _check_size(plan: _Certificate) -> None:
     Limit.COQ_EXPONENT.check(plan.exposure * largest("omega", "nu", "mu", "phi"))
 
 
-def _rational(value: Fraction) -> str:
+def rational_term(value: Fraction) -> str:
+    """As a rational in Coq."""
     return (
         str(value) if value.denominator == 1 and value >= 0 else f"({value.numerator} # {value.denominator})"
     )
@@ -273,14 +274,14 @@ def plan_file(certificate: Mapping[str, Any]) -> str:
         m=setting.m,
         k=setting.k,
         tolerance=plan.tolerance,
-        exact_beta="; ".join(map(_rational, setting.beta)),
+        exact_beta="; ".join(map(rational_term, setting.beta)),
         rounds=setting.r,
-        exact_p=_rational(setting.p),
+        exact_p=rational_term(setting.p),
         rankings="None" if in_rounds else f"Some {plan.rankings}%Z",
-        exact_centre=_rational(plan.centre),
-        analysed=_rational(plan.analysed),
-        exact_gap=_rational(plan.gap),
-        exact_error=_rational(plan.error),
+        exact_centre=rational_term(plan.centre),
+        analysed=rational_term(plan.analysed),
+        exact_gap=rational_term(plan.gap),
+        exact_error=rational_term(plan.error),
         method=plan.method_term,
         bits=plan.bits,
     )

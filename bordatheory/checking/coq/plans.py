@@ -10,7 +10,14 @@ from typing import Any
 from bordatheory.checking import sources
 from bordatheory.checking.coq import compiler
 from bordatheory.checking.coq.family_file import FamilyStatement, family_in
-from bordatheory.checking.coq.plan_file import PARAMETERS, PlanStatement, plan_file, statement_in
+from bordatheory.checking.coq.necessary_file import necessary_half, with_necessary_size
+from bordatheory.checking.coq.plan_file import (
+    PARAMETERS,
+    PlanStatement,
+    plan_file,
+    read_statement,
+    statement_in,
+)
 from bordatheory.checking.coq.record import PRINTED, is_recorded, read_sources
 from bordatheory.errors import InputError, ProofError
 from bordatheory.output.files import FilePath
@@ -40,6 +47,8 @@ Qed.
 def plan_proof(plan: Table[Any]) -> str:
     """The text of a Coq file that proves the answer of a plan. Writing it needs no Coq; `prove_plan` checks it.
 
+    Beside a sufficient size it proves the necessary one, or says in a comment why not.
+
     Args:
         plan: From `plan`, with one row and `proof="coq"`.
 
@@ -60,7 +69,28 @@ def plan_proof(plan: Table[Any]) -> str:
         raise InputError("this plan has no answer to prove")
     if certificate["method"] not in PARAMETERS:
         raise InputError("this answer is the paper's own bound, which `prove` checks for all sizes at once")
-    return plan_file(certificate)
+    return plan_file(certificate) + _necessary_half(plan)[0]
+
+
+def _necessary_half(plan: Table[Any]) -> tuple[str, str | None]:
+    """Its text, and a sentence that says why if it proves nothing."""
+    row, key = plan[0], f"{plan.solved_for}_necessary"
+    if plan.solved_for not in ("rankings", "rounds") or key not in row.certificates:
+        return "", None
+    try:
+        return necessary_half(
+            read_statement(row.certificates[plan.solved_for]), row[key], row.certificates[key]
+        ), None
+    except InputError as reason:
+        note = (
+            f"The Coq file proves only that the size suffices, and leaves out the necessary size: {reason}."
+        )
+        return f"\n(** {note} *)\n", note
+
+
+def left_out_of_proof(plan: Table[Any]) -> str | None:
+    """Why the file of `plan_proof` does not prove the plan's necessary size, if it has one."""
+    return _necessary_half(plan)[1]
 
 
 class PlanProofRow(Row):
@@ -73,6 +103,8 @@ class PlanProofRow(Row):
     p: Fraction | None
     r: int | None
     rankings: int | None
+    necessary: int | None
+    """The size below which every estimator fails, if the file proves one."""
     centre: Fraction
     tolerance: int
     gap: Fraction
@@ -149,7 +181,8 @@ def _row(statement: PlanStatement | FamilyStatement, axioms: list[str]) -> Row:
     theorem = " ".join(statement.proposition.split())
     if isinstance(statement, PlanStatement):
         setting = " ".join(statement.setting_term.split())
-        return PlanProofRow(**statement.inputs, setting=setting, theorem=theorem, axioms=axioms)
+        numbers: dict[str, Any] = {"necessary": None, **statement.inputs}
+        return PlanProofRow(**numbers, setting=setting, theorem=theorem, axioms=axioms)
     return FamilyProofRow(
         m=len(statement.beta),
         beta=",".join(map(str, statement.beta)),
@@ -181,7 +214,7 @@ def prove_plan(path: FilePath, jobs: int = 1) -> Table[Any]:
     >>> bt.prove_plan("study.v")[0].theorem  # doctest: +SKIP
     """
     text, workers = Path(path).read_text(encoding="utf-8", errors="replace"), worker_count(jobs)
-    statement = family_in(text) or statement_in(text)
+    statement = family_in(text) or with_necessary_size(statement_in(text), text)
     with TemporaryDirectory() as scratch:
         build_checker(Path(scratch), statement.checker, workers)
         axioms = check_against(Path(scratch), text, statement)

@@ -3,13 +3,16 @@
 They share no code with `sharp`, whose figures they confirm. `prove` has Coq check them on small cases.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise, product, starmap
+from operator import mul
+from typing import Any, NamedTuple
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly, ctx, fmpz
 
 from bordatheory.model.setting import Setting
 from bordatheory.numerics.balls import ball, working_precision
@@ -86,10 +89,22 @@ def more_than_at_most(trials: int, chance: Fraction, count: int) -> arb:
     return _log_masses(trials, chance, [count + 1])[0].exp() / ball(1 - rising / falling)
 
 
-def _more_than(trials: int, chances: Iterable[arb], count: int) -> list[arb]:
-    """Coq's `more_than` at each chance below 1, as a polynomial in the odds."""
-    terms = arb_poly([arb.bin_uiui(trials, i) if i > count else 0 for i in range(trials + 1)])
-    return [terms(chance / (1 - chance)) * (1 - chance) ** trials for chance in chances]
+def _many_keys(size: int, free: int, chances: Iterable[tuple[arb, arb]]) -> list[arb]:
+    """The chance that more than `free` of `size` events happen, at each pair of chances below 1.
+
+    `free` of the events have the second chance, and the others the first. It is a polynomial in the two odds.
+    """
+    ways = [arb.bin_uiui(size - free, i) for i in range(size + 1)]
+    enough = arb_poly([0] * (free + 1) + ways[free + 1 :])
+    free_ways = [arb.bin_uiui(free, i) for i in range(free + 1)]
+
+    def many(chance: arb, middle: arb) -> arb:
+        odds = chance / (1 - chance)
+        tails = accumulate((ways[i] * odds**i for i in range(free, 0, -1)), initial=enough(odds))
+        terms = arb_poly([count * tail for count, tail in zip(free_ways, tails, strict=True)])
+        return terms(middle / (1 - middle)) * (1 - chance) ** (size - free) * (1 - middle) ** free
+
+    return list(starmap(many, chances))
 
 
 def _cell_masses(trials: int, chance: Fraction, cells: range) -> list[arb]:
@@ -109,22 +124,46 @@ class CoinSums:
 
     n_in: int
     n_out: int
+    n_free: int
     p_in: Fraction
+    p_mid: Fraction
     p_out: Fraction
 
-    def overlap_at_least(self, coins: int, tolerance: int, cells: range) -> arb:
-        """A lower bound on Coq's `overlap`: the chance that its two counts also lie in different cells."""
+    def overlap_at_least(self, coins: int, parts: int, cells: range) -> arb:
+        """A lower bound on Coq's `overlap`: the chance that its two keys also lie in different parts of the cells."""
         if cells.start < 0 or cells[-1] + (cells.step if cells.step > 1 else 0) > coins:
             return arb(0)
-        inside, outside = (_cell_masses(coins, chance, cells) for chance in (self.p_in, self.p_out))
-        reached = _more_than(self.n_in, accumulate(inside[:-1]), tolerance)
-        beyond = _more_than(self.n_out, accumulate(outside[:0:-1]), tolerance)[::-1]
+        cuts = parts if cells.step == 1 else 1
+
+        def masses(chance: Fraction) -> list[arb]:
+            return [mass / cuts for mass in _cell_masses(coins, chance, cells) for _ in range(cuts)]
+
+        inside, outside = masses(self.p_in), masses(self.p_out)
+        middle = masses(self.p_mid) if self.n_free else inside
+        below = zip(accumulate(inside[:-1]), accumulate(middle[:-1]), strict=True)
+        above = zip(accumulate(outside[:0:-1]), accumulate(middle[:0:-1]), strict=True)
+        reached, beyond = (
+            _many_keys(self.n_in, self.n_free, below),
+            _many_keys(self.n_out, self.n_free, above),
+        )
         steps = (now - before for before, now in pairwise([arb(0), *reached]))
-        return sum((step * chance for step, chance in zip(steps, beyond, strict=True)), arb(0))
+        return sum((step * chance for step, chance in zip(steps, reversed(beyond), strict=True)), arb(0))
 
     def gap(self, setting: Setting) -> arb:
-        """Coq's `coin_gap`. The coins put all n items in order, and the budget is the score of each place."""
-        n, p_in, p_out = setting.n, ball(self.p_in), ball(self.p_out)
+        """Coq's `coin_gap`."""
+        return reduce(arb.min, self._leads(setting, self.p_in, self.p_out))
+
+    def margin(self, setting: Setting) -> arb:
+        """Coq's `coin_margin`."""
+        pair = (self.p_mid, self.p_mid) if self.n_free else (self.p_in, self.p_out)
+        return reduce(arb.min, self._leads(setting, *pair)[1:3], arb(1))
+
+    def _leads(self, setting: Setting, first: Fraction, second: Fraction) -> list[arb]:
+        """By how much a top candidate, and then a known top item, leads another candidate and a known bottom item.
+
+        The two candidates have these chances. The coins put all n items in order, and the budget scores each place.
+        """
+        n, p_in, p_out = setting.n, ball(first), ball(second)
         top, known = setting.k - self.n_in, n - self.n_in - self.n_out
         inside, outside = arb_poly([1 - p_in, p_in]), arb_poly([1 - p_out, p_out])
         up, down = (None, 1), (known, None)
@@ -138,10 +177,14 @@ class CoinSums:
             {run: high.get(run, arb_poly()) - low.get(run, arb_poly()) for run in high | low}
             for high, low in product(leaders, trailers)
         ]
+        chances = Counter({self.p_in: self.n_in - self.n_free})
+        chances.update({self.p_mid: 2 * self.n_free})
+        chances.update({self.p_out: self.n_out - self.n_free})
+        chances.subtract([first, second])
         # Only those two coins cancel, so the rest needs few bits however narrow the gap is.
         with working_precision(min(ctx.prec, _BUDGET_BITS + 2 * n.bit_length())):
             budget = PlaceBudget(n, setting.beta)
-            others = inside ** (self.n_in - 1) * outside ** (self.n_out - 1)
+            others = reduce(mul, (arb_poly([ball(1 - x), ball(x)]) ** count for x, count in chances.items()))
 
             def value(score: _Score) -> arb:
                 terms = (
@@ -152,4 +195,21 @@ class CoinSums:
                 )
                 return sum(terms, arb(0))
 
-            return reduce(arb.min, map(value, leads))
+            return list(map(value, leads))
+
+
+class CoinCertificate(NamedTuple):
+    """The free parameters of the coin theorem, and the counts over which to sum."""
+
+    sums: CoinSums
+    coins: int
+    parts: int
+    cells: range
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], tolerance: int) -> "CoinCertificate":
+        """From a figure's certificate."""
+        low, spread, middle = (Fraction(given[key]) for key in ("chance", "spread", "middle"))
+        sums = CoinSums(given["top"], given["rest"], tolerance, low + spread, low + middle * spread, low)
+        coins, start, step = (int(fmpz(given[key])) for key in ("coins", "start", "step"))
+        return cls(sums, coins, given["parts"], range(start, start + step * given["points"], step))

@@ -7,7 +7,6 @@ from bordatheory.claims.sharp.lower_finite import (
     PAIR,
     PAIRED,
     block_cases,
-    coin_cases,
     error_cases,
     ladder_cases,
     paired_cases,
@@ -23,13 +22,6 @@ _PICKS = f"{_ERRS} one that picks the largest of independent"
 _INTEGRAL = f"{_ERRS} an integral of the Hellinger transform says."
 
 CLAIMS = (
-    _ours(
-        "coins-middle",
-        "Theorem 3",
-        f"In the coin family {_PICKS} binomial counts, times the chance that those that decide have enough coins.",
-        coin_cases,
-        _EXACT,
-    ),
     _ours(
         "race-middle",
         "Theorem 4",

@@ -1,5 +1,6 @@
 """The command `plan`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -30,7 +31,7 @@ def command(
     proof: options.Proof = "any",
     coq: Annotated[
         Path | None,
-        options.output_file("coq", "With --proof coq: write a Coq file that proves the size sufficient."),
+        options.output_file("coq", "With --proof coq: write a Coq file that proves both sizes."),
     ] = None,
     *,
     plot: Plot,
@@ -48,9 +49,11 @@ def command(
         n, m, k, gap, error, rankings=rankings, r=r, p=p, beta=rules, tolerance=tolerance, proof=proof
     )
     if coq:
-        from bordatheory.checking.coq.plans import plan_proof
+        from bordatheory.checking.coq.plans import left_out_of_proof, plan_proof
 
         write_text(coq, plan_proof(table))
+        if note := left_out_of_proof(table):
+            print(note, file=sys.stderr)
     emit(table)
     if plot:
         from bordatheory.figures.plans import plan_figure

@@ -140,7 +140,6 @@ class Coins(Picking[CoinFamily]):
     """The coin family as a converse."""
 
     name = "coins-middle"
-    breaks_ties = True
 
     def needed_error(self, overflow: arb) -> arb:
         """What the selection's error has to pass, if a candidate needs more coins with the chance `overflow`."""
@@ -220,7 +219,7 @@ class Coins(Picking[CoinFamily]):
 
     def _counts(self, coins: _Coins) -> Counts:
         rough = coins.chance(0), coins.chance(1)
-        return Counts(self.selection, self._budget[0], rough, coins.middle, breaks_ties=self.breaks_ties)
+        return Counts(self.selection, self._budget[0], rough, coins.middle)
 
     @cached_property
     def _first_guess(self) -> _Coins | None:
@@ -273,18 +272,3 @@ class Coins(Picking[CoinFamily]):
         widest = math.log(min(most, 2 * coins.angle - _EDGE, 2 * (_RIGHT_ANGLE - coins.angle) - _EDGE))
         found = last_safe(excess, math.log(coins.turn), widest)
         return None if found is None else coins._replace(turn=math.exp(found))
-
-
-class PlainCoins(Coins):
-    """The coin family without a middle, by the weaker theorem that Coq proves."""
-
-    name = "coins"
-    breaks_ties = has_middle = False
-
-    def needed_error(self, overflow: arb) -> arb:
-        return ball(self.goal.error) + self.family.candidates * overflow
-
-    @cached_property
-    def evidence(self) -> dict[str, Any] | None:
-        evidence = super().evidence
-        return evidence and {key: value for key, value in evidence.items() if key != "middle"}

@@ -155,7 +155,6 @@ class Counts:
     rough: tuple[float, float]
     normal_middle: float
     is_poisson: bool = False
-    breaks_ties: bool = True
 
     @cached_property
     def middle(self) -> str:
@@ -179,7 +178,7 @@ class Counts:
     @property
     def _parts(self) -> int:
         """Into how many equal parts a random tie-break cuts each cell."""
-        return _POINTS // self._cells.points if self._cells.step == 1 and self.breaks_ties else 1
+        return _POINTS // self._cells.points if self._cells.step == 1 else 1
 
     def rough_log_error(self) -> float:
         """The logarithm of the error, in floats."""

@@ -10,7 +10,7 @@ from flint import arb
 from bordatheory.model.design import Design
 from bordatheory.model.setting import count_digits
 from bordatheory.sharp.lower.blocks import Programme, shapes
-from bordatheory.sharp.lower.coins import CoinFamily, Coins, PlainCoins
+from bordatheory.sharp.lower.coins import CoinFamily, Coins
 from bordatheory.sharp.lower.converse import Converse, Goal
 from bordatheory.sharp.lower.from_paper import Theorem2
 from bordatheory.sharp.lower.ladder import LadderProgramme, has_ladder
@@ -123,8 +123,9 @@ class Search:
         n, m, least = design.n, design.m, self._sizes.least[0]
         if least > _MOST_COIN_CANDIDATES or least * min(m, n - m, *self._sizes.most) > _MOST_COIN_TERMS:
             return None
-        kind, middles = (PlainCoins, 0) if self.only_coq else (Coins, self.goal.tolerance)
-        tried = cache(lambda sizes: kind(self._family(CoinFamily, sizes, middles), design, self.goal))
+        tried = cache(
+            lambda sizes: Coins(self._family(CoinFamily, sizes, self.goal.tolerance), design, self.goal)
+        )
         within = self._sizes.up_to(min(_MOST_COIN_CANDIDATES, _COIN_TERMS // m))
         return tried(within.climb(lambda sizes: tried(sizes).estimate.mid(), wide=design.exposure < 1))
 

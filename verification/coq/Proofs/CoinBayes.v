@@ -1,10 +1,10 @@
 (** * No rule beats the largest counts
 
-    Each candidate has K coins, and the set U is uniform. Given all the coins, an answer only gains by
-    trading a candidate for one with more coins up. A rule that sees some of the coins, one after
-    another, and adds randomness of its own, does no better. *)
+    Each live candidate has K coins, and the roles are uniform. Given all the coins, the largest counts
+    are the best answer. A rule that sees some of the coins, one after another, and adds randomness
+    of its own, does no better. *)
 
-From Borda.Proofs Require Export Tosses Order.
+From Borda.Proofs Require Export Tosses Selection.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
@@ -17,26 +17,11 @@ Qed.
 Lemma Prod_eq (T : eqType) (xs : seq T) f g : (forall x, x \in xs -> f x = g x) -> Prod xs f = Prod xs g.
 Proof. by elim: xs => //= x xs IH /forall_in_cons[-> /IH ->]. Qed.
 
-Lemma indicator_le (a b : bool) : (a -> b) -> indicator a <= indicator b.
-Proof. by case: a => [-> //|_]; [lra | apply: indicator_ge0]. Qed.
-
-Lemma mem_swap a b U x : (x \in map (swap a b) U) = (swap a b x \in U).
-Proof. by rewrite -{1}(swapK a b x) (mem_map (can_inj (swapK a b))). Qed.
-
-Lemma swap_left a b : swap a b a = b.
-Proof. by rewrite /swap eqxx. Qed.
-
-Lemma swap_right a b : swap a b b = a.
-Proof. by rewrite -{2}(swap_left a b) swapK. Qed.
-
 Section Bayes.
 Context {s : setting} {c : coins}.
 Hypothesis c_valid : valid_coins.
-Variables K tol : nat.
 
-Definition members := rankings n_in candidates.
-Definition inside (U : seq nat) := [seq a <- candidates | a \in U].
-Definition outside (U : seq nat) := [seq a <- candidates | a \notin U].
+Definition members := permutations candidates.
 
 Lemma candidates_uniq : uniq candidates.
 Proof. exact: range_uniq. Qed.
@@ -44,60 +29,27 @@ Proof. exact: range_uniq. Qed.
 Lemma size_candidates : size candidates = (n_in + n_out)%N.
 Proof. by rewrite size_range /n_top; case: c_valid; lia. Qed.
 
-Lemma size_inside U : U \in members -> size (inside U) = n_in.
+Lemma membersP U : U \in members -> [/\ uniq U, U =i candidates & [seq index a U | a <- U] = roles].
 Proof.
-case/(rankingsP _ _ candidates_uniq) => U_uniq <- U_sub.
-apply/perm_size/uniq_perm; rewrite ?filter_uniq ?candidates_uniq // => a.
-by rewrite mem_filter andb_idr //; apply: U_sub.
+rewrite mem_permutations => same; have U_uniq : uniq U by rewrite (perm_uniq same) candidates_uniq.
+split=> //; first exact: perm_mem.
+rewrite /roles -size_candidates -(perm_size same) -[X in map _ X](mkseq_nth 0%N) -map_comp.
+by apply: map_id_in => j; rewrite mem_iota => j_lt; apply: index_uniq.
 Qed.
 
-Lemma size_outside U : U \in members -> size (outside U) = n_out.
-Proof.
-move/size_inside => U_size; apply: (@addnI n_in).
-by rewrite -size_candidates -U_size !size_filter count_predC.
-Qed.
+Lemma some_member : candidates \in members.
+Proof. by rewrite mem_permutations. Qed.
 
-Lemma subset_in_members U : U \in subsets n_in candidates -> U \in members.
-Proof. by move/(subsetsP candidates_uniq)/(rankingsP _ _ candidates_uniq). Qed.
+Lemma role_chance_range j : 0 <= role_chance j <= 1.
+Proof. by rewrite /role_chance; case: c_valid => _ _; do !case: ifP => _; lra. Qed.
 
-Lemma some_member : take n_in candidates \in members.
-Proof. by apply: subset_in_members; rewrite mem_subsets take_subseq size_takel ?eqxx // size_candidates leq_addr. Qed.
+Lemma role_chance_falls i j : (i <= j)%N -> role_chance j <= role_chance i.
+Proof. by rewrite /role_chance; case: c_valid => _ _ *; do !case: ifP => ?; try lra; exfalso; lia. Qed.
 
 Lemma coin_chance_range U a : 0 <= coin_chance U a <= 1.
-Proof. by rewrite /coin_chance; case: c_valid => _ _; case: ifP => _; lra. Qed.
+Proof. exact: role_chance_range. Qed.
 
 (** ** Given all the coins *)
-
-Definition loss (A : pred nat) U := indicator ((tol < count (predC A) (inside U)) || (tol < count A (outside U)))%N.
-
-Definition trail U ups t := indicator (tol < count (fun a => count_mem a ups < t) (inside U))%N.
-Definition lead U ups t := indicator (tol < count (fun a => t < count_mem a ups) (outside U))%N.
-Definition overlaps U ups := \sum_(t <- range 0 K) (trail U ups t.+1 - trail U ups t) * lead U ups t.
-
-Lemma overlaps_le U ups x : 0 <= x -> (forall t, trail U ups t.+1 * lead U ups t <= x) -> overlaps U ups <= x.
-Proof.
-move=> x_ge0 each; apply: (@Rle_trans _ (\sum_(t <- range 0 K) (trail U ups t.+1 - trail U ups t) * x)).
-- apply: Sum_le => t _; have := each t; have : trail U ups t <= trail U ups t.+1.
-    by apply: indicator_le => /leq_trans; apply; apply: sub_count => a /ltnW.
-  by rewrite /trail /lead; do 3!case: (tol < _)%N; rewrite /=; lra.
-- have -> : forall g, \sum_(t <- range 0 K) (g t.+1 - g t) * x = (g K.+1 - g 0%N) * x.
-    by move=> g; elim: K => [|j IH]; rewrite ?Sum_range_last ?IH /=; ring.
-  by rewrite /trail; do 2!case: (tol < _)%N; rewrite /=; lra.
-Qed.
-
-Lemma overlaps_le_loss (A : pred nat) U ups :
-  {in candidates &, forall a b, A a -> ~~ A b -> count_mem b ups <= count_mem a ups}%N ->
-  overlaps U ups <= loss A U.
-Proof.
-move=> largest; apply: overlaps_le => [|t]; first exact: indicator_ge0.
-have -> : forall a b, indicator a * indicator b = indicator (a && b) by do 2!case; rewrite /=; lra.
-apply: indicator_le => /andP[low high]; apply/orP.
-case: (boolP (has (fun a => A a && (count_mem a ups <= t)%N) candidates)) => [/hasP[a a_in /andP[Aa a_low]]|/hasPn none].
-- right; apply: leq_trans high (sub_in_count _) => b; rewrite mem_filter => /andP[_ b_in].
-  by apply: contraTT => /(largest a b a_in b_in Aa) b_le; rewrite -leqNgt (leq_trans b_le).
-- left; apply: leq_trans low (sub_in_count _) => a; rewrite mem_filter ltnS => /andP[_ /none] + a_low.
-  by rewrite a_low andbT.
-Qed.
 
 Definition own_chance (x : R) ups downs (a : nat) := x ^ count_mem a ups * (1 - x) ^ count_mem a downs.
 Definition likelihood ups downs U := \prod_(a <- candidates) own_chance (coin_chance U a) ups downs a.
@@ -108,106 +60,46 @@ Proof. by move=> x_range; apply: Rmult_le_pos; apply: pow_le; lra. Qed.
 Lemma likelihood_ge0 ups downs U : 0 <= likelihood ups downs U.
 Proof. by apply: Prod_ge0 => a _; apply/own_chance_ge0/coin_chance_range. Qed.
 
-Section Trade.
-Variables (ups downs : seq nat) (a b : nat).
-Hypothesis all_tossed : perm_eq (ups ++ downs) (purses K candidates).
-Hypotheses (a_in : a \in candidates) (b_in : b \in candidates).
-Hypothesis b_ahead : (count_mem a ups < count_mem b ups)%N.
-Let rest := rem b (rem a candidates).
-
-Lemma b_in_rest : b \in rem a candidates.
+Lemma likelihood_trade ups downs U a b : a \in candidates -> b \in candidates ->
+  (count_mem a ups + count_mem a downs = count_mem b ups + count_mem b downs)%N ->
+  (count_mem a ups <= count_mem b ups)%N -> (index b U < index a U)%N ->
+  likelihood ups downs (map (swap a b) U) <= likelihood ups downs U.
 Proof.
-rewrite (mem_rem_uniq _ candidates_uniq); apply/andP; split=> //.
-by apply: contraTneq b_ahead => ->; rewrite ltnn.
-Qed.
-
-Lemma pair_first : perm_eq candidates [:: a, b & rest].
-Proof. by rewrite (perm_trans (perm_to_rem a_in)) // perm_cons perm_to_rem // b_in_rest. Qed.
-
-Lemma rest_stays x : x \in rest -> swap a b x = x.
-Proof.
-rewrite (mem_rem_uniq _ (rem_uniq _ candidates_uniq)) /swap => /andP[/negbTE ->].
-by rewrite /= (mem_rem_uniq _ candidates_uniq) => /andP[/negbTE ->].
-Qed.
-
-Lemma likelihood_trade U : a \notin U -> b \in U -> likelihood ups downs (map (swap a b) U) <= likelihood ups downs U.
-Proof.
-move=> /negbTE a_out b_member; rewrite /likelihood !(Prod_rem _ a_in) !(Prod_rem _ b_in_rest) -!Rmult_assoc -/rest.
-rewrite (@Prod_eq _ _ _ (fun x => own_chance (coin_chance U x) ups downs x)) => [|x /rest_stays stays]; last first.
-  by rewrite /coin_chance mem_swap stays.
+move=> a_in b_in same_total b_ahead b_first; have b_in_rest : b \in rem a candidates.
+  by rewrite (mem_rem_uniq _ candidates_uniq); apply/andP; split=> //; apply: contraTneq b_first => ->; rewrite ltnn.
+rewrite /likelihood !(Prod_rem _ a_in) !(Prod_rem _ b_in_rest) -!Rmult_assoc.
+rewrite (@Prod_eq _ _ _ (fun x => own_chance (coin_chance U x) ups downs x)) => [|x]; last first.
+  rewrite (mem_rem_uniq _ (rem_uniq _ candidates_uniq)) /coin_chance index_swap /swap => /andP[/negbTE ->].
+  by rewrite /= (mem_rem_uniq _ candidates_uniq) => /andP[/negbTE ->].
 apply: Rmult_le_compat_r; first by apply: Prod_ge0 => x _; apply/own_chance_ge0/coin_chance_range.
-rewrite /coin_chance !mem_swap swap_left swap_right a_out b_member /own_chance.
-have total x : x \in candidates -> (count_mem x ups + count_mem x downs = K)%N.
-  by move=> x_in; rewrite -count_cat (permP all_tossed) count_purses (count_uniq_mem _ candidates_uniq) x_in mul1n.
-move: (total a a_in) (total b b_in) b_ahead.
-move: (count_mem a ups) (count_mem b ups) (count_mem a downs) (count_mem b downs) => i j i' j' at_a at_b i_lt.
+rewrite /coin_chance !index_swap swap_left swap_right /own_chance.
+move: (role_chance_falls (ltnW b_first)) (role_chance_range (index a U)) (role_chance_range (index b U)).
+move: (role_chance (index a U)) (role_chance (index b U)) same_total b_ahead => x y.
+move: (count_mem a ups) (count_mem b ups) (count_mem a downs) (count_mem b downs) => i j i' j' total i_le *.
 have [d [-> ->]] : exists d, j = (i + d)%N /\ i' = (j' + d)%N by exists (j - i)%N; lia.
-have [_ _ out_range in_le1] := c_valid.
-have : (p_out * (1 - p_in)) ^ d <= (p_in * (1 - p_out)) ^ d by apply: pow_incr; nra.
-have : 0 <= p_in ^ i * (1 - p_in) ^ j' * (p_out ^ i * (1 - p_out) ^ j').
-  by do 2!apply: Rmult_le_pos; apply: pow_le; lra.
+have : (x * (1 - y)) ^ d <= (y * (1 - x)) ^ d by apply: pow_incr; nra.
+have : 0 <= y ^ i * (1 - y) ^ j' * (x ^ i * (1 - x) ^ j') by do 2!apply: Rmult_le_pos; apply: pow_le; lra.
 by move=> /Rmult_le_compat_l /[apply]; rewrite !pow_add !Rpow_mult_distr; lra.
 Qed.
 
-Variable A : pred nat.
-Hypotheses (Aa : A a) (not_Ab : A b = false).
-Let traded x := A (swap a b x).
-
-Lemma trade_gains :
-  \sum_(U <- members) likelihood ups downs U * loss traded U <= \sum_(U <- members) likelihood ups downs U * loss A U.
-Proof.
-pose gain U := likelihood ups downs U * loss A U - likelihood ups downs U * loss traded U.
-suff : 0 <= \sum_(U <- members) (gain U + gain (map (swap a b) U)).
-  by rewrite Sum_add -(Sum_rankings_swap _ gain candidates_uniq) // Sum_sub -/members; name_sums; lra.
-apply: Sum_ge0 => U _.
-pose missed := count (fun x => ~~ A x && (x \in U)) rest; pose wrong := count (fun x => A x && (x \notin U)) rest.
-have loss_eq (B : pred nat) V : (forall x, x \in rest -> B x = A x /\ (x \in V) = (x \in U)) -> loss B V =
-    indicator ((tol < (~~ B a && (a \in V)) + ((~~ B b && (b \in V)) + missed)) ||
-               (tol < (B a && (a \notin V)) + ((B b && (b \notin V)) + wrong)))%N.
-  move=> same; rewrite /loss !count_filter !(permP pair_first) /=.
-  by congr (indicator ((_ < _ + (_ + _)) || (_ < _ + (_ + _)))%N); apply: eq_in_count => x /same[] /= -> ->.
-rewrite /gain !loss_eq; try by move=> x /rest_stays stays; rewrite /traded ?mem_swap ?stays.
-rewrite /traded !mem_swap swap_left swap_right Aa not_Ab.
-have worse : indicator ((tol < missed) || (tol < wrong))%N <= indicator ((tol < missed.+1) || (tol < wrong.+1))%N.
-  by apply: indicator_le; lia.
-have := @likelihood_trade U; have := @likelihood_trade (map (swap a b) U).
-rewrite (mapK (swapK a b)) !mem_swap swap_left swap_right.
-case: (a \in U); case: (b \in U); rewrite /= !add0n !add1n; try lra.
-- by move=> /(_ isT isT) order _; nra.
-- by move=> _ /(_ isT isT) order; nra.
-Qed.
-
-Definition left_out (B : pred nat) := sumn [seq if B x then 0%N else count_mem x ups | x <- candidates].
-
-Lemma trade_ends : (left_out traded < left_out A)%N.
-Proof.
-rewrite /left_out !(perm_sumn (perm_map _ pair_first)) /= /traded swap_left swap_right Aa not_Ab !add0n.
-rewrite (_ : map _ rest = [seq if A x then 0%N else count_mem x ups | x <- rest]) ?ltn_add2r //.
-by apply/eq_in_map => x /rest_stays ->.
-Qed.
-
-End Trade.
-
-Lemma largest_counts_are_best ups downs A : perm_eq (ups ++ downs) (purses K candidates) ->
-  \sum_(U <- members) likelihood ups downs U * overlaps U ups <= \sum_(U <- members) likelihood ups downs U * loss A U.
-Proof.
-move=> all_tossed; have [bound] := ubnP (left_out ups A); elim: bound A => // bound IH A small.
-pose passed a b := [&& A a, ~~ A b & (count_mem a ups < count_mem b ups)%N].
-case: (boolP (has (fun a => has (passed a) candidates) candidates)) => [|/hasPn none].
-- case/hasP => a a_in /hasP[b b_in /and3P[Aa /negbTE not_Ab b_ahead]].
-  apply: Rle_trans (trade_gains all_tossed a_in b_in b_ahead Aa not_Ab); apply: IH.
-  by rewrite ltnS in small; apply: leq_trans small; apply: trade_ends.
-- apply: Sum_le => U _; apply: Rmult_le_compat_l; first exact: likelihood_ge0.
-  apply: overlaps_le_loss => a b /none /hasPn /[apply] + Aa not_Ab.
-  by rewrite /passed Aa not_Ab -leqNgt.
-Qed.
+Variables K parts : nat.
+Definition key (ties ups : seq nat) (a : nat) := (count_mem a ups * parts + nth 0 ties a)%N.
+Definition is_crossed live ties ups := crosses n_in n_free (K.+1 * parts) live (key ties ups).
+Definition coin_overlaps ties U ups := overlaps n_in n_free (K.+1 * parts) (key ties ups) U.
 
 (** ** Given some of the coins *)
 
+Section Pool.
+Variables (live : pred nat) (ties pool : seq nat).
+Hypothesis ties_small : forall a, (nth 0 ties a < parts)%N.
+Hypothesis pool_sub : {subset pool <= candidates}.
+Hypothesis pool_even : forall a, a \in candidates -> live a -> count_mem a pool = K.
+
 (** Whatever the other coins have shown, the errors [X] are on average those of the largest counts or more. *)
 Definition is_no_better (unseen : seq nat) (X : seq nat -> R) :=
-  forall ups downs, perm_eq (ups ++ downs ++ unseen) (purses K candidates) ->
-  \sum_(U <- members) likelihood ups downs U * toss (coin_chance U) unseen (fun more => overlaps U (ups ++ more))
+  forall ups downs, perm_eq (ups ++ downs ++ unseen) pool ->
+  \sum_(U <- members) likelihood ups downs U *
+    toss (coin_chance U) unseen (fun more => indicator (is_crossed live ties (ups ++ more) U))
   <= \sum_(U <- members) likelihood ups downs U * X U.
 
 Lemma no_better_le unseen X Y :
@@ -220,7 +112,7 @@ Qed.
 Lemma no_better_mean (T : eqType) (xs : seq T) P unseen (X : seq nat -> T -> R) : is_distribution xs P ->
   (forall x, x \in xs -> is_no_better unseen (X^~ x)) -> is_no_better unseen (fun U => mean xs P (X U)).
 Proof.
-move=> dist each ups downs pool; under [X in _ <= X]Sum_eq => U _ do rewrite -mean_scale.
+move=> dist each ups downs whole; under [X in _ <= X]Sum_eq => U _ do rewrite -mean_scale.
 by rewrite -mean_Sum; apply: mean_ge_const => // x /each; apply.
 Qed.
 
@@ -229,12 +121,11 @@ Lemma no_better_toss seen unseen (X : seq nat -> seq nat -> R) :
   is_no_better (seen ++ unseen) (fun U => toss (coin_chance U) seen (X U)).
 Proof.
 elim: seen X => [|a seen IH] X each; first exact: each.
-move=> ups downs pool; have a_in : a \in candidates.
-  apply/negPn/negP => /count_memPn none; have := permP pool (pred1 a).
-  by rewrite count_purses none !count_cat /= eqxx; lia.
-have [pool_up pool_down] : perm_eq ((ups ++ [:: a]) ++ downs ++ seen ++ unseen) (purses K candidates) /\
-                           perm_eq (ups ++ (a :: downs) ++ seen ++ unseen) (purses K candidates).
-  by split; apply: perm_trans pool; apply/permP => Q; rewrite !count_cat /=; lia.
+move=> ups downs whole; have a_in : a \in candidates.
+  by apply: pool_sub; rewrite -(perm_mem whole) !mem_cat mem_head !orbT.
+have [pool_up pool_down] : perm_eq ((ups ++ [:: a]) ++ downs ++ seen ++ unseen) pool /\
+                           perm_eq (ups ++ (a :: downs) ++ seen ++ unseen) pool.
+  by split; apply: perm_trans whole; apply/permP => Q; rewrite !count_cat /=; lia.
 have up U : likelihood (ups ++ [:: a]) downs U = coin_chance U a * likelihood ups downs U.
   apply: (Prod_scale_one candidates_uniq a_in) => [|b /negbTE b_neq]; rewrite /own_chance count_cat /=.
   - by rewrite eqxx addn1 /=; ring.
@@ -245,63 +136,95 @@ have down U : likelihood ups (a :: downs) U = (1 - coin_chance U a) * likelihood
   - by rewrite eq_sym b_neq.
 have := Rplus_le_compat _ _ _ _ (IH _ (fun more => each (a :: more)) _ _ pool_up) (IH _ each _ _ pool_down).
 rewrite -!Sum_add; congr (_ <= _); apply: Sum_eq => U _; rewrite up down /=; last ring.
-rewrite (@toss_eq _ _ _ (fun more => overlaps U (ups ++ a :: more))) => [|more _]; last by rewrite -catA.
+rewrite (@toss_eq _ _ _ (fun more => indicator (is_crossed live ties (ups ++ a :: more) U))) => [|more _];
+  last by rewrite -catA.
 by do 2!move: (toss _ _ _) => ?; ring.
 Qed.
 
-Lemma no_better_answer unseen A : is_no_better unseen (loss A).
+Lemma no_better_answer unseen A : is_no_better unseen (loss n_in n_free A).
 Proof.
-rewrite -[unseen]cats0; apply: no_better_le (@no_better_toss unseen [::] (fun U _ => loss A U) _) _.
-- by move=> _ ups downs; rewrite /= !cats0; apply: largest_counts_are_best.
-- by move=> U _; rewrite toss_const; lra.
+rewrite -[unseen]cats0; apply: no_better_le (@no_better_toss unseen [::] (fun U _ => loss n_in n_free A U) _) _;
+  last first.
+  by move=> U _; rewrite toss_const; lra.
+move=> _ ups downs; rewrite /= !cats0 => /permP whole.
+apply: (largest_keys_are_best _ _ candidates_uniq (likelihood_ge0 ups downs)) =>
+  U a b a_in b_in a_live b_live ahead sides.
+apply: likelihood_trade => //; first by rewrite -!count_cat !whole !pool_even.
+- by move: ahead (ties_small b); rewrite /key; do 2!move: (count_mem _ _) (nth _ _ _) => ? ?; nia.
+- by case/andP: sides; apply: leq_trans.
 Qed.
 
-(** ** The error of the largest counts *)
-
-Lemma overlaps_unordered U : ignores_order (overlaps U).
-Proof.
-move=> x y /permP same; apply: Sum_eq => t _.
-by congr ((indicator (_ < _)%N - indicator (_ < _)%N) * indicator (_ < _)%N); apply: eq_count => a; rewrite same.
-Qed.
-
-Lemma mean_overlaps U pool : U \in members -> perm_eq pool (purses K candidates) ->
-  toss (coin_chance U) pool (overlaps U) = overlap K tol.
-Proof.
-move=> U_in same; have sides : perm_eq pool (purses K (inside U) ++ purses K (outside U)).
-  rewrite (perm_trans same) // -flatten_cat -map_cat; apply/perm_flatten/perm_map.
-  by rewrite perm_sym perm_filterC.
-rewrite (toss_perm _ (overlaps_unordered U) sides) toss_Sum; apply: Sum_eq => t _.
-have trail_mean j : toss (coin_chance U) (purses K (inside U)) (fun ups => trail U ups j) =
-    more_than n_in (fewer_than K p_in j) tol.
-  rewrite -(size_inside U_in); apply: (toss_purses _ (fun i => i < j)%N (fun i => indicator (tol < i)%N)).
-  - exact/filter_uniq/candidates_uniq.
-  - by move=> a; rewrite mem_filter /coin_chance => /andP[->].
-have lead_mean : toss (coin_chance U) (purses K (outside U)) (fun ups => lead U ups t) =
-    more_than n_out (more_than K p_out t) tol.
-  rewrite -(size_outside U_in); apply: (toss_purses _ (fun i => t < i)%N (fun i => indicator (tol < i)%N)).
-  - exact/filter_uniq/candidates_uniq.
-  - by move=> a; rewrite mem_filter /coin_chance => /andP[/negbTE ->].
-rewrite -!trail_mean -lead_mean -toss_sub -toss_scale_r toss_cat; apply: toss_eq => x x_sub.
-rewrite -toss_scale; apply: toss_eq => y y_sub.
-congr ((indicator (_ < _)%N - indicator (_ < _)%N) * indicator (_ < _)%N); apply: eq_in_count => a.
-all: rewrite mem_filter count_cat => /andP[side _].
-1,2: by rewrite (not_in_purses y_sub) ?addn0 // mem_filter side.
-by rewrite (not_in_purses x_sub) // mem_filter (negbTE side).
-Qed.
-
-Lemma overlap_le1 : overlap K tol <= 1.
-Proof.
-rewrite -(mean_overlaps some_member (perm_refl _)); set P := coin_chance _.
-rewrite -(toss_const P (purses K candidates) 1); apply: toss_le => [|ups]; first exact: coin_chance_range.
-exact: Rle_trans (@overlaps_le_loss predT _ _ _) (indicator_le1 _).
-Qed.
-
-Lemma no_better_on_average pool X : perm_eq pool (purses K candidates) -> is_no_better pool X ->
-  \sum_(U <- members) overlap K tol <= Sum members X.
+Lemma no_better_on_average unseen X : perm_eq unseen pool -> is_no_better unseen X ->
+  \sum_(U <- members) toss (coin_chance U) pool (fun ups => indicator (is_crossed live ties ups U)) <= Sum members X.
 Proof.
 have at_first U : likelihood [::] [::] U = 1 by apply: Prod_eq1 => a _; rewrite /own_chance /=; lra.
 move=> same /(_ [::] [::] same); congr (_ <= _); apply: Sum_eq => U U_in; rewrite at_first Rmult_1_l //.
-exact: mean_overlaps.
+apply: toss_perm same => x y /permP counts; congr indicator.
+by apply: crosses_eq => a _; rewrite /key counts.
+Qed.
+
+End Pool.
+
+(** ** The error of the largest counts *)
+
+Hypothesis parts_gt0 : (0 < parts)%N.
+Definition all_ties := draws (iota 0 parts) (k + n_out).+1.
+Definition tie_chance (ties : seq nat) := \prod_(j <- ties) / INR parts.
+
+Lemma parts_distribution : is_distribution (iota 0 parts) (fun=> / INR parts).
+Proof.
+have some := INR_gt0 parts_gt0; split=> [_ _|]; first exact/Rlt_le/Rinv_0_lt_compat.
+by rewrite Sum_const size_iota; field; lra.
+Qed.
+
+Lemma ties_are_small ties a : ties \in all_ties -> (nth 0 ties a < parts)%N.
+Proof.
+move=> ties_in; case: (ltnP a (size ties)) => [/(mem_nth 0%N)|/(nth_default 0%N) -> //].
+by case/(mem_choices ties_in) => _ /nseqP[-> _]; rewrite mem_iota.
+Qed.
+
+Lemma mean_both_sides U (low high : pred nat) : U \in members ->
+  let many ties ups (event : pred nat) xs := indicator (n_free < count (fun a => event (key ties ups a)) xs)%N in
+  mean all_ties tie_chance (fun ties => toss (coin_chance U) (purses K candidates)
+    (fun ups => many ties ups low (take n_in U) * many ties ups high (drop n_in U))) =
+  many_keys K parts (iota 0 n_in) low * many_keys K parts (iota n_in n_out) high.
+Proof.
+move=> U_in many; have [+ U_mem U_roles] := membersP U_in.
+rewrite -{1}(cat_take_drop n_in U) cat_uniq => /and3P[in_uniq /hasPn apart out_uniq].
+have apart' a : a \in take n_in U -> a \notin drop n_in U by apply: contraTN => /apart.
+pose (own (event : pred nat) a j := bin_mean K (coin_chance U a) (fun i => indicator (event (i * parts + j)%N))).
+pose (side event xs ties := ups_mean (fun a => own event a (nth 0%N ties a)) xs (fun i => indicator (n_free < i)%N)).
+have side_eq event xs ties :
+    uniq xs -> toss (coin_chance U) (purses K xs) (fun ups => many ties ups event xs) = side event xs ties.
+  exact: (toss_purses _ _ (fun a i => event (i * parts + nth 0 ties a)%N) (fun i => indicator (n_free < i)%N)).
+have sides : perm_eq (purses K candidates) (purses K (take n_in U) ++ purses K (drop n_in U)).
+  by rewrite -flatten_cat -map_cat cat_take_drop; apply/perm_flatten/perm_map; rewrite perm_sym -mem_permutations.
+rewrite (@mean_eq _ _ _ _ (fun ties => side low (take n_in U) ties * (side high (drop n_in U) ties * 1))) =>
+  [|ties _]; last first.
+  rewrite (toss_perm _ _ sides) => [|x y /permP same]; last first.
+    by congr (indicator (_ < _)%N * indicator (_ < _)%N); apply: eq_count => a; rewrite /key same.
+  rewrite Rmult_1_r -!side_eq // -toss_scale_r toss_cat; apply: toss_eq => x x_sub.
+  rewrite -toss_scale; apply: toss_eq => y y_sub.
+  congr (indicator (_ < _)%N * indicator (_ < _)%N); apply: eq_in_count => a a_in; rewrite /key count_cat.
+  - by rewrite (not_in_purses y_sub) ?addn0 ?apart'.
+  - by rewrite (not_in_purses x_sub) ?apart.
+have listed a : a \in U -> (a < (k + n_out).+1)%N by rewrite U_mem mem_range; lia.
+rewrite (drawn_chances parts_distribution) // => [|a a_in]; last first.
+  by split=> [|x j]; [apply/listed/mem_take/a_in | rewrite /side drawn_chances_ignore ?apart'].
+rewrite (drawn_chances parts_distribution) // => [|a /mem_drop/listed //].
+rewrite (mean_const (draws_distribution parts_distribution _)) Rmult_1_r.
+have [<- <-] : map (index^~ U) (take n_in U) = iota 0 n_in /\ map (index^~ U) (drop n_in U) = iota n_in n_out.
+  by rewrite map_take map_drop U_roles /roles iotaD take_size_cat ?drop_size_cat ?size_iota.
+by congr (_ * _); apply: ups_mean_map.
+Qed.
+
+Lemma mean_overlaps U : U \in members ->
+  mean all_ties tie_chance (fun ties => toss (coin_chance U) (purses K candidates) (coin_overlaps ties U)) =
+    overlap K parts.
+Proof.
+move=> U_in; under mean_eq => ties _ do rewrite toss_Sum.
+rewrite mean_Sum; apply: Sum_eq => t _; rewrite Rmult_minus_distr_r -!(mean_both_sides _ _ U_in) -mean_sub.
+by apply: mean_eq => ties _; rewrite -toss_sub; apply: toss_eq => ups _; apply: Rmult_minus_distr_r.
 Qed.
 
 End Bayes.

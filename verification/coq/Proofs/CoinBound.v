@@ -1,11 +1,11 @@
 (** * The coin theorem
 
-    Both designs first draw a schedule of subsets, which does not depend on the model. If it shows no
-    candidate more than K times, its rankings come from some of the coins and from independent
-    randomness, so no estimator beats the largest counts. A union bound pays for the other schedules. *)
+    Both designs first draw a schedule of subsets, which does not depend on the model. Its rankings come
+    from the candidates' coins and from independent randomness. So among the candidates that it shows at
+    most K times, no estimator beats the largest counts. The few that decide are seldom shown more often. *)
 
 From Borda Require Import Statements.
-From Borda.Proofs Require Export CoinModel.
+From Borda.Proofs Require Export CoinModel Smaller.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
@@ -23,74 +23,86 @@ Qed.
 Section CoinBound.
 Context {s : setting} {c : coins}.
 Hypotheses (s_valid : valid s) (c_valid : valid_coins).
-Variables K tol : nat.
+Variables K parts : nat.
+Hypothesis parts_gt0 : (0 < parts)%N.
 
 Definition given_schedule (M : model) (schedule : seq (seq nat)) :=
   mean (choices [seq permutations A | A <- schedule]) (Prod^~ M).
 
 Definition misses (rule : seq nat -> R) (U : seq nat) :=
-  mean (subsets k items) rule (fun answer => indicator (2 * tol < hamming answer (coin_top U))%N).
+  mean (subsets k items) rule (fun answer => indicator (2 * n_free < hamming answer (coin_top U))%N).
 
 (** ** One schedule *)
 
 Lemma loss_le_miss U answer : U \in members -> answer \in subsets k items ->
-  loss tol (fun a => a \in answer) U <= indicator (2 * tol < hamming answer (coin_top U))%N.
+  loss n_in n_free (fun a => a \in answer) U <= indicator (2 * n_free < hamming answer (coin_top U))%N.
 Proof.
-move=> U_in answer_in; have top_in := coin_top_in s_valid c_valid U_in.
-have among (P Q : pred nat) : (forall a, a \in items -> a \in candidates -> P a -> Q a) ->
-    (count P candidates <= count Q items)%N.
-  move=> P_sub; rewrite -!size_filter; apply: uniq_leq_size => [|a]; first exact/filter_uniq/candidates_uniq.
-  rewrite !mem_filter => /andP[Pa a_in]; suff a_item : a \in @items s by rewrite a_item P_sub.
-  by move: a_in; rewrite !mem_range; case: c_valid; lia.
-have in_top a : a \in items -> a \in candidates -> (a \in coin_top U) = (a \in U).
-  by move=> a_item a_in; rewrite mem_filter a_item /is_high /kind a_in; case: ifP.
-apply: indicator_le; rewrite !count_filter => /orP[] many.
+move=> U_in answer_in; have top_in := coin_top_in s_valid c_valid U_in; have [U_uniq U_mem _] := membersP c_valid U_in.
+have among (P Q : pred nat) xs : subseq xs U ->
+    (forall a, a \in xs -> (a \in coin_top U) = (a \in take n_in U) -> P a -> Q a) -> (count P xs <= count Q items)%N.
+  move=> xs_sub P_sub; rewrite -!size_filter; apply: uniq_leq_size => [|a]; first exact/filter_uniq/(subseq_uniq xs_sub).
+  rewrite !mem_filter => /andP[Pa a_in]; have a_listed := mem_subseq xs_sub a_in.
+  have a_item : a \in @items s by move: a_listed; rewrite U_mem !mem_range; case: c_valid; lia.
+  by rewrite a_item P_sub // mem_filter a_item /among_first -U_mem a_listed in_take ?andbT.
+apply: indicator_le => /orP[] many.
 - rewrite hamming_sym (hamming_same_size top_in answer_in) ltn_pmul2l //.
-  by apply: leq_trans many (among _ _ _) => a a_item a_in; rewrite in_top // andbC.
+  by apply: leq_trans many (among _ _ _ (take_subseq _ _) _) => a -> ->.
 - rewrite (hamming_same_size answer_in top_in) ltn_pmul2l //.
-  by apply: leq_trans many (among _ _ _) => a a_item a_in; rewrite in_top.
+  apply: leq_trans many (among _ _ _ (drop_subseq _ _) _) => a a_late -> ->.
+  by move: U_uniq; rewrite -{1}(cat_take_drop n_in U) cat_uniq => /and3P[_ /hasPn ->].
 Qed.
 
-Lemma no_better_schedule schedule unseen (X : seq nat -> sample -> R) :
-  (forall x, is_no_better K tol unseen (X^~ x)) ->
-  is_no_better K tol (present (flatten schedule) ++ unseen) (fun U => given_schedule (coin_model U) schedule (X U)).
+Lemma no_better_schedule live ties pool schedule unseen (X : seq nat -> sample -> R)
+    (no_better := is_no_better K parts live ties pool) :
+  {subset pool <= candidates} -> (forall x, no_better unseen (X^~ x)) ->
+  no_better (present (flatten schedule) ++ unseen) (fun U => given_schedule (coin_model U) schedule (X U)).
 Proof.
-elim: schedule X => [|A schedule IH] X each.
+move=> pool_sub; elim: schedule X => [|A schedule IH] X each.
   by apply: (no_better_le c_valid (each [::])) => U _; rewrite /given_schedule /mean /=; lra.
 rewrite /present [flatten _]/= filter_cat -catA.
 pose (later U v := given_schedule (coin_model U) schedule (fun rest => X U (v :: rest))).
-apply: (no_better_le c_valid (no_better_toss (X := fun U ups => mean (permutations A) (grouped_chance ups) (later U)) _)).
+pose (given U ups := mean (permutations A) (grouped_chance ups) (later U)).
+apply: (no_better_le c_valid (no_better_toss pool_sub (X := given) _)).
 - move=> ups; apply: (no_better_mean (grouped_distribution ups A)) => v _.
   exact: (IH (fun U rest => X U (v :: rest))).
 - by move=> U _; rewrite /given_schedule map_cons mean_choices_cons mean_coin_model; apply: Rle_refl.
 Qed.
 
-Definition times_shown (a : nat) (schedule : seq (seq nat)) := count (fun A : seq nat => a \in A) schedule.
+Definition is_rare (schedule : seq (seq nat)) (a : nat) := (count (fun A : seq nat => a \in A) schedule <= K)%N.
 
-Lemma schedule_errs est schedule : (forall x, is_distribution (subsets k items) (est x)) -> all uniq schedule ->
-  \sum_(U <- members) (overlap K tol - \sum_(a <- candidates) indicator (K < times_shown a schedule)%N) <=
+Lemma schedule_errs est schedule ties :
+  (forall x, is_distribution (subsets k items) (est x)) -> all uniq schedule -> ties \in all_ties parts ->
+  \sum_(U <- members) toss (coin_chance U) (purses K candidates)
+    (fun ups => indicator (is_crossed K parts (is_rare schedule) ties ups U)) <=
   \sum_(U <- members) given_schedule (coin_model U) schedule (fun x => misses (est x) U).
 Proof.
-move=> est_ok all_uniq.
-case: (boolP (has (fun a => K < times_shown a schedule)%N candidates)) => [/hasP[a a_in often]|/hasPn rare].
-  apply: Sum_le => U _; apply: (@Rle_trans _ 0).
-  - have := @term_le_Sum _ _ a (fun a => indicator (K < times_shown a schedule)%N) a_in (fun _ _ => indicator_ge0 _).
-    by rewrite often [indicator true]/=; have := overlap_le1 c_valid K tol; name_sums; lra.
-  - apply: mean_ge_const => [|x _]; first by apply: product_distribution => A _; apply: coin_distribution.
-    by apply: mean_ge_const => // answer _; apply: indicator_ge0.
-rewrite [Sum candidates _]Sum_eq0 ?Rminus_0_r => [|a /rare/negbTE -> //].
-have [unseen pool] : exists unseen, perm_eq (present (flatten schedule) ++ unseen) (purses K candidates).
-  have /count_subseqP[seen /perm_to_subseq[unseen all_coins] same] :
-      forall a, (count_mem a (present (flatten schedule)) <= count_mem a (purses K candidates))%N.
-    move=> a; rewrite count_purses (count_uniq_mem _ candidates_uniq).
-    case: (boolP (a \in candidates)) => [/rare|/negbTE a_out]; last by rewrite (count_memPn _) // mem_filter a_out.
-    rewrite -leqNgt mul1n; apply: leq_trans; apply: leq_trans (leq_count_subseq _ (filter_subseq _ _)) _.
-    elim: schedule all_uniq {rare} => //= A schedule IH /andP[A_uniq /IH].
+move=> est_ok all_uniq /(ties_are_small parts_gt0) small; set live := is_rare schedule.
+pose (seen := present (flatten schedule)); pose (extra := filter (predC live) seen).
+pose (pool := purses K candidates ++ extra).
+have no_extra a ups : live a -> subseq ups extra -> count_mem a ups = 0%N.
+  by move=> a_live /mem_subseq sub; apply/count_memPn/negP => /sub; rewrite mem_filter /= a_live.
+have pool_even a : a \in candidates -> live a -> count_mem a pool = K.
+  by move=> a_in /no_extra none;
+    rewrite count_cat count_purses (count_uniq_mem _ candidates_uniq) a_in none // mul1n addn0.
+have pool_sub : {subset pool <= candidates}.
+  by move=> a; rewrite mem_cat !mem_filter => /orP[/flatten_mapP[b b_in /nseqP[->]]|/and3P[]].
+have [unseen whole] : exists unseen, perm_eq (seen ++ unseen) pool.
+  have /count_subseqP[some /perm_to_subseq[unseen all_coins] same] : forall a, (count_mem a seen <= count_mem a pool)%N.
+    move=> a; case: (boolP (live a)) => [a_live|lost]; last first.
+      rewrite count_cat [count _ extra]count_filter; apply: leq_trans (leq_addl _ _).
+      by apply: sub_count => b /eqP -> /=; rewrite eqxx.
+    case: (boolP (a \in candidates)) => [/pool_even -> //|/negbTE a_out];
+      last by rewrite (count_memPn _) // mem_filter a_out.
+    apply: leq_trans a_live; apply: leq_trans (leq_count_subseq _ (filter_subseq _ _)) _.
+    elim: (schedule) all_uniq => //= A rest IH /andP[A_uniq /IH].
     by rewrite count_cat (count_uniq_mem _ A_uniq) leq_add2l.
   by exists unseen; rewrite perm_sym (perm_trans all_coins) // perm_cat2r perm_sym.
-apply: (no_better_on_average c_valid pool); apply: no_better_schedule => x.
-apply: (no_better_mean (est_ok x)) => answer answer_in.
-apply: (no_better_le c_valid (X := loss tol (fun a => a \in answer))); first exact: no_better_answer.
+apply: Rle_trans (no_better_on_average (K := K) (parts := parts) (live := live) (ties := ties) whole _).
+  apply/Req_le/Sum_eq => U _; rewrite toss_cat; apply: toss_eq => ups _; rewrite -[LHS](toss_const (coin_chance U) extra).
+  apply: toss_eq => more more_sub; congr indicator; apply: crosses_eq => a a_live.
+  by rewrite /key count_cat (no_extra _ more) ?addn0.
+apply: no_better_schedule => // x; apply: (no_better_mean (est_ok x)) => answer answer_in.
+apply: (no_better_le c_valid (X := loss n_in n_free (fun a => a \in answer))); first exact: no_better_answer.
 by move=> U U_in; apply: loss_le_miss.
 Qed.
 
@@ -118,38 +130,46 @@ rewrite [RHS]mean_Sum; apply: Sum_eq => v _.
 by rewrite mean_scale IH.
 Qed.
 
+Let factor := 1 - (2 * INR n_free + 2) * more_than number x K.
+
 Lemma design_errs est (runs := choices (map out trials)) :
   (forall run, run \in runs -> is_distribution (subsets k items) (est run)) ->
   exists2 U, U \in members &
-    coin_bound K tol number x <= mean runs (Prod^~ (entry (coin_model U))) (fun run => misses (est run) U).
+    factor * overlap K parts <= mean runs (Prod^~ (entry (coin_model U))) (fun run => misses (est run) U).
 Proof.
 move=> est_ok; pose (errs U := mean runs (Prod^~ (entry (coin_model U))) (fun run => misses (est run) U)).
-have first_in := some_member c_valid; set first := take _ _ in first_in.
-have average : \sum_(U <- members) coin_bound K tol number x <= Sum members errs; last first.
-  case: (boolP (has (fun U => coin_bound K tol number x <=? errs U) members)) => [/hasP[U U_in /RlebP]|/hasPn none].
+have first_in := @some_member s c.
+have average : \sum_(U <- members) factor * overlap K parts <= Sum members errs; last first.
+  case: (boolP (has (fun U => factor * overlap K parts <=? errs U) members)) => [/hasP[U U_in /RlebP]|/hasPn none].
     by exists U.
   have /RlebP/Rnot_le_lt small := none _ first_in; case: (Rle_not_lt _ _ average).
   rewrite !(Sum_rem _ first_in); apply: Rplus_lt_le_compat small _.
   by apply: Sum_le => U /mem_rem /none /RlebP/Rnot_le_lt/Rlt_le.
-pose (total run := if run \in runs then est run else fun answer => indicator (answer == coin_top first)).
+pose (total run := if run \in runs then est run else fun answer => indicator (answer == coin_top candidates)).
 have total_ok run : is_distribution (subsets k items) (total run).
   rewrite /total; case: ifP => [/est_ok //|_]; split=> [answer _|]; first exact: indicator_ge0.
   by rewrite Sum_count (count_uniq_mem _ (subsets_uniq _ items_uniq)) coin_top_in.
 pose (schedules := choices (map shows trials)).
 have dist : is_distribution schedules (Prod^~ odds) by apply: product_distribution => i /shows_ok[].
-have -> : coin_bound K tol number x = mean schedules (Prod^~ odds)
-    (fun schedule => overlap K tol - \sum_(a <- candidates) indicator (K < times_shown a schedule)%N).
-  rewrite mean_sub mean_const // mean_Sum /coin_bound -INR_add -size_candidates //; congr (_ - _).
-  symmetry; apply: Sum_eq_const => a a_in.
-  have /shown[<- each] : a \in items by move: a_in; rewrite !mem_range; case: c_valid; lia.
-  apply: (count_is_binomial (fun j => indicator (K < j)%N)) => i i_in.
-  by split; [case: (shows_ok i_in) | apply: each].
 have errs_eq U : errs U = mean schedules (Prod^~ odds)
     (fun schedule => given_schedule (coin_model U) schedule (fun run => misses (total run) U)).
   by rewrite -schedule_first; apply: mean_eq => run run_in; rewrite /total run_in.
-rewrite (Sum_eq (fun U _ => errs_eq U)) -!mean_Sum; apply: mean_le => // schedule schedule_in.
-apply: schedule_errs => //; apply/allP => A /(mem_choices schedule_in)[_ /mapP[i /shows_ok[_ /allP all_uniq] ->]].
-exact: all_uniq.
+rewrite (Sum_eq (fun U U_in => congr1 (Rmult factor) (esym (mean_overlaps c_valid K parts_gt0 U_in)))).
+rewrite Sum_scale -mean_Sum -mean_scale; apply: mean_le_const => [|ties ties_in].
+  exact: draws_distribution (parts_distribution parts_gt0) _.
+apply: (@Rle_trans _ (mean schedules (Prod^~ odds) (fun schedule => \sum_(U <- members)
+  toss (coin_chance U) (purses K candidates) (fun ups => indicator (is_crossed K parts (is_rare schedule) ties ups U))))).
+- rewrite mean_Sum -Sum_scale; apply: Sum_le => U /(membersP c_valid)[_ U_mem _].
+  rewrite /mean; under Sum_eq => schedule _ do rewrite -toss_scale.
+  rewrite -toss_Sum -toss_scale; apply: toss_le => [|ups _]; first exact: coin_chance_range.
+  apply: (crossing_survives _ _ _ _ dist) => a a_in.
+  have /shown[<- each] : a \in items by move: a_in; rewrite U_mem !mem_range; case: c_valid; lia.
+  rewrite /probability; under mean_eq => schedule _ do rewrite -ltnNge.
+  apply: (count_is_binomial (fun j => indicator (K < j)%N)) => i i_in.
+  by split; [case: (shows_ok i_in) | apply: each].
+- rewrite (Sum_eq (fun U _ => errs_eq U)) -mean_Sum; apply: mean_le => // schedule schedule_in.
+  apply: schedule_errs => //; apply/allP => A /(mem_choices schedule_in)[_ /mapP[i /shows_ok[_ /allP all_uniq] ->]].
+  exact: all_uniq.
 Qed.
 
 End Design.
@@ -163,7 +183,7 @@ by rewrite count_subsets_with // size_items !subn1.
 Qed.
 
 Lemma rounds_err est : is_estimator est -> exists2 U, U \in members &
-  coin_bound K tol (r * 'C(n - 1, m - 1)) p <= error (coin_model U) est tol (coin_top U).
+  coin_bound in_rounds K parts <= error (coin_model U) est n_free (coin_top U).
 Proof.
 have p_bounds := p_range _ s_valid.
 pose (odds (A : seq nat) := if A is [::] then 1 - p else p).
@@ -180,7 +200,7 @@ apply: (@design_errs _ slots outcomes (fun A => [:: [::]; A]) odds entry_chance 
 Qed.
 
 Lemma random_subsets_err N est : is_random_estimator N est -> exists2 U, U \in members &
-  coin_bound K tol N (INR m / INR n) <= random_error N (coin_model U) est tol (coin_top U).
+  coin_bound (at_random N) K parts <= random_error N (coin_model U) est n_free (coin_top U).
 Proof.
 have sizes := m_range _ s_valid; have n_large := n_ge2 s_valid.
 have many : 0 < INR 'C(n, m) by apply: INR_gt0; rewrite bin_gt0; lia.
@@ -203,18 +223,16 @@ End CoinBound.
 
 Theorem coins_theorem_proof : coins_theorem.
 Proof.
-move=> s s_valid c c_valid Delta K tol Delta_range tol_lt is_hard.
-have hard U : U \in members -> is_hard (coin_model U) (coin_top U).
-  move=> U_in; have wide j : (j <= tol)%N -> Delta <= corrected_gap j (coin_model U).
-    by move=> j_le; apply/(Rle_trans _ _ _ (proj2 Delta_range))/coin_gap_le => //; case: c_valid; lia.
-  split; [exact: coin_is_model | rewrite -corrected_gap0; exact: wide | exact: wide |].
-  by apply: coin_top_is_top => //; lra.
-split=> [est /(rounds_err s_valid c_valid K tol)|N est /(random_subsets_err s_valid c_valid K tol)] [U /hard U_hard errs].
-all: by exists (coin_model U), (coin_top U).
+move=> s s_valid c c_valid d Delta K parts bound Delta_range clear parts_gt0 small est est_ok.
+have [U U_in errs] : exists2 U, U \in members & coin_bound d K parts <= error_in d (coin_model U) est n_free (coin_top U).
+  by case: d est_ok {small} => [|N]; [apply: rounds_err | apply: random_subsets_err].
+exists (coin_model U), (coin_top U); split; [exact: coin_is_model | | | lra].
+- exact/(Rle_trans _ _ _ (proj2 Delta_range))/coin_gap_le.
+- by apply: coin_top_is_top => //; lra.
 Qed.
 
 Theorem coins_scores_proof : coins_scores.
-Proof.
-move=> s s_valid c c_valid U /subset_in_members U_in; split=> [|a a_in]; first exact: coin_is_model.
-by rewrite coin_tau // /kind; do !case: ifP.
-Qed.
+Proof. by move=> s s_valid c c_valid U U_in; split; [apply: coin_is_model | apply: coin_tau]. Qed.
+
+Theorem smaller_studies_proof : smaller_studies.
+Proof. exact: @one_less_is_enough. Qed.

@@ -1,7 +1,7 @@
 (** * The coin models and their scores
 
-    Given the coins, the items of a group share its places equally. So the points of an item depend
-    only on how many others of each kind it meets, and on how many of those are up. *)
+    Given the coins, the items of a group share its places equally. So the score of an item depends
+    only on how many of the candidates are up. *)
 
 From Borda.Proofs Require Export CoinBayes Model.
 Set Implicit Arguments.
@@ -27,34 +27,21 @@ case: (P x); rewrite [~~ _]/= ?add1n ?add0n.
   by rewrite subSn // [subsets _ (_ :: _)]/= Sum_cat Sum_map Rmult_plus_distr_l.
 Qed.
 
-Lemma Sum_subsets_by_kinds (kind : nat -> nat) j xs (f : nat -> nat -> nat -> nat -> R) :
-  let number z := count (fun a => kind a == z) in (forall a, kind a < 4)%N ->
-  \sum_(A <- subsets j xs) f (number 0%N A) (number 1%N A) (number 2%N A) (number 3%N A) =
-  \sum_(i <- range 0 j) INR 'C(number 0%N xs, i) * \sum_(o <- range 0 (j - i)) INR 'C(number 1%N xs, o) *
-  \sum_(t <- range 0 (j - i - o)) INR 'C(number 2%N xs, t) *
-    (INR 'C(number 3%N xs, j - i - o - t) * f i o t (j - i - o - t)%N).
+Lemma Sum_subsets_by_level (level : nat -> nat) z j xs (f : nat -> nat -> R) :
+  let ahead := count (fun a => level a < z)%N in let beside := count (fun a => level a == z) in
+  \sum_(A <- subsets j xs) f (ahead A) (beside A) =
+  \sum_(i <- range 0 j) INR 'C(ahead xs, i) * \sum_(o <- range 0 (j - i)) INR 'C(beside xs, o) *
+    (INR 'C(size xs - ahead xs - beside xs, j - i - o) * f i o).
 Proof.
-move=> number few; pose without z := filter (predC (fun a => kind a == z)).
-have stays y z A : y != z -> number y (without z A) = number y A.
-  by move=> differ; rewrite /number count_filter; apply: eq_count => a /=; lia.
-have split_off z d ys g : \sum_(A <- subsets d ys) g (number z A) (without z A) =
-    \sum_(i <- range 0 d) INR 'C(number z ys, i) * Sum (subsets (d - i) (without z ys)) (g i).
-  exact: Sum_subsets_by_kind.
-under Sum_eq => A _ do rewrite -(stays 1%N 0%N) // -(stays 2%N 0%N) // -(stays 3%N 0%N) //.
-rewrite (split_off _ _ _ (fun i A => f i (number 1%N A) (number 2%N A) (number 3%N A))).
-apply: Sum_eq => i _; congr (_ * _).
-under Sum_eq => A _ do rewrite -(stays 2%N 1%N) // -(stays 3%N 1%N) //.
-rewrite (split_off _ _ _ (fun o A => f i o (number 2%N A) (number 3%N A))) stays //.
-apply: Sum_eq => o _; congr (_ * _).
-under Sum_eq => A _ do rewrite -(stays 3%N 2%N) //.
-rewrite (split_off _ _ _ (fun t A => f i o t (number 3%N A))) !stays //.
-apply: Sum_eq => t _; congr (_ * _); set left := without _ _.
-have all_last A : {subset A <= left} -> number 3%N A = size A.
-  move=> A_sub; rewrite -count_predT; apply: eq_in_count => a /A_sub.
-  by rewrite !mem_filter /=; have := few a; lia.
-have -> : number 3%N xs = size left by rewrite -all_last // !stays.
-rewrite -size_subsets; apply: Sum_eq_const => A.
-by rewrite mem_subsets => /andP[/mem_subseq/all_last -> /eqP ->].
+move=> ahead beside; pose later := filter (predC (fun a => level a < z)%N).
+have stays A : beside (later A) = beside A by rewrite /beside count_filter; apply: eq_count => a /=; lia.
+under Sum_eq => A _ do rewrite -stays.
+rewrite (Sum_subsets_by_kind _ _ _ (fun i A => f i (beside A))); apply: Sum_eq => i _; congr (_ * _).
+rewrite (Sum_subsets_by_kind _ _ _ (fun o _ => f i o)); apply: Sum_eq => o _.
+rewrite Sum_const size_subsets size_filter -/later -/beside; congr (INR 'C(_, _) * (INR 'C(_, _) * _));
+  first exact: stays.
+by rewrite -stays -(count_predC (fun a => level a < z)%N xs) addKn -[in RHS]size_filter
+  -(count_predC (fun a => level a == z)) addKn.
 Qed.
 
 (** ** Sorted lists *)
@@ -116,7 +103,7 @@ Qed.
 Lemma coin_distribution U A : is_distribution (permutations A) (coin_model U).
 Proof.
 split=> [v _|].
-- rewrite -(toss_const (coin_chance U) (present v) 0); apply: toss_le => [|ups]; first exact: coin_chance_range.
+- rewrite -(toss_const (coin_chance U) (present v) 0); apply: toss_le => [|ups _]; first exact: coin_chance_range.
   by apply: (proj1 (grouped_distribution ups v)); rewrite mem_permutations.
 - transitivity (mean (permutations A) (coin_model U) (fun=> 1)); first by rewrite /mean Sum_scale_r Rmult_1_r.
   rewrite mean_coin_model -[RHS](toss_const (coin_chance U) (present A)); apply: toss_eq => ups _.
@@ -160,100 +147,129 @@ rewrite [count _ all]/= ltnn -/ahead -(Sum_map succn) -(iotaDl 1) /range.
 by rewrite add0n !addn1 subSS -addnS addKn.
 Qed.
 
-(** ** Points, given the company *)
+Lemma shared_score_eq (level : nat -> nat) z others :
+  let ahead := count (fun a => level a < z)%N in let beside := count (fun a => level a == z) in
+  size others = (n - 1)%N ->
+  shared_score (ahead others) (beside others) =
+  (\sum_(A <- subsets (m - 1) others) shared_points (ahead A) (beside A)) / rho.
+Proof. by move=> ahead beside others_size; rewrite Sum_subsets_by_level others_size. Qed.
+
+(** ** Scores rise with the chance *)
+
+Lemma around_the_mean i j : (i + j = m - 1)%N -> shared_points i j <= shared_points 0 (m - 1) <= shared_points 0 i.
+Proof.
+have m_large := m_range _ s_valid; move=> total.
+have [head tail] : Sum (iota 1 i) beta >= INR i * beta i.+1 /\ Sum (iota i.+2 j) beta <= INR j * beta i.+1.
+  rewrite -[in INR i](size_iota 1 i) -[in INR j](size_iota i.+2 j) -!Sum_const.
+  by split; [apply: Rle_ge|]; apply: Sum_le => t; rewrite mem_iota => t_in; apply: beta_falls => //; lia.
+rewrite /shared_points -total /range !add0n !addn1 !subSS !subn0 -addnS addKn iotaD -[i.+1]addn1 iotaD !Sum_cat.
+rewrite addn1 add1n INR_add /=; move: (Sum _ _) (Sum _ _) head tail (pos_INR i) (pos_INR j) => x y *.
+have cross u v a b : 0 < a -> 0 < b -> u * b <= v * a -> u / a <= v / b.
+  by move=> *; apply: (Rmult_le_reg_r (a * b)); [nra | field_simplify; lra].
+by split; apply: cross; nra.
+Qed.
+
+Lemma down_below_up up : (up.+1 < n_in + n_out)%N -> if_down up.+1 <= if_up up.
+Proof.
+have [in_range out_range _ _] := c_valid; have k_lt := k_range _ s_valid.
+move=> few; pose (others := iota 0 (n - 1)); pose (level (first a : nat) := nat_of_bool (first <= a)%N).
+have counts first : (first <= n - 1)%N -> [/\ count (fun a => level first a < 0)%N others = 0%N,
+    count (fun a => level first a == 0%N) others = first, count (fun a => level first a < 1)%N others = first
+    & count (fun a => level first a == 1%N) others = (n - 1 - first)%N].
+  move=> first_le; have early : count (fun a => a < first)%N others = first.
+    by rewrite -size_filter (filter_iota_ltn 0) // size_iota.
+  have late : count (predC (fun a => a < first)%N) others = (n - 1 - first)%N.
+    by rewrite -[in RHS](size_iota 0 (n - 1)) -(count_predC (fun a => a < first)%N) early addKn.
+  by split; [apply: count_pred0 | rewrite -[RHS]early | rewrite -[RHS]early | rewrite -late]; apply: eq_count => a;
+    rewrite /level /=; lia.
+have [|none ups _ _] := counts up; first lia.
+have [|_ _ ahead downs] := counts (up.+1 + n_top + n_bottom)%N; first by rewrite /n_top /n_bottom; lia.
+have := shared_score_eq (level up) 0 (size_iota 0 (n - 1)); rewrite none ups /if_up => ->.
+have := shared_score_eq (level (up.+1 + @n_top s c + @n_bottom s c)%N) 1 (size_iota 0 (@n s - 1)).
+rewrite ahead downs /if_down.
+rewrite (_ : n - 1 - _ = n_in + n_out - 1 - up.+1)%N => [->|]; last by rewrite /n_top /n_bottom; lia.
+apply: Rmult_le_compat_r; first exact/Rlt_le/Rinv_0_lt_compat/rho_gt0.
+apply: Sum_le => A; rewrite mem_subsets => /andP[_ /eqP A_size]; rewrite [X in _ <= shared_points X _]count_pred0.
+apply: Rle_trans (proj1 (around_the_mean _)) (proj2 (around_the_mean (subnKC _))); rewrite -A_size ?count_size //.
+by rewrite /level; elim: (A) => //= a xs <-; move: (count _ _) (count _ _) => ? ?; lia.
+Qed.
+
+Lemma role_score_rises i j : (i < n_in + n_out)%N -> (j < n_in + n_out)%N ->
+  role_chance j <= role_chance i -> role_score j <= role_score i.
+Proof.
+case: (eqVneq j i) => [-> *|differ i_lt j_lt ordered]; first exact: Rle_refl.
+have [i_in j_in] : i \in roles /\ j \in roles by rewrite !mem_iota; lia.
+have j_left : j \in rem i roles by rewrite mem_rem_uniq ?iota_uniq // inE differ.
+have both := perm_to_rem j_left; set rest := rem j _ in both.
+have both' : perm_eq (rem j roles) (i :: rest).
+  apply/permP => Q; have := permP both Q; have := permP (perm_to_rem i_in) Q; have := permP (perm_to_rem j_in) Q.
+  by rewrite /=; do 4!move: (count _ _) => ?; lia.
+rewrite /role_score (ups_mean_perm _ _ both) (ups_mean_perm _ _ both') !ups_mean_cons /ups_mean !toss_add !toss_scale.
+have : toss role_chance rest (fun ups => if_down (size ups).+1) <= toss role_chance rest (fun ups => if_up (size ups)).
+  apply: toss_le => [|ups /size_subseq]; first exact: role_chance_range.
+  by rewrite !size_rem // size_iota => few; apply: down_below_up; move: (size _) few; lia.
+by do 4!move: (toss _ _ _) => ?; nra.
+Qed.
+
+Lemma role_score_falls i j : (i <= j < n_in + n_out)%N -> role_score j <= role_score i.
+Proof. by case/andP => i_le j_lt; apply: role_score_rises (role_chance_falls c_valid i_le); lia. Qed.
+
+(** ** Scores *)
 
 Variable U : seq nat.
 Hypothesis U_in : U \in members.
 
-Definition kind (a : nat) : nat :=
-  (if a \in candidates then (if a \in U then 0 else 1) else if a <= n_top then 2 else 3)%N.
-Definition number (z : nat) := count (fun a => kind a == z).
-
-Definition up_mean (f : nat -> nat -> nat -> nat -> R) (i o t b : nat) :=
-  bin_mean i p_in (fun x => bin_mean o p_out (fun y => f (x + y) t b (i + o - (x + y)))%N).
-
-Lemma toss_present A (f : nat -> R) : toss (coin_chance U) (present A) (fun ups => f (size ups)) =
-  bin_mean (number 0 A) p_in (fun x => bin_mean (number 1 A) p_out (fun y => f (x + y)%N)).
+Lemma count_items (P : pred nat) (top bottom : bool) :
+  (forall a, a \notin candidates -> P a = if (a <= n_top)%N then top else bottom) ->
+  count P items = (top * n_top + count P U + bottom * n_bottom)%N.
 Proof.
-have sides : perm_eq (present A) ([seq a <- A | kind a == 0%N] ++ [seq a <- A | kind a == 1%N]).
-  apply/permP => Q; rewrite count_cat !count_filter; elim: A => //= a A ->; rewrite /kind.
-  rewrite addnACA; congr (_ + _)%N.
-  by case: (Q a) => //; do !case: ifP.
-rewrite (toss_perm _ _ sides) => [|x y /perm_size -> //].
-rewrite toss_cat /number -!size_filter -(toss_size (P := coin_chance U)) => [|a]; last first.
-  by rewrite mem_filter /kind /coin_chance; do !case: ifP.
-apply: toss_eq => x _; rewrite -(toss_size (P := coin_chance U)) => [|a]; last first.
-  by rewrite mem_filter /kind /coin_chance; do !case: ifP.
-by apply: toss_eq => y _; rewrite size_cat.
+have [in_range out_range _ _] := c_valid; have k_lt := k_range _ s_valid; move=> known.
+have -> : items = iota 1 n_top ++ candidates ++ iota (n_top + 1 + size candidates) n_bottom.
+  rewrite size_range -iotaD [(n_top + 1)%N]addnC -iotaD /items /range /n_bottom /n_top.
+  by congr iota; lia.
+have constant (y : bool) i j : (forall a, i <= a < i + j -> P a = y)%N -> count P (iota i j) = (y * j)%N.
+  move=> all_y; rewrite (@eq_in_count _ _ (fun=> y)) => [|a]; last by rewrite mem_iota => /all_y.
+  by case: (y); rewrite ?count_pred0 ?count_predT ?size_iota ?mul1n.
+move: U_in; rewrite mem_permutations => /permP ->.
+rewrite !count_cat (constant top 1%N) ?(constant bottom _ n_bottom) ?addnA // => a; rewrite ?size_range => a_in.
+all: by rewrite known ?mem_range; [case: ifP => //|]; move: a_in; rewrite /n_top; lia.
 Qed.
 
-Definition in_group ups (z : nat) := count (fun b => group ups b == z).
-
-Lemma toss_groups A (f : nat -> nat -> nat -> nat -> R) : uniq A ->
-  toss (coin_chance U) (present A)
-    (fun ups => f (in_group ups 0 A) (in_group ups 1 A) (in_group ups 2 A) (in_group ups 3 A)) =
-  up_mean f (number 0 A) (number 1 A) (number 2 A) (number 3 A).
+Lemma count_groups ups (Q : pred nat) : subseq ups U -> count (fun b => Q (group ups b)) items =
+  (Q 0 * size ups + Q 1 * n_top + Q 2 * n_bottom + Q 3 * (n_in + n_out - size ups))%N.
 Proof.
-move=> A_uniq; rewrite /up_mean.
-rewrite -(toss_present A (fun up => f up (number 2 A) (number 3 A) (number 0 A + number 1 A - up)%N)).
-apply: toss_eq => ups /(subseq_uniqP (filter_uniq _ A_uniq)) ups_eq.
-have <- : in_group ups 0 A = size ups.
-  rewrite [in RHS]ups_eq size_filter count_filter; apply: eq_count => a.
-  by rewrite /group /=; do !case: ifP => //; rewrite ?andbF ?andbT.
-have <- : (in_group ups 0 A + in_group ups 3 A = number 0 A + number 1 A)%N.
-  elim: A {A_uniq ups_eq} => //= a A IH; rewrite addnACA IH [RHS]addnACA; congr (_ + _)%N.
-  by rewrite /kind /group; do !case: ifP.
-by rewrite addKn; congr f; apply: eq_count => a; rewrite /kind /group; do !case: ifP.
+have [U_uniq U_mem /(congr1 size)] := membersP c_valid U_in; rewrite size_map size_iota => <-.
+move/(subseq_uniqP U_uniq)/(congr1 size); rewrite size_filter => ->.
+rewrite (@count_items _ (Q 1%N) (Q 2%N)) => [|a /negbTE a_out]; last by rewrite /group a_out; case: ifP.
+rewrite -(count_predC (mem ups) U) addKn.
+suff -> : count (fun b => Q (@group s c ups b)) U = (Q 0 * count (mem ups) U + Q 3 * count (predC (mem ups)) U)%N by lia.
+rewrite [LHS](@eq_in_count _ _ (fun b => if b \in ups then Q 0%N else Q 3%N)) => [|b]; last first.
+  by rewrite U_mem /group => ->; case: ifP.
+by elim: (U) => [|b xs /= ->]; [rewrite !muln0 | case: (b \in ups); lia].
 Qed.
-
-Definition points_in_group (z up top bottom down : nat) :=
-  match z with
-  | 0%N => shared_points 0 up
-  | 1%N => shared_points up top
-  | 2%N => shared_points (up + top) bottom
-  | _ => shared_points (up + top + bottom) down
-  end.
-
-Lemma points_among_eq ups a A : points_among ups a A =
-  points_in_group (group ups a) (in_group ups 0 A) (in_group ups 1 A) (in_group ups 2 A) (in_group ups 3 A).
-Proof.
-have below z : count (fun b => group ups b < z.+1)%N A = (count (fun b => group ups b < z)%N A + in_group ups z A)%N.
-  by elim: A => //= b A ->; lia.
-have : (group ups a < 4)%N by rewrite /group; do !case: ifP.
-by rewrite /points_among; case: (group ups a) => [|[|[|[|]]]] // _; rewrite ?below (@eq_count _ _ pred0) ?count_pred0.
-Qed.
-
-Definition points_of_kind (z : nat) :=
-  match z with
-  | 0%N => candidate_points p_in
-  | 1%N => candidate_points p_out
-  | 2%N => points_in_group 1
-  | _ => points_in_group 2
-  end.
-
-Lemma mean_coin_score a A : uniq (a :: A) -> mean (permutations (a :: A)) (coin_model U) (score a) =
-  up_mean (points_of_kind (kind a)) (number 0 A) (number 1 A) (number 2 A) (number 3 A).
-Proof.
-move=> all_uniq; have /andP[a_new A_uniq] := all_uniq; rewrite mean_coin_model -toss_groups //.
-under toss_eq => ups _ do rewrite mean_grouped_score // points_among_eq.
-rewrite [present _]/= /kind; case a_in: (a \in candidates); last first.
-  by apply: toss_eq => ups _; rewrite /group a_in; case: ifP.
-rewrite [LHS]/= -!toss_scale -toss_add; apply: toss_eq => ups /mem_subseq ups_sub.
-have /negbTE a_down : a \notin ups by apply: contra a_new => /ups_sub; rewrite mem_filter => /andP[].
-have others z : in_group (a :: ups) z A = in_group ups z A.
-  by apply: eq_in_count => b b_in; rewrite /group inE (_ : b == a = false) //; apply: contraNF a_new => /eqP <-.
-by rewrite !others /group a_in mem_head a_down /coin_chance; case: ifP.
-Qed.
-
-(** ** Scores *)
 
 Lemma mean_permutations_unordered M f : ignores_order (fun A => mean (permutations A) M f).
 Proof. by move=> A B /perm_permutations; apply: Sum_perm. Qed.
 
-Lemma tau_by_company a (others := rem a items) : a \in items -> tau (coin_model U) a =
-  company_mean (number 0 others) (number 1 others) (number 2 others) (number 3 others) (points_of_kind (kind a)).
+Lemma mean_coin_score a A : uniq (a :: A) ->
+  mean (permutations (a :: A)) (coin_model U) (score a) = toss (coin_chance U) U (fun ups => points_among ups a A).
 Proof.
-move=> a_in; rewrite tau_by_subsets; congr (_ / _).
+have [U_uniq U_mem _] := membersP c_valid U_in; move=> all_uniq; rewrite mean_coin_model.
+under toss_eq => ups _ do rewrite mean_grouped_score //.
+have same ups ups' : {in a :: A, ups =i ups'} -> points_among ups a A = points_among ups' a A.
+  by case/forall_in_cons => at_a rest; congr shared_points; apply: eq_in_count => b /rest at_b; rewrite /group at_a at_b.
+rewrite (@toss_perm _ _ [seq b <- U | b \in a :: A]) => [|x y /perm_mem eq_xy|]; first last.
+- by apply: uniq_perm; rewrite ?filter_uniq // => b; rewrite !mem_filter U_mem andbC.
+- by apply: same => b _.
+by rewrite toss_filter; apply: toss_eq => ups _; apply: same => b b_in; rewrite mem_filter b_in.
+Qed.
+
+Definition score_in_group (z : nat) := nth if_down [:: if_up \o predn; if_top; if_bottom] z.
+
+Lemma tau_by_groups a : a \in items ->
+  tau (coin_model U) a = toss (coin_chance U) U (fun ups => score_in_group (group ups a) (size ups)).
+Proof.
+move=> a_in; pose (others := rem a items); rewrite tau_by_subsets.
 rewrite (Sum_subsets_perm _ items_uniq (perm_to_rem a_in) (mean_permutations_unordered _ _)) -/others.
 have m_eq : m = (m - 1).+1 by have := m_range _ s_valid; lia.
 have company j A : A \in subsets j others -> uniq (a :: A).
@@ -262,90 +278,85 @@ have company j A : A \in subsets j others -> uniq (a :: A).
 rewrite {1}m_eq [subsets _ _]/= Sum_cat Sum_map [X in _ + X]Sum_eq0 ?Rplus_0_r => [|A /company/andP[a_out _]]; last first.
   by apply: Sum_eq0 => v v_in; rewrite (score_absent v_in a_out) Rmult_0_r.
 under Sum_eq => A /company all_uniq do rewrite mean_coin_score //.
-by apply: Sum_subsets_by_kinds => b; rewrite /kind; do !case: ifP.
+rewrite -toss_Sum /Rdiv -toss_scale_r; apply: toss_eq => ups ups_sub.
+rewrite -[LHS](shared_score_eq (group ups)); last by rewrite size_rem // size_items subn1.
+have without (Q : pred nat) : count Q others = (count Q items - Q a)%N by rewrite (permP (perm_to_rem a_in)) /= addKn.
+rewrite !without (count_groups (fun z => z < _)%N) // (count_groups (fun z => z == _)) // ltnn eqxx.
+have : (group ups a < 4)%N by rewrite /group; do !case: ifP.
+by case: (group ups a) => [|[|[|[|]]]] // _; congr shared_score; rewrite /=; lia.
 Qed.
 
-Lemma numbers : [/\ number 0 items = n_in, number 1 items = n_out, number 2 items = n_top & number 3 items = n_bottom].
+Lemma coin_tau a : a \in items -> tau (coin_model U) a =
+  if a \in candidates then role_score (index a U) else if (a <= n_top)%N then score_top else score_bottom.
 Proof.
-have [in_range out_range _ _] := c_valid; have k_lt := k_range _ s_valid.
-have parts : items = iota 1 n_top ++ candidates ++ iota (n_top + 1 + size candidates) n_bottom.
-  rewrite size_range -iotaD [(n_top + 1)%N]addnC -iotaD /items /range /n_bottom /n_top.
-  by congr iota; lia.
-have total z : number z items = ((2 == z) * n_top + (number z candidates + (3 == z) * n_bottom))%N.
-  have constant y i j : (forall a, i <= a < i + j -> kind a = y)%N -> number z (iota i j) = ((y == z) * j)%N.
-    move=> all_y; rewrite /number (@eq_in_count _ _ (fun=> y == z)) => [|a]; last by rewrite mem_iota => /all_y ->.
-    by case: (y == z); rewrite ?count_pred0 ?count_predT ?size_iota ?mul1n.
-  rewrite parts {1}/number !count_cat -!/(number z _) (constant 2%N 1%N) ?(constant 3%N _ n_bottom) // => a.
-  1,2: by rewrite ?size_range /kind mem_range /n_top; do !case: ifP => //; lia.
-have among z (P : pred nat) : (forall a, ((if a \in U then 0 else 1)%N == z) = P a) ->
-    number z candidates = size (filter P candidates).
-  by move=> same; rewrite size_filter; apply: eq_in_count => a a_in; rewrite /kind a_in.
-rewrite !total (among 0%N (fun a => a \in U)) ?(among 1%N (fun a => a \notin U)) ?(among 2%N pred0) ?(among 3%N pred0);
-  try by move=> a; case: ifP.
-by rewrite filter_pred0 (size_inside U_in) (size_outside c_valid U_in); split=> /=; lia.
-Qed.
-
-Definition score_of_kind (z : nat) :=
-  match z with 0%N => score_in | 1%N => score_out | 2%N => score_top | _ => score_bottom end.
-
-Lemma coin_tau a : a \in items -> tau (coin_model U) a = score_of_kind (kind a).
-Proof.
-move=> a_in; have others z : number z (rem a items) = (number z items - (kind a == z))%N.
-  by rewrite /number (permP (perm_to_rem a_in)) /= addKn.
-rewrite tau_by_company // !others; case: numbers => -> -> -> ->.
-have : (kind a < 4)%N by rewrite /kind; do !case: ifP.
-by case: (kind a) => [|[|[|[|]]]] // _; rewrite !subn0.
+have [U_uniq U_mem U_roles] := membersP c_valid U_in; move/tau_by_groups ->; rewrite /group.
+case a_in: (a \in candidates); last first.
+  by case: (a <= n_top)%N; rewrite /score_top /score_bottom -U_roles -(ups_mean_map (P := coin_chance U)).
+rewrite -U_mem in a_in; rewrite (toss_rem _ _ a_in) => [|x y same]; last by rewrite (perm_mem same) (perm_size same).
+have others : perm_eq (rem (index a U) roles) (map (index^~ U) (rem a U)).
+  rewrite -(perm_cons (index a U)) -U_roles; apply: perm_trans (perm_map _ (perm_to_rem a_in)).
+  by rewrite perm_sym; apply/perm_to_rem/(map_f (index^~ U)).
+rewrite /role_score (ups_mean_perm _ _ others) -(ups_mean_map (P := coin_chance U)) // [LHS]/= -!toss_scale -toss_add.
+apply: toss_eq => ups /mem_subseq ups_sub; rewrite mem_head ifN //.
+by apply/negP => /ups_sub; rewrite mem_rem_uniqF.
 Qed.
 
 (** ** The top set and the gap *)
 
-Definition is_high (a : nat) := (kind a == 0%N) || (kind a == 2%N).
-Definition coin_top := filter is_high items.
+(** The known top items, and the candidates with the first [j] roles. *)
+Definition among_first (j a : nat) := if a \in candidates then (index a U < j)%N else (a <= n_top)%N.
+Definition coin_top := filter (among_first n_in) items.
 
-Lemma count_high : count is_high items = k.
+Lemma count_among_first j : (j <= n_in + n_out)%N -> count (among_first j) items = (n_top + j)%N.
 Proof.
-have -> : count is_high items = (number 0 items + number 2 items)%N.
-  by rewrite /is_high; elim: items => //= a xs ->; lia.
-by case: numbers => -> _ -> _; rewrite /n_top; case: c_valid; lia.
+have [_ U_mem U_roles] := membersP c_valid U_in; move=> j_le.
+rewrite (@count_items _ true false) => [|a /negbTE a_out]; last by rewrite /among_first a_out; case: ifP.
+rewrite (@eq_in_count _ _ (fun a => index a U < j)%N) => [|a]; last by rewrite U_mem /among_first => ->.
+by rewrite -(count_map (index^~ U) (fun i => i < j)%N) U_roles -size_filter (filter_iota_ltn 0) // size_iota; lia.
 Qed.
 
 Lemma coin_top_in : coin_top \in subsets k items.
-Proof. exact/filter_in_subsets/count_high. Qed.
+Proof. by apply: filter_in_subsets; rewrite count_among_first /n_top; case: c_valid; lia. Qed.
 
-Let floor := if n_top == 0%N then score_in else Rmin score_in score_top.
-Let ceiling := if n_bottom == 0%N then score_out else Rmax score_out score_bottom.
-
-Lemma kind_occurs a : a \in items -> number (kind a) items != 0%N.
-Proof. by move=> a_in; rewrite -lt0n -has_count; apply/hasP; exists a. Qed.
-
-Lemma high_above a : a \in items -> is_high a -> floor <= tau (coin_model U) a.
+Lemma item_kinds a : a \in items ->
+  [\/ [/\ forall j, among_first j a = (index a U < j)%N, (index a U < n_in + n_out)%N
+        & tau (coin_model U) a = role_score (index a U)],
+      [/\ forall j, among_first j a, n_top == 0%N = false & tau (coin_model U) a = score_top]
+    | [/\ forall j, among_first j a = false, n_bottom == 0%N = false & tau (coin_model U) a = score_bottom]].
 Proof.
-move=> a_in; rewrite coin_tau // /floor => /orP[] /eqP kind_eq; have := kind_occurs a_in; rewrite kind_eq.
-- by case: ifP => _ _; [apply: Rle_refl | apply: Rmin_l].
-- by case: numbers => _ _ -> _ /negbTE ->; apply: Rmin_r.
+have [_ U_mem U_roles] := membersP c_valid U_in; have [in_range out_range _ _] := c_valid.
+move=> a_in; rewrite coin_tau // /among_first; case: ifP => [|a_out].
+  by rewrite -U_mem => /(map_f (index^~ U)); rewrite U_roles mem_iota => role; apply: Or31.
+by case: ifP => side; [apply: Or32 | apply: Or33]; split=> //; move: a_in a_out side; rewrite !mem_range /n_bottom; lia.
 Qed.
 
-Lemma low_below a : a \in items -> ~~ is_high a -> tau (coin_model U) a <= ceiling.
+Lemma coin_top_is_top : 0 <= coin_gap -> 0 <= coin_margin -> is_top (tau (coin_model U)) coin_top.
 Proof.
-move=> a_in low; have : (kind a == 1%N) || (kind a == 3%N) by move: low; rewrite /is_high /kind; do !case: ifP.
-rewrite coin_tau // /ceiling => /orP[] /eqP kind_eq; have := kind_occurs a_in; rewrite kind_eq.
-- by case: ifP => _ _; [apply: Rle_refl | apply: Rmax_l].
-- by case: numbers => _ _ _ -> /negbTE ->; apply: Rmax_r.
+have [in_range out_range _ _] := c_valid; rewrite /coin_gap /coin_margin => wide clear.
+have := Rle_trans _ _ _ clear (Rmin_l _ _); have := Rle_trans _ _ _ clear (Rmin_r _ _) => {clear} below above.
+split=> [|a b]; first exact: coin_top_in.
+rewrite !mem_filter => /andP[+ a_in] b_in; rewrite b_in andbT.
+case: (item_kinds a_in) (item_kinds b_in) => -[-> at_a ->] // [] [-> at_b ->] // a_high b_low.
+- by apply: role_score_falls; lia.
+- by rewrite at_b in below; apply: Rle_trans (@role_score_falls _ (n_in - 1) _); [lra | lia].
+- by rewrite at_a in above; apply: Rle_trans (@role_score_falls n_in _ _) _; [lia | lra].
+- by move: wide; rewrite at_a at_b /Rmin /Rmax; do 2!case: Rle_dec; lra.
 Qed.
 
-Lemma coin_top_is_top : 0 <= coin_gap -> is_top (tau (coin_model U)) coin_top.
+Lemma coin_gap_le : coin_gap <= corrected_gap n_free (coin_model U).
 Proof.
-rewrite /coin_gap -/floor -/ceiling => ordered; split=> [|a b]; first exact: coin_top_in.
-rewrite !mem_filter => /andP[a_high a_in] b_in; rewrite b_in andbT => /(low_below b_in).
-by have := high_above a_in a_high; lra.
-Qed.
-
-Lemma coin_gap_le tol : (tol < minn k (n - k))%N -> coin_gap <= corrected_gap tol (coin_model U).
-Proof.
-move=> tol_lt; apply/Rplus_le_compat/Ropp_le_contravar.
-- by apply: (highest_ge _ high_above); rewrite count_high; lia.
-- apply: (highest_le (P := predC is_high) _ low_below).
-  by have := count_predC is_high (@items s); rewrite count_high size_items; move: (count _ _) => low; lia.
+have [in_range out_range _ _] := c_valid; have k_lt := k_range _ s_valid.
+apply/Rplus_le_compat/Ropp_le_contravar.
+- apply: (highest_ge (P := among_first (n_in - n_free))) => [|a]; first by rewrite count_among_first /n_top; lia.
+  case/item_kinds => -[-> at_a ->] // first; last by rewrite at_a; apply: Rmin_r.
+  apply: (@Rle_trans _ (role_score 0)); first by case: ifP => _; [apply: Rle_refl | apply: Rmin_l].
+  by apply: role_score_rises; rewrite /role_chance ?first ?subn_gt0 ?(proj1 (andP in_range)); try lia; lra.
+- apply: (highest_le (P := predC (among_first (n_in + n_free)))) => [|a].
+    have := count_predC (among_first (@n_in c + @n_free c)) (@items s).
+    by rewrite count_among_first ?size_items /n_top; [move: (count _ _) => low|]; lia.
+  rewrite [predC _ _]/=; case/item_kinds => -[-> at_a ->] // last; last by rewrite at_a; apply: Rmax_r.
+  apply: (@Rle_trans _ (role_score (n_in + n_out - 1))); last by case: ifP => _; [apply: Rle_refl | apply: Rmax_l].
+  by apply: role_score_rises; rewrite /role_chance ?ifN; try lia; lra.
 Qed.
 
 End CoinModel.

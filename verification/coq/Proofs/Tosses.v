@@ -82,10 +82,12 @@ Proof. by elim: js => /= [|j js <-]; rewrite ?toss_const ?toss_add. Qed.
 Lemma toss_cat xs ys f : toss P (xs ++ ys) f = toss P xs (fun x => toss P ys (fun y => f (x ++ y))).
 Proof. by elim: xs f => //= a xs IH f; rewrite !IH. Qed.
 
-Lemma toss_le xs f g : (forall a, 0 <= P a <= 1) -> (forall ups, f ups <= g ups) -> toss P xs f <= toss P xs g.
+Lemma toss_le xs f g : (forall a, 0 <= P a <= 1) -> (forall ups, subseq ups xs -> f ups <= g ups) ->
+  toss P xs f <= toss P xs g.
 Proof.
-move=> P_range; elim: xs f g => //= a xs IH f g f_le.
-by have := IH _ _ f_le; have := IH _ _ (fun ups => f_le (a :: ups)); have := P_range a; nra.
+move=> P_range; elim: xs f g => [|a xs IH] f g f_le; first exact: f_le.
+have := P_range a => ?; apply: Rplus_le_compat; apply: Rmult_le_compat_l; try lra.
+all: apply: IH => ups ups_sub; apply: f_le; by [rewrite /= eqxx | apply: subseq_trans ups_sub (subseq_cons _ _)].
 Qed.
 
 Lemma ignores_order_cons a f : ignores_order f -> ignores_order (fun ups => f (a :: ups)).
@@ -108,7 +110,21 @@ have rest : perm_eq xs (rem a ys) by rewrite -(perm_cons a) (perm_trans same) ?p
 by rewrite (toss_rem unordered a_in) /= !(IH _ _ _ rest) //; apply: ignores_order_cons.
 Qed.
 
-(** ** Equal coins *)
+Lemma toss_filter (Q : pred nat) xs f : toss P (filter Q xs) f = toss P xs (fun ups => f (filter Q ups)).
+Proof. by elim: xs f => //= a xs IH f; case: (Q a); rewrite /= !IH //; ring. Qed.
+
+(** ** The number of ups *)
+
+Lemma ups_mean_cons a xs (f : nat -> R) :
+  ups_mean P (a :: xs) f = P a * ups_mean P xs (fun i => f i.+1) + (1 - P a) * ups_mean P xs f.
+Proof. by []. Qed.
+
+Lemma ups_mean_perm xs ys (f : nat -> R) : perm_eq xs ys -> ups_mean P xs f = ups_mean P ys f.
+Proof. by apply: toss_perm => x y /perm_size ->. Qed.
+
+Lemma ups_mean_map Q (role : nat -> nat) xs (f : nat -> R) :
+  (forall a, P a = Q (role a)) -> ups_mean P xs f = ups_mean Q (map role xs) f.
+Proof. by move=> same; elim: xs f => // a xs IH f; rewrite map_cons ups_mean_cons !IH same. Qed.
 
 Lemma toss_size x xs (f : nat -> R) : (forall a, a \in xs -> P a = x) ->
   toss P xs (fun ups => f (size ups)) = bin_mean (size xs) x f.
@@ -129,22 +145,22 @@ move=> /mem_subseq ups_sub /count_memPn none; apply/count_memPn/negP => /ups_sub
 by apply/negP/count_memPn; rewrite count_purses none.
 Qed.
 
-Lemma toss_purses K x (event : pred nat) xs (f : nat -> R) : uniq xs -> (forall a, a \in xs -> P a = x) ->
-  toss P (purses K xs) (fun ups => f (count (fun a => event (count_mem a ups)) xs)) =
-  bin_mean (size xs) (bin_mean K x (fun i => indicator (event i))) f.
+Lemma toss_purses K (event : nat -> pred nat) xs (f : nat -> R) : uniq xs ->
+  toss P (purses K xs) (fun ups => f (count (fun a => event a (count_mem a ups)) xs)) =
+  ups_mean (fun a => bin_mean K (P a) (fun i => indicator (event a i))) xs f.
 Proof.
-elim: xs f => [|a xs IH] f; first by rewrite bin_mean0.
-case/andP => a_new xs_uniq /forall_in_cons[at_a rest].
-rewrite [size _]/= bin_meanS -bin_mean_if -[K in bin_mean K x (fun i => if _ then _ else _)](size_nseq K a).
+elim: xs f => // a xs IH f /andP[a_new xs_uniq].
+rewrite [RHS]/ups_mean [RHS]/= -bin_mean_if.
+rewrite -[K in bin_mean K _ (fun i => if _ then _ else _)](size_nseq K a).
 rewrite -toss_size => [|b /nseqP[->] //]; rewrite [purses _ _]/(_ ++ _) -/(nseq K a ++ purses K xs) toss_cat.
 apply: toss_eq => own /mem_subseq own_sub; have only_a b : b \in own -> b = a by move/own_sub/nseqP => [].
 have own_count : count_mem a own = size own.
   by rewrite -count_predT; apply: eq_in_count => b /only_a ->; apply: eqxx.
-transitivity (toss P (purses K xs) (fun ups => f (event (size own) + count (fun b => event (count_mem b ups)) xs)%N)).
+transitivity (toss P (purses K xs) (fun ups => f (event a (size own) + count (fun b => event b (count_mem b ups)) xs)%N)).
 - apply: toss_eq => ups ups_sub; rewrite /= count_cat (not_in_purses ups_sub a_new) addn0 own_count.
   congr (f (_ + _)%N); apply: eq_in_count => b b_in; rewrite count_cat (count_memPn (_ : b \notin own)) //.
   by apply: contra a_new => /only_a <-.
-- by rewrite (IH (fun i => f (_ + i)%N)) //; case: (event _).
+- by rewrite (IH (fun i => f (_ + i)%N)) //; case: (event _ _).
 Qed.
 
 End Toss.
@@ -174,3 +190,49 @@ rewrite (@mean_eq _ _ _ _ (fun o => miss + (hit - miss) * indicator (event o))) 
 - rewrite /= (IH (fun j => f (event o + j)%N)) //.
   by case: (event o); [rewrite -[LHS]/hit | rewrite -[LHS]/miss]; rewrite /=; ring.
 Qed.
+
+(** ** Coins whose chances are drawn
+
+    A list of [L] independent draws gives the entry [a] the chance [g a] of the draw in place [a]. *)
+
+Section Draws.
+Variables (values : seq nat) (P : nat -> R).
+Hypothesis dist : is_distribution values P.
+Definition draws L := choices (nseq L values).
+
+Lemma draws_distribution L : is_distribution (draws L) (Prod^~ P).
+Proof. by rewrite /draws -(map_nseq _ (fun=> values) tt); apply: product_distribution. Qed.
+
+Lemma one_draw_apart L a g H : (a < L)%N -> (forall x j, H (set_nth 0%N x a j) = H x) ->
+  mean (draws L) (Prod^~ P) (fun x => g (nth 0%N x a) * H x) = mean values P g * mean (draws L) (Prod^~ P) H.
+Proof.
+elim: L a H => // L IH [|a] H a_lt ignores; rewrite /draws [nseq _ _]/= !mean_choices_cons -/(draws L).
+- have same j : mean (draws L) (Prod^~ P) (fun x => H (j :: x)) = mean (draws L) (Prod^~ P) (fun x => H (0%N :: x)).
+    by apply: mean_eq => x _; apply: (ignores (0%N :: x)).
+  under [X in _ * X]mean_eq => j _ do rewrite same.
+  by rewrite (mean_const dist) Rmult_comm -mean_scale; apply: mean_eq => j _; rewrite /= mean_scale same Rmult_comm.
+- rewrite -mean_scale; apply: mean_eq => j _.
+  by apply: (IH a (fun x => H (j :: x))) => // x; apply: (ignores (j :: x)).
+Qed.
+
+Lemma drawn_chances_ignore (g : nat -> nat -> R) xs a x j (f : nat -> R) : a \notin xs ->
+  ups_mean (fun b => g b (nth 0%N (set_nth 0%N x a j) b)) xs f = ups_mean (fun b => g b (nth 0%N x b)) xs f.
+Proof.
+elim: xs f => // b xs IH f; rewrite inE negb_or eq_sym => /andP[/negbTE differ a_out].
+by rewrite !ups_mean_cons !IH // nth_set_nth /= differ.
+Qed.
+
+Lemma drawn_chances L (g : nat -> nat -> R) xs (f : nat -> R) H : uniq xs ->
+  (forall a, a \in xs -> (a < L)%N /\ forall x j, H (set_nth 0%N x a j) = H x) ->
+  mean (draws L) (Prod^~ P) (fun x => ups_mean (fun a => g a (nth 0%N x a)) xs f * H x) =
+  ups_mean (fun a => mean values P (g a)) xs f * mean (draws L) (Prod^~ P) H.
+Proof.
+elim: xs f => [f _ _|a xs IH f /andP[a_new xs_uniq] /forall_in_cons[[a_lt ignores] others]]; first exact: mean_scale.
+pose rest f' x := ups_mean (fun b => g b (nth 0%N x b)) xs f' * H x.
+transitivity (mean (draws L) (Prod^~ P) (fun x => rest f x - g a (nth 0%N x a) * (rest f x - rest (fun i => f i.+1) x))).
+  by apply: mean_eq => x _; rewrite ups_mean_cons /rest; ring.
+rewrite mean_sub one_draw_apart // => [|x j]; last by rewrite /rest ignores !drawn_chances_ignore.
+by rewrite mean_sub !IH // ups_mean_cons; ring.
+Qed.
+
+End Draws.
