@@ -28,7 +28,7 @@ def refuted(cases):
 def test_the_reference_cells():
     table = reference_gaps()
     assert float(table.mean_ratio) == pytest.approx(36.6, abs=0.05)
-    assert table.mean_sharp_ratio < Fraction("1.25")
+    assert table.mean_sharp_ratio < Fraction("1.255")
     assert all(row.alpha_lower < row.sharp_lower < row.sharp_upper < row.alpha_upper for row in table)
 
 

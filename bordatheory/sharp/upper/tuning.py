@@ -17,9 +17,9 @@ _TOLERANCE = 1e-6
 _DECIMALS = 12
 _MAX_STEPS = 50
 # The optimum often lies where two places tie in φ. The solver would creep along that fold for long.
-_MAX_RETREATS = 6
+_MAX_RETREATS = 15
 # Within this share of a lead, its parameters are as good as any.
-_NEAR = 0.03
+_NEAR = 0.01
 
 
 class _Range(NamedTuple):
