@@ -26,7 +26,7 @@ ALPHA_LIMIT = Formula(
     name="alpha_limit",
     notation=r"\alpha^*",
     source="ours, docs/threshold.md",
-    meaning="as n grows with k = n^κ and k/n → 0, the least error tends to 0 above this α and to 1 below it",
+    meaning="as n grows with m fixed, k = n^κ and k/n → 0, the least error tends to 0 above this α and to 1 below it",
     printed=Piecewise(
         ((1 - beta[m]) * (1 + sqrt(kappa)) / sqrt(2), _TOTAL / m <= _MIDPOINT), (_limit(_TOTAL / m), True)
     ),

@@ -20,6 +20,7 @@ _EXACT = "exact scores and Bayes errors"
 _ERRS = "the gap is as stated, and every estimator errs at least as often as"
 _PICKS = f"{_ERRS} one that picks the largest of independent"
 _INTEGRAL = f"{_ERRS} an integral of the Hellinger transform says."
+_IN_ORDER = ("the scores are in the order that the theorem asks for",)
 
 CLAIMS = (
     _ours(
@@ -28,6 +29,7 @@ CLAIMS = (
         f"In the race family {_PICKS} Poisson counts, less the chance that time runs out.",
         race_cases,
         _EXACT,
+        hypotheses=_IN_ORDER,
     ),
     _ours(
         "paired-middle",
@@ -37,11 +39,17 @@ CLAIMS = (
         _EXACT,
         "Girsanov's theorem",
         "Tropp's master tail bound",
+        hypotheses=_IN_ORDER,
     ),
     _ours(
-        "blocks", "Theorem 7", f"Where two blocks of items change places, {_INTEGRAL}", block_cases, _EXACT
+        "blocks",
+        "Theorem 7",
+        f"Where two blocks of items change places, {_INTEGRAL}",
+        block_cases,
+        _EXACT,
+        hypotheses=_IN_ORDER,
     ),
-    _ours("ladder", "Theorem 8", f"On the ladder {_INTEGRAL}", ladder_cases, _EXACT),
+    _ours("ladder", "Theorem 8", f"On the ladder {_INTEGRAL}", ladder_cases, _EXACT, hypotheses=_IN_ORDER),
     _ours(
         "paired-fano",
         "Theorem 9",
@@ -49,6 +57,7 @@ CLAIMS = (
         "divergence is below that of a success at this level from the success of a blind guess.",
         partial(error_cases, PAIRED, Fano),
         _EXACT,
+        hypotheses=_IN_ORDER,
         rests_on=("paired-middle",),
     ),
     _ours(
@@ -58,6 +67,7 @@ CLAIMS = (
         "moment of the log-likelihood ratio say.",
         partial(error_cases, PAIR, TwoPoint),
         _EXACT,
+        hypotheses=_IN_ORDER,
         rests_on=("paired-middle",),
     ),
     _ours(
