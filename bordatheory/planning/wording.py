@@ -36,7 +36,8 @@ def summary(rows: Sequence[PlanRow], unknown: str) -> str:
     if len(guessed) == len(rows) == 1:
         return (
             f"No study is needed. A pick at random, with no data, holds {_goal(rows[0])} "
-            f"{_assurance(rows[0]['error'])}, whatever the gap. Ask for a smaller {'tolerance or ' if rows[0].tolerance else ''}error."
+            f"{_assurance(rows[0]['error'])}, whatever the gap. "
+            f"Ask for a smaller {'tolerance or ' if rows[0].tolerance else ''}error."
         )
     hedged = [row for row in rows if row not in guessed and can_hedge(row.n, row.k, row.tolerance)]
     answer = (

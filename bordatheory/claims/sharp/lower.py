@@ -17,9 +17,9 @@ from bordatheory.sharp.lower.small_samples import Fano, TwoPoint
 
 _ours = partial(written_claim, "docs/lower-bounds.md")
 _EXACT = "exact scores and Bayes errors"
-_ERRS = "the gap is as stated, and every estimator errs at least as often as"
-_PICKS = f"{_ERRS} one that picks the largest of independent"
-_INTEGRAL = f"{_ERRS} an integral of the Hellinger transform says."
+_ERRS = "and every estimator errs at least as often as"
+_PICKS = f"the gap is as stated, {_ERRS} one that picks the largest of independent"
+_INTEGRAL = f"the gap is at least as stated, {_ERRS} an integral of the Hellinger transform says."
 _IN_ORDER = ("the scores are in the order that the theorem asks for",)
 
 CLAIMS = (
