@@ -1,9 +1,9 @@
-"""The two forms of the bound in docs/upper-bounds.md, each as the log of a bound on the error."""
+"""The forms of the bound in docs/upper-bounds.md, each as the log of a bound on the error."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from math import log10
 from operator import mul
 
@@ -13,6 +13,7 @@ from upper_claim import Claim, require
 _ZERO = Interval.of(0)
 _POINTS = 33
 _MAX_WORK = 300_000
+_LEVELS = 128
 
 
 def _total(terms: Iterable[Interval]) -> Interval:
@@ -183,3 +184,66 @@ def item_tails(claim: Claim) -> Interval:
             least * everyone + _total((a - least).max(0) * f for a, f in zip(tails, totals, strict=True))
         )
     return bound.log()
+
+
+def _convex_above(values: Sequence[Interval]) -> list[Interval]:
+    """A convex, non-decreasing sequence that is nowhere below the values."""
+    rises = accumulate(((after - before).max(0) for before, after in pairwise(values)), Interval.max)
+    return list(accumulate(rises, initial=values[0]))
+
+
+def _convex_total(values: Sequence[Interval], runs: Sequence[tuple[int, int, Interval]]) -> Interval:
+    """Of the function with these values at 0, 1, …, for runs of items with their budgets in the same steps."""
+    totals = accumulate(budget * size for _, size, budget in runs)
+    spent = [
+        (before + 1, total.min((before + size) * _LEVELS))
+        for (before, size, _), total in zip(runs, totals, strict=True)
+    ]
+    rises = [_ZERO, *(after - before for before, after in pairwise(values))]
+    return values[0] * sum(size for _, size, _ in runs) + _total(
+        (after - before) * reduce(Interval.max, (total - level * first for first, total in spent), _ZERO)
+        for level, (before, after) in enumerate(pairwise(rises))
+    )
+
+
+def item_variances(claim: Claim) -> Interval:
+    study, share = _Study(claim), claim.parameter("share")
+    require(share < 1, "share must be below 1")
+    rate, span = claim.p if claim.in_rounds else Fraction(claim.m, claim.n), study.span
+    first, last = study.scores[0], study.scores[-1]
+    shift = Fraction(claim.certificate["shift"]) + rate * sum(study.scores) / claim.m
+    squares = sorted(((s - shift) ** 2 + (1 / rate - 1) * shift**2 for s in study.scores), reverse=True)
+    highest = [Interval.of(square) for square in squares]
+    budget = cache(lambda before: _mean_over_draws(highest, claim.n - 1, before))
+    high = study.limit(1)
+    mean = (
+        high.min(_ZERO - study.limit(-1) - study.gap).max((first + last) / (2 * rate)).min(high + study.gap)
+    )
+    step = (mean * (first + last) - mean * mean * rate - first * last).min(budget(0)) / _LEVELS
+    require(step > 0, "no item has a variance")
+
+    def log_tail(distance: Fraction, variance: Interval) -> Interval:
+        x, tilt = claim.exposure * distance, Interval.of(distance) / (variance + span * distance / 3)
+        if not x > span:
+            return x * tilt / -2
+        tilted = claim.exposure * variance + x * span
+        sharper = Interval.of(Fraction(2, 3)).log() / 2 + (Interval.of(Fraction(3, 2)) / tilted).sqrt() * span
+        factor = tilt * span + sharper.min(0) + tilted.log() / 2 - ((x - span) * 2).log()
+        return factor.min(0) - x * tilt / 2
+
+    fewer = 1 if 2 * claim.k > claim.n else -1
+    few, many = (
+        [
+            log_tail(study.gap * (share if sign < 0 else 1 - share), step * (level + 1))
+            for level in range(_LEVELS)
+        ]
+        for sign in (fewer, -fewer)
+    )
+    peak = few[-1].max(many[-1])
+    for_all = _convex_above([(tail - peak).exp() for tail in many])
+    for_few = _convex_above([(tail - peak).exp() - paid for tail, paid in zip(few, for_all, strict=True)])
+    totals = (
+        _convex_total(values, [(before, size, budget(before) / step) for before, size in study.blocks(items)])
+        for values, items in ((for_all, sum(study.sizes.values())), (for_few, study.sizes[fewer]))
+    )
+    return peak + _total(totals).log()

@@ -6,7 +6,7 @@ from typing import Any
 
 import upper_retired
 from intervals import Interval
-from upper_bound import item_tails, pair_tails
+from upper_bound import item_tails, item_variances, pair_tails
 from upper_claim import Claim, require
 
 VERSIONS = (1, 2)
@@ -35,6 +35,7 @@ def empty_class(claim: Claim) -> Interval:
 METHODS: dict[str, Callable[[Claim], Interval]] = {
     "pair-tails": pair_tails,
     "item-tails": item_tails,
+    "item-variances": item_variances,
     "paper": paper,
     "empty-class": empty_class,
     **upper_retired.METHODS,

@@ -48,7 +48,7 @@ FORMER_IDS = {
     "threshold-conjecture": "sharp-threshold",
     "variance-budget": "place-budget",
     "variance-cap": "largest-gap",
-    "budgeted-split": "item-tails",
+    "budgeted-split": "item-variances",
     **dict.fromkeys(("bernstein-pairs", "chernoff-pairs", "budgeted-pairs"), "pair-tails"),
     **dict.fromkeys(("tail-bound", "third-moment", "third-moment-pointwise"), "tail-lemma"),
     **dict.fromkeys(("coins-theorem", "coin-gap", "coins-revealed"), "coins"),

@@ -125,7 +125,7 @@ def _curves(panel: Axes, table: Table[PlanRow], size: str, varied: list[str]) ->
     of_error = table.solved_for == "error"
     across, up = (size, "error") if of_error else ("gap", size)
     for (label, rows), colour in zip(track(groups.items(), "curves"), COLOURS, strict=False):
-        curves = _error_curve(rows, size) if of_error else _size_curves(rows, size, table.proof == "coq")
+        curves = (_error_curve if of_error else _size_curves)(rows, size, table.proof == "coq")
         for name, points in curves.items():
             legend = label if of_error else f"{label}: {_legend(name, rows[0])}".removeprefix(": ")
             _draw(panel, points, linestyle=_STYLES[name], color=colour, label=legend)
@@ -150,7 +150,7 @@ def _size_curves(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str
     gaps = [Fraction(getattr(row["gap"], "upper", row["gap"]) or largest) for row in rows]
     spread = _spread(min(gaps) / _REACH, min(max(gaps) * _REACH, largest), _SIZE_POINTS)
     solvers: list[Callable[..., Certified[int]]] = [
-        partial(sufficient_size, centre=row.centre),
+        partial(sufficient_size, centre=row.centre, only_coq=only_coq),
         partial(necessary_size, only_coq=only_coq),
     ]
     curves = {
@@ -162,7 +162,7 @@ def _size_curves(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str
     return curves
 
 
-def _error_curve(rows: Sequence[PlanRow], size: str) -> dict[str, Points]:
+def _error_curve(rows: Sequence[PlanRow], size: str, only_coq: bool) -> dict[str, Points]:
     row, (setting, design) = rows[0], _study(rows[0])
     budgets = [Fraction(row[size]) for row in rows]
     spread = _spread(min(budgets) / _REACH, max(budgets) * _REACH, _ERROR_POINTS)
@@ -171,7 +171,9 @@ def _error_curve(rows: Sequence[PlanRow], size: str) -> dict[str, Points]:
         "sufficient": [
             (
                 budget,
-                error_upper(setting, design.resized(budget), row["gap"], row.tolerance, row.centre).value,
+                error_upper(
+                    setting, design.resized(budget), row["gap"], row.tolerance, row.centre, only_coq
+                ).value,
             )
             for budget in sizes
         ]

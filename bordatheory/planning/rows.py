@@ -136,9 +136,9 @@ def _sizes(
         return {design.unit + suffix: Certified(0, BLIND) for suffix in ("", "_necessary", "_plain")}
     question = (setting, design, gap, error, tolerance)
     return {
-        design.unit: sufficient_size(*question, planned_centre(setting, tolerance)),
+        design.unit: sufficient_size(*question, planned_centre(setting, tolerance), only_coq),
         f"{design.unit}_necessary": necessary_size(*question, only_coq),
-        f"{design.unit}_plain": sufficient_size(*question, _PLAIN),
+        f"{design.unit}_plain": sufficient_size(*question, _PLAIN, only_coq),
     }
 
 
@@ -173,9 +173,9 @@ def gap_plan_row(
     check_gaps_exist(setting)
     question = (setting, design, error, tolerance)
     found = {
-        "gap": sufficient_gap(*question, planned_centre(setting, tolerance)),
+        "gap": sufficient_gap(*question, planned_centre(setting, tolerance), only_coq),
         "gap_necessary": necessary_gap(*question, only_coq),
-        "gap_plain": sufficient_gap(*question, _PLAIN),
+        "gap_plain": sufficient_gap(*question, _PLAIN, only_coq),
     }
     return GapPlanRow(
         **_budget(setting, design, tolerance),
@@ -185,12 +185,14 @@ def gap_plan_row(
     )
 
 
-def error_plan_row(setting: Setting, design: Design, tolerance: int, gap: Fraction) -> ErrorPlanRow:
+def error_plan_row(
+    setting: Setting, design: Design, tolerance: int, only_coq: bool, gap: Fraction
+) -> ErrorPlanRow:
     """Answers for the error, given the size and the gap."""
     question = (setting, design, gap, tolerance)
     found = {
-        "error": error_upper(*question, planned_centre(setting, tolerance)),
-        "error_plain": error_upper(*question, _PLAIN),
+        "error": error_upper(*question, planned_centre(setting, tolerance), only_coq),
+        "error_plain": error_upper(*question, _PLAIN, only_coq),
     }
     return ErrorPlanRow(
         **_budget(setting, design, tolerance),

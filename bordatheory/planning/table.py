@@ -86,9 +86,7 @@ def plan(
     solve = solvers.get(unknown, size_row)
     allowed = read_integer(tolerance, "tolerance", minimum=0)
     confirmer = Confirmer(proof)
-    if unknown != "error":
-        solve = partial(solve, only_coq=confirmer.only_coq)  # Only the necessary figures depend on it.
-    rows, notes = _answers(partial(solve, tolerance=allowed), beta, axes)
+    rows, notes = _answers(partial(solve, tolerance=allowed, only_coq=confirmer.only_coq), beta, axes)
     rows = list(map(confirmer.confirmed, rows))
     layout = _layout(unknown, size, allowed, compares_m=len({row.m for row in rows}) > 1)
     facts = {"solved_for": unknown, "proof": "coq" if confirmer.only_coq else "any"}

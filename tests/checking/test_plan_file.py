@@ -42,7 +42,7 @@ def certified(question, form=None):
     with pytest.MonkeyPatch.context() as patch:
         centre = planned_centre(setting, int(tolerance))
         patch.setattr(search, "FORMS", (form,) if form else search.FORMS)
-        found = sufficient_size(setting, design, gap, error, int(tolerance), centre)
+        found = sufficient_size(setting, design, gap, error, int(tolerance), centre, only_coq=True)
     figure = SimpleNamespace(
         setting=setting, design=design.resized(found.value), certificate=found.certificate
     )

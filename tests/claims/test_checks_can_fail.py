@@ -32,7 +32,7 @@ MARGINS = {
         sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error pattern-lower-bound""",
     # These statements are themselves that far from sharp, so no case could refute less.
-    "2.2": "proposition-3 kl-any-top-sets item-tails chain-error",
+    "2.2": "proposition-3 kl-any-top-sets item-tails item-variances chain-error",
     "3.4": "theorem-4 rank-guarantee algorithm-1",
     "4.2": "eq-26 theorem-2-alpha",
     "5.1": "theorem-2 eq-25 eq-38",

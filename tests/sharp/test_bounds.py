@@ -12,12 +12,14 @@ from bordatheory.checking.claim import Verdict
 from bordatheory.claims.sharp import threshold, upper
 from bordatheory.model.estimator import SUMS
 from bordatheory.planning.gaps import reference_gaps
+from bordatheory.planning.table import plan
 from bordatheory.sharp.formulas import ALPHA_LIMIT, ALPHA_LIMIT_AT_SHARE
 from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.upper import bound, tables
 from bordatheory.sharp.upper.guarantees import alpha_upper
 from bordatheory.sharp.upper.places import boundary_scores
 from bordatheory.sharp.upper.tail import log_factor
+from bordatheory.sharp.upper.variances import ItemVariances
 
 
 def refuted(cases):
@@ -28,7 +30,7 @@ def refuted(cases):
 def test_the_reference_cells():
     table = reference_gaps()
     assert float(table.mean_ratio) == pytest.approx(36.6, abs=0.05)
-    assert table.mean_sharp_ratio < Fraction("1.255")
+    assert table.mean_sharp_ratio < Fraction("1.25")
     assert all(row.alpha_lower < row.sharp_lower < row.sharp_upper < row.alpha_upper for row in table)
 
 
@@ -105,6 +107,21 @@ def test_limits_on_the_means_that_are_too_low_are_refuted(monkeypatch):
     right = tables.Side.limits
     monkeypatch.setattr(tables.Side, "limits", lambda side, gap: right(side, 2 * gap))
     assert refuted(upper.form_cases(bound.PairTails, False))
+
+
+@pytest.mark.slow
+def test_a_cap_on_the_variance_that_is_too_low_is_refuted(monkeypatch):
+    right = ItemVariances._cap
+    monkeypatch.setattr(ItemVariances, "_cap", lambda *given: right(*given) / 2)
+    assert refuted(upper.form_cases(ItemVariances, False))
+
+
+def test_unequal_variances_get_tilts_of_their_own_unless_coq_must_prove_the_size():
+    question = {"n": 29, "m": 29, "k": 5, "beta": "dowdall", "gap": "0.0133", "error": "0.1"}
+    usual, proved = (plan(**question, proof=proof)[0] for proof in ("any", "coq"))
+    assert (usual.methods["rankings"], usual.proofs["rankings"]) == ("item-variances", "written")
+    assert proved.proofs["rankings"] == "coq"
+    assert usual.rankings < 20_000 < proved.rankings
 
 
 def test_a_smaller_place_budget_is_refuted():

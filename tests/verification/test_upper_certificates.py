@@ -74,7 +74,7 @@ def test_each_form_is_the_same_in_both_programs(script, form, setting, rankings)
     rechecked = bound(script, certificate(setting, design, 1, proof.method, **claim, **proof.evidence))
     ours = float(proof.log_bound.exp())
     # The re-check takes the better of a joint budget and one for each side.
-    assert ours * (0.999 if form.is_joint and form.method == "item-tails" else 0.25) < rechecked < ours
+    assert ours * (0.999 if form.is_joint and form.method != "pair-tails" else 0.25) < rechecked < ours
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ SHARP_RATIO = Claim(
     origin=Origin.OURS,
     source="docs/theorems.md",
     statement=r"On each of the 12 reference cells, our upper bound on $\alpha$ is at most twice our lower bound.",
-    rests_on=("pair-tails", "item-tails", "paired-middle"),
+    rests_on=("pair-tails", "item-tails", "item-variances", "paired-middle"),
     check=on_cases(lambda _: ratio_cases(Fraction(2)), "certified bounds"),
 )
 

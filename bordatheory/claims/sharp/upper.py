@@ -33,6 +33,7 @@ from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.search import FORMS, Prover, prove
 from bordatheory.sharp.upper.tables import Tables
 from bordatheory.sharp.upper.tail import log_factor
+from bordatheory.sharp.upper.variances import ItemVariances
 
 PAGE = "docs/upper-bounds.md"
 # A setting, the rankings (None for the setting's rounds), and the tolerance.
@@ -203,9 +204,8 @@ def error_cases(prover: Prover, deep: bool) -> Iterator[Case]:
 
 def form_cases(kind: type[Form], deep: bool) -> Iterator[Case]:
     """The instances take turns at a joint budget and one for each side, so that neither hides the other."""
-    turns = cycle(
-        [[form for form in FORMS if type(form) is kind and form.is_joint == x] for x in (True, False)]
-    )
+    groups = ([form for form in FORMS if type(form) is kind and form.is_joint == x] for x in (True, False))
+    turns = cycle(filter(None, groups))
     return error_cases(lambda problem, gap: prove(problem, gap, next(turns)), deep)
 
 
@@ -223,5 +223,14 @@ def _bound(kind: type[Form], statement: Statement) -> Claim:
 
 PAIR_TAILS = _bound(PairTails, tail_theorems.PAIR_TAILS)
 ITEM_TAILS = _bound(ItemTails, tail_theorems.ITEM_TAILS)
+ITEM_VARIANCES = _ours(
+    ItemVariances.method,
+    "A tilt for each item",
+    "The error is at most the sum, over the budgets of the variances, of a convex function that lies above an "
+    "item's tail at each variance.",
+    partial(form_cases, ItemVariances),
+    "exact error by convolution, ties counted as errors",
+    rests_on=("tail-lemma", "place-budget", "largest-gap"),
+)
 
-CLAIMS = (TAIL_LEMMA, PLACE_BUDGET, LARGEST_GAP, PAIR_TAILS, ITEM_TAILS)
+CLAIMS = (TAIL_LEMMA, PLACE_BUDGET, LARGEST_GAP, PAIR_TAILS, ITEM_TAILS, ITEM_VARIANCES)

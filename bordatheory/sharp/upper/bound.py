@@ -1,4 +1,4 @@
-"""The upper bound of docs/upper-bounds.md, in its two forms. Each is valid for any parameters in their range.
+"""The upper bound of docs/upper-bounds.md, in the two forms that Coq proves. Each is valid for any parameters in their range.
 
 Parameters are scaled by the exposure E, as `Role` says. Each is a column, with a row for each point of a search.
 """
@@ -54,6 +54,9 @@ class Form(ABC):
     method: ClassVar[str]
     roles: ClassVar[Mapping[str, Role]]
     """By the keys of a certificate."""
+    is_in_coq: ClassVar[bool] = True
+    is_smooth: ClassVar[bool] = True
+    """Whether its brackets have slopes that a solver can follow."""
 
     @abstractmethod
     def idle(self, problem: Problem) -> Fraction:

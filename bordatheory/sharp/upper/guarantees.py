@@ -32,7 +32,14 @@ from bordatheory.sharp.upper.from_paper import (
 )
 from bordatheory.sharp.upper.places import boundary_centre, short_centre
 from bordatheory.sharp.upper.problem import Problem
-from bordatheory.sharp.upper.search import DECISIVE_LEAD, Prover, best_centre, least_lead, prove
+from bordatheory.sharp.upper.search import (
+    DECISIVE_LEAD,
+    Prover,
+    best_centre,
+    forms_allowed,
+    least_lead,
+    prove,
+)
 
 PAPER = "paper"
 EMPTY_CLASS = "empty-class"
@@ -81,7 +88,9 @@ def _check_gap(problem: Problem, gap: Fraction) -> None:
         )
 
 
-def _least_gap(problem: Problem, error: Fraction, key: str, per_unit: arb) -> Certified[Enclosure]:
+def _least_gap(
+    problem: Problem, error: Fraction, key: str, per_unit: arb, only_coq: bool
+) -> Certified[Enclosure]:
     """The least gap/per_unit that meets the error, or else the least that no model reaches.
 
     `per_unit` is 1 for a gap, and `gap_per_alpha` for α.
@@ -95,7 +104,9 @@ def _least_gap(problem: Problem, error: Fraction, key: str, per_unit: arb) -> Ce
         found.append((rounded_up(gap / per_unit), PAPER, {}))
     per_lead = ball(problem.unit) / exposure.sqrt()
     most = min(float(ball(problem.largest_gap) / per_lead), DECISIVE_LEAD)
-    if least := least_lead(problem, error, lambda lead: (lead * per_lead, exposure), most):
+    if least := least_lead(
+        problem, error, lambda lead: (lead * per_lead, exposure), most, forms_allowed(only_coq)
+    ):
         lead, prover = least
         for more in _RETRIES:
             value = rounded_up(per_lead * lead * (1 + more) / per_unit)
@@ -121,6 +132,7 @@ def alpha_upper(
         error,
         "alpha",
         gap_per_alpha(setting),
+        only_coq,
     )
     if found.method != EMPTY_CLASS:
         return found
@@ -134,21 +146,22 @@ def sufficient_gap(
     error: Fraction,
     tolerance: int,
     centre: Fraction,
+    only_coq: bool = False,
 ) -> Certified[Enclosure]:
     """A gap from which the count errs with probability at most `error`."""
-    found = _least_gap(Problem(setting, design, tolerance, centre), error, "gap", arb(1))
+    found = _least_gap(Problem(setting, design, tolerance, centre), error, "gap", arb(1), only_coq)
     return Certified(reason=TOO_SMALL) if found.method == EMPTY_CLASS else found
 
 
 @at_start_precision
 def error_upper(
-    setting: Setting, design: Design, gap: Fraction, tolerance: int, centre: Fraction
+    setting: Setting, design: Design, gap: Fraction, tolerance: int, centre: Fraction, only_coq: bool = False
 ) -> Certified[Enclosure]:
     """A bound on the count's error over all models with this gap."""
     problem = Problem(setting, design, tolerance, centre)
     _check_gap(problem, gap)
     found: list[tuple[Decimal, str, dict[str, str]]] = []
-    if proof := prove(problem, ball(gap)):
+    if proof := prove(problem, ball(gap), forms_allowed(only_coq)):
         found.append((error_from_log(proof.log_bound), proof.method, proof.evidence))
     if _paper_applies(problem):
         found.append((rounded_up(ball(paper_error(_in_rounds(problem), gap, tolerance))), PAPER, {}))
@@ -168,6 +181,7 @@ def sufficient_size(
     error: Fraction,
     tolerance: int,
     centre: Fraction,
+    only_coq: bool = False,
 ) -> Certified[int]:
     """A size of this design, in its own unit, at which the count meets `error`."""
     problem = Problem(setting, design.resized(1), tolerance, centre)
@@ -177,7 +191,8 @@ def sufficient_size(
     def exposure(lead: float) -> arb:
         return (lead * ball(problem.unit / gap)) ** 2
 
-    if tuned := least_lead(problem, error, lambda lead: (ball(gap), exposure(lead)), DECISIVE_LEAD):
+    forms = forms_allowed(only_coq)
+    if tuned := least_lead(problem, error, lambda lead: (ball(gap), exposure(lead)), DECISIVE_LEAD, forms):
         lead, prover = tuned
 
         @cache

@@ -16,13 +16,17 @@ from bordatheory.sharp.upper.bound import Form, ItemTails, PairTails, Role
 from bordatheory.sharp.upper.problem import Problem
 from bordatheory.sharp.upper.tables import Tables
 from bordatheory.sharp.upper.tuning import Tuned, Tuner
+from bordatheory.sharp.upper.variances import ItemVariances
 
 # The first works at any lead that is not tiny.
-FORMS = tuple(
-    form(is_joint, is_sharp)
-    for is_sharp in (True, False)
-    for form in (PairTails, ItemTails)
-    for is_joint in (True, False)
+FORMS = (
+    *(
+        form(is_joint, is_sharp)
+        for is_sharp in (True, False)
+        for form in (PairTails, ItemTails)
+        for is_joint in (True, False)
+    ),
+    *(ItemVariances(True, is_sharp) for is_sharp in (True, False)),
 )
 
 # Each proof leaves this much room in the log of the error, so that a checker needs few digits.
@@ -46,6 +50,11 @@ _TYPICAL_ERROR = 0.01
 
 Prover = Callable[[Problem, arb], LogBound | None]
 """Bounds the error of a problem at a gap."""
+
+
+def forms_allowed(only_coq: bool) -> list[Form]:
+    """All the forms, or those that Coq has proved."""
+    return [form for form in FORMS if form.is_in_coq or not only_coq]
 
 
 def _scale(problem: Problem, gap: arb, exposure: arb) -> Scale:
@@ -89,7 +98,7 @@ def _tuners(problem: Problem, forms: Sequence[Form]) -> list[Tuner]:
     return [Tuner(form, tables) for form in forms]
 
 
-def prove(problem: Problem, gap: arb, forms: Sequence[Form] = FORMS) -> LogBound | None:
+def prove(problem: Problem, gap: arb, forms: Sequence[Form]) -> LogBound | None:
     """The best bound on the error at this gap."""
     found = (_tune(tuner, gap, ball(problem.design.exposure)) for tuner in _tuners(problem, forms))
     ranked = sorted(filter(None, found), key=lambda tuned: tuned.log_bound)
@@ -133,7 +142,11 @@ def _likely_lead(tables: Tables, log_error: float) -> float:
 
 
 def least_lead(
-    problem: Problem, error: Fraction, study: Callable[[float], tuple[arb, arb]], most: float
+    problem: Problem,
+    error: Fraction,
+    study: Callable[[float], tuple[arb, arb]],
+    most: float,
+    forms: Sequence[Form],
 ) -> tuple[float, Prover] | None:
     """About the least gap·√exposure/unit, up to `most`, that meets `error`. `study` gives the two from it."""
     if most < _LEAST_LEAD:
@@ -146,7 +159,7 @@ def least_lead(
             passed[log_lead] = tuned
         return tuned.log_bound - target if tuned else _FAR_ABOVE
 
-    tuners = _tuners(problem, FORMS)
+    tuners = _tuners(problem, forms)
     start = math.log(_likely_lead(tuners[0].tables, target)) + float(
         ball(problem.analysed.unit / problem.unit).log()
     )

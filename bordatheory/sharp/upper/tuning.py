@@ -20,6 +20,8 @@ _MAX_STEPS = 50
 _MAX_RETREATS = 15
 # Within this share of a lead, its parameters are as good as any.
 _NEAR = 0.01
+_SCAN = np.linspace(-1, 1, 13)
+_ZOOMS = 4
 
 
 class _Range(NamedTuple):
@@ -151,6 +153,17 @@ class Tuner:
             ).success
         return np.clip(min(reached, key=itemgetter(0))[1].round(_DECIMALS), *self._ends), is_settled
 
+    def _scan(self, scale: Scale) -> Real:
+        """The best point on ever finer grids, along one parameter at a time."""
+        point, reach = self._start, (self._ends[1] - self._ends[0]) / 2
+        for _ in range(_ZOOMS):
+            for axis in np.diag(reach)[::-1]:
+                points = np.clip(point + _SCAN[:, None] * axis, *self._ends)
+                log_bounds = self.form.log_bound(self.tables, scale, self._parameters(scale, points))
+                point = points[np.nan_to_num(log_bounds, nan=np.inf).argmin()]
+            reach = reach * (_SCAN[1] - _SCAN[0])
+        return point
+
     @np.errstate(all="ignore")
     def tune(self, scale: Scale) -> Tuned:
         """Floats may overflow in an extreme setting. The bound is then infinite, which costs no soundness."""
@@ -159,7 +172,9 @@ class Tuner:
         )
         if best.log_bound == math.inf or abs(self._tuned_at / scale.lead - 1) < _NEAR:
             return best
-        self._last, is_settled = self._descend(scale, self._last, False)
+        self._last, is_settled = (
+            self._descend(scale, self._last, False) if self.form.is_smooth else (self._scan(scale), True)
+        )
         if not is_settled:
             in_phi = [self.form.roles[key] in (Role.SQUARE, Role.LINEAR) for key in self._free]
             self._last, _ = self._descend(scale, self._last, in_phi)
