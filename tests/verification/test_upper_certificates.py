@@ -73,8 +73,9 @@ def test_each_form_is_the_same_in_both_programs(script, form, setting, rankings)
     claim = {"count": "centred", "centre": centre, "gap": gap, "error": "1"}
     rechecked = bound(script, certificate(setting, design, 1, proof.method, **claim, **proof.evidence))
     ours = float(proof.log_bound.exp())
-    # The re-check takes the better of a joint budget and one for each side.
-    assert ours * (0.999 if form.is_joint and form.method != "pair-tails" else 0.25) < rechecked < ours
+    # The re-check takes the better of a joint budget and one for each side, and of Bernstein's tail and the lemma's.
+    is_same = form.is_joint and {"item-tails": True, "item-variances": form.is_sharp}.get(form.method)
+    assert ours * (0.999 if is_same else 0.25) < rechecked < ours
 
 
 @pytest.mark.parametrize(
