@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 
 import sympy
 from flint import fmpq
@@ -67,6 +67,8 @@ class _TextPrinter(StrPrinter):  # type: ignore[misc]
     def doprint(self, expression: sympy.Basic) -> str:
         names = {symbol.name for symbol in sympy.S(expression).atoms(sympy.Symbol)}
         self._euler = "E" if names.isdisjoint("Ee") else "exp(1)"
+        # A value that was put into a formula recurs all over it.
+        self._print_Add = cache(super()._print_Add)
         return str(super().doprint(expression))
 
     def _print_Exp1(self, _: sympy.Expr) -> str:

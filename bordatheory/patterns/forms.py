@@ -21,6 +21,8 @@ from bordatheory.symbols import k, n, theta
 Logarithms = Mapping[sympy.Expr, sympy.Expr]
 # With more, the form by logarithm is slow to factor, and seldom the shorter.
 _MOST_LOGARITHMS = 11
+# A longer condition takes seconds to tidy, and stays unreadable.
+_LONGEST_TIDIED = 300
 
 
 def _is_upside_down(factor: sympy.Expr) -> bool:
@@ -52,6 +54,11 @@ def _from_some_size(product: sympy.Expr, size: sympy.Expr) -> sympy.Basic | None
     return size >= least if polynomial.count_roots(least) == 0 and polynomial.eval(least) > 0 else None
 
 
+def is_long(expression: sympy.Basic) -> bool:
+    """Whether it is left as it stands."""
+    return length(expression) > _LONGEST_TIDIED
+
+
 def where_positive(expression: sympy.Expr, facts: Facts) -> sympy.Basic:
     """A short condition that holds, given the facts, exactly where the expression is positive."""
     number, factors = _factors(expression)
@@ -69,13 +76,14 @@ def where_positive(expression: sympy.Expr, facts: Facts) -> sympy.Basic:
             conditions.append(found)
             factors = [factor for factor in factors if factor not in own]
     for base, power in list(factors):
-        if facts.sign(base) > 0:
+        if not is_long(base) and facts.sign(base) > 0:
             conditions.append(base > 0)
             factors.remove((base, power))
     conditions.append(Mul(number, *(base**power for base, power in factors)) > 0)
-    if not facts.allows(*conditions):
+    long, short = sympy.sift(conditions, is_long, binary=True)
+    if not facts.allows(*short):
         return S.false
-    return And(*(upright(plain_condition(c, facts)) for c in conditions))
+    return And(*map(upright, long), *(upright(plain_condition(c, facts)) for c in short))
 
 
 def _logarithms(weight: sympy.Expr) -> Logarithms:

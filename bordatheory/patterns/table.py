@@ -26,7 +26,7 @@ from bordatheory.output.layout import Layout
 from bordatheory.output.table import Row, Table
 from bordatheory.paper import formulas as paper
 from bordatheory.patterns.family import PatternFamily
-from bordatheory.patterns.forms import in_factors
+from bordatheory.patterns.forms import in_factors, is_long
 from bordatheory.patterns.largest_alpha import largest_alpha
 from bordatheory.patterns.laws import Law
 from bordatheory.patterns.validity import size_facts
@@ -75,11 +75,12 @@ def _put(expression: sympy.Basic, values: Values) -> sympy.Basic:
 def _remaining(conditions: Iterable[sympy.Basic], values: Values, m: int) -> sympy.Basic:
     """What the conditions still ask, once the values are in."""
     facts = size_facts(m).with_values({getattr(symbols, name): S(value) for name, value in values.items()})
-    left = [_put(condition, values) for condition in conditions]
+    long, left = sympy.sift((_put(condition, values) for condition in conditions), is_long, binary=True)
     if S.false in left or not facts.allows(*left):
         return S.false
     return And(
-        *(c if c.has(sympy.log) else upright(plain_condition(c, facts)) for c in essential(left, facts))
+        *long,
+        *(c if c.has(sympy.log) else upright(plain_condition(c, facts)) for c in essential(left, facts)),
     )
 
 
