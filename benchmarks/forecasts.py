@@ -6,8 +6,8 @@ import numpy as np
 
 import bordatheory as bt
 from benchmarks.harness import Measurement, share
+from bordatheory.numerics.subsets import inverse, random_subsets
 from bordatheory.simulation.laws import law_of
-from bordatheory.simulation.subsets import inverse, random_subsets
 from bordatheory.work.parallel import parallel_map
 
 _STUDIES = 300

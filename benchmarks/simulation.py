@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.harness import Measurement, cpu_seconds, faster, within
 from bordatheory.model.estimator import Estimator
 from bordatheory.numerics.randomness import Random
+from bordatheory.numerics.subsets import Array, all_subsets
 from bordatheory.simulation.experiments import SYNTHETIC, WEIGHTS, synthetic
-from bordatheory.simulation.subsets import Array, all_subsets
 from bordatheory.simulation.trials import COUNTING_METHODS, Entrant, run_trials
 
 _TRIALS = 20_000

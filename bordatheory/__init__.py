@@ -26,6 +26,7 @@ _EXPORTS = {
     "instances.pair": ["pair_difference"],
     "instances.plackett_luce": ["plackett_luce_instance"],
     "instances.tilted": ["tilted_instance"],
+    "live.study": ["Study", "top_items"],
     "model.pattern": ["PatternModel"],
     "model.ranking_models": [
         "HardInstance",

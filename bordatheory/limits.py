@@ -82,8 +82,10 @@ class Limit(Enum):
     MATRIX_ITEMS = "`sort`", "the rows of a win matrix", 500
     RUNS = "`sort`", "the trials of all rows", 10**7
     BUDGET = "`sort`", "the budget", 10**12
-    INVERSE_LEVEL = "`sort`, `Ranker`", "1/delta", 10**50
+    INVERSE_LEVEL = "`sort`, `Ranker`, `Study`", "1/delta or 1/error", 10**50
     RANKER_ITEMS = "`Ranker`", "the items of a Ranker", 2000
+    STUDY_ITEMS = "`Study`", "the items of a Study", 2000
+    JUDGE_SHEETS = "`Study`", "the sheets for one judge", 1000
 
     PANELS = "A figure", "the rows of panels, one for each choice of p, r and k", 6
     LINES = "A figure", "the lines of a figure", 24

@@ -222,8 +222,8 @@ def item_variances(claim: Claim) -> Interval:
     step = (mean * (first + last) - mean * mean * rate - first * last).min(budget(0)) / _LEVELS
     require(step > 0, "no item has a variance")
 
-    def log_tail(distance: Fraction, variance: Interval) -> Interval:
-        x, tilt = claim.exposure * distance, Interval.of(distance) / (variance + span * distance / 3)
+    def log_tail(distance: Interval, variance: Interval) -> Interval:
+        x, tilt = claim.exposure * distance, distance / (variance + distance * span / 3)
         if not x > span:
             return x * tilt / -2
         tilted = claim.exposure * variance + x * span

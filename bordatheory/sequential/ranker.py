@@ -2,16 +2,15 @@
 
 import json
 import random
-import zlib
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from itertools import count, islice
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
+from bordatheory.model.items import position_of, positions_of, restored_items, saved_state, stored_items
 from bordatheory.numerics.randomness import random_stream, read_seed
 from bordatheory.numerics.reading import Number, read_choice, read_integer
 from bordatheory.output.files import FilePath, write_text
@@ -67,10 +66,7 @@ class Ranker(Generic[Item]):
         if not self.items:
             raise InputError("there are no items to rank")
         Limit.RANKER_ITEMS.check(len(self.items))
-        self._positions = {_key(item): position for position, item in enumerate(self.items)}
-        for position, item in enumerate(self.items):
-            if self._positions[_key(item)] != position:
-                raise InputError(f"{item!r} is listed twice")
+        self._positions = positions_of(self.items)
         self._delta = read_error_level(delta, "delta")
         self._method = method if callable(method) else read_choice(method, METHODS, "method")
         self._in_waves = self._method == DEFAULT_METHOD
@@ -78,10 +74,7 @@ class Ranker(Generic[Item]):
         self._sides = random.Random(self._seed)
         self._results: list[tuple[int, int]] = []
         self._run: LiveRun | None = None
-        self.budget, self.cycle_tests = (
-            budget,
-            cycle_tests,
-        )
+        self.budget, self.cycle_tests = budget, cycle_tests
 
     @property
     def budget(self) -> int:
@@ -160,12 +153,7 @@ class Ranker(Generic[Item]):
         self._results.append(result)
 
     def _position(self, item: Item) -> int:
-        position = self._positions.get(_key(item))
-        if position is None and not isinstance(item, np.ndarray) and item in self.items:
-            position = self.items.index(item)
-        if position is None:
-            raise InputError(f"{item!r} is not one of the items")
-        return position
+        return position_of(item, self.items, self._positions)
 
     def run(self, compare: Callable[[Item, Item], bool]) -> Outcome[Item]:
         """`compare(a, b)` says whether a won. After an exception, call `run` again: nothing is repeated."""
@@ -197,7 +185,7 @@ class Ranker(Generic[Item]):
         return {**vars(self), "_run": None, "_positions": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _positions={_key(item): at for at, item in enumerate(state["items"])})
+        vars(self).update(state, _positions=positions_of(state["items"]))
         if "_in_waves" not in state:
             self._adopt_version_1()
 
@@ -212,12 +200,9 @@ class Ranker(Generic[Item]):
 
     def save(self, path: FilePath) -> None:
         """Writes JSON. Items other than text and whole numbers are not stored, and `load` needs them again."""
-        plain = all(type(item) in (str, int) for item in self.items)
         state = {
             "version": STATE_VERSION,
-            "size": len(self.items),
-            "items": self.items if plain else None,
-            "marks": None if plain else _marks(self.items),
+            **stored_items(self.items),
             "delta": str(self._delta),
             "budget": self._budget,
             "method": None if callable(self._method) else self._method,
@@ -233,27 +218,11 @@ class Ranker(Generic[Item]):
         path: FilePath, items: Iterable[Any] | None = None, method: Sorter | None = None
     ) -> "Ranker[Any]":
         """`items`, in their first order, and `method` are needed only where `save` could not store them."""
-        try:
-            state = json.loads(Path(path).read_bytes())
-            if state["version"] not in (1, STATE_VERSION):
-                raise InputError(
-                    f"{path} has format version {state['version']}, and this release reads up to {STATE_VERSION}"
-                )
-            return _restore(state, None if items is None else list(items), method)
-        except InputError:
-            raise
-        except (ValueError, TypeError, LookupError):
-            raise InputError(f"{path} is not a saved Ranker, or is damaged") from None
+        with saved_state(path, "Ranker", STATE_VERSION) as state:
+            return _restore(state, restored_items(state, items), method)
 
 
-def _restore(state: dict[str, Any], items: list[Any] | None, method: Sorter | None) -> Ranker[Any]:
-    stored = state["items"]
-    items = stored if items is None else items
-    if items is None or len(items) != state["size"] or (stored is not None and items != stored):
-        raise InputError(f"pass items=, with the same {state['size']} items in the order first given")
-    marks = state.get("marks")
-    if marks and marks != _marks(items) and sorted(marks) == sorted(_marks(items)):
-        raise InputError("these are the items of the saved run, but not in the order first given")
+def _restore(state: dict[str, Any], items: list[Any], method: Sorter | None) -> Ranker[Any]:
     chosen = state["method"] or method
     if chosen is None:
         raise InputError("the run used a method of your own; pass it again as method=")
@@ -268,20 +237,6 @@ def _restore(state: dict[str, Any], items: list[Any] | None, method: Sorter | No
     else:
         ranker._in_waves, ranker.cycle_tests = bool(state["in_waves"]), state["cycle_tests"]
     return ranker
-
-
-def _marks(items: Iterable[object]) -> list[int]:
-    """Enough to notice the same items in another order."""
-    return [zlib.crc32(ascii(item).encode()) for item in items]
-
-
-def _key(item: object) -> Hashable:
-    """Items that cannot be hashed, such as lists, are told apart by identity."""
-    try:
-        hash(item)
-    except TypeError:
-        return _key, id(item)
-    return item
 
 
 def rank_items(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bordatheory.numerics.randomness import Random
-from bordatheory.simulation.subsets import Array
+from bordatheory.numerics.subsets import Array
 
 _CELL_BITS = 40
 _CELL = 1 << _CELL_BITS

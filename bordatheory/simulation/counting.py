@@ -8,8 +8,8 @@ import numpy as np
 
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import whole_multiples
+from bordatheory.numerics.subsets import Array
 from bordatheory.simulation.studies import Studies, Weigh
-from bordatheory.simulation.subsets import Array
 
 # Points are added one digit of this size at a time, so that no sum overflows a machine word.
 _DIGIT = 1 << 20

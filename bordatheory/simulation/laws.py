@@ -11,13 +11,7 @@ import numpy as np
 from bordatheory.exact.literal import check_enumerable
 from bordatheory.model.ranking_models import HardInstance, PlackettLuce, RankingModel, TiltedInstance
 from bordatheory.numerics.randomness import Random
-from bordatheory.simulation.models import (
-    CompleteRankings,
-    NoisyPlackettLuce,
-    log_weights,
-    plackett_luce_table,
-)
-from bordatheory.simulation.subsets import (
+from bordatheory.numerics.subsets import (
     Array,
     all_orders,
     all_places,
@@ -26,6 +20,12 @@ from bordatheory.simulation.subsets import (
     order_numbers,
     random_orders,
     subset_numbers,
+)
+from bordatheory.simulation.models import (
+    CompleteRankings,
+    NoisyPlackettLuce,
+    log_weights,
+    plackett_luce_table,
 )
 from bordatheory.work.progress import track
 

@@ -14,8 +14,8 @@ from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import ball
 from bordatheory.numerics.randomness import Random
+from bordatheory.numerics.subsets import Array, all_places, all_subsets, random_subsets
 from bordatheory.simulation.laws import Law, law_of
-from bordatheory.simulation.subsets import Array, all_places, all_subsets, random_subsets
 from bordatheory.simulation.truth import item_scores
 from bordatheory.work.progress import track
 

@@ -15,8 +15,7 @@ from bordatheory.model.scoring import Beta
 from bordatheory.numerics.balls import whole_multiples
 from bordatheory.numerics.randomness import Random, random_stream, read_seed
 from bordatheory.numerics.reading import Number, Numbers, read_integer, read_positive
-from bordatheory.simulation.alias import whole_shares
-from bordatheory.simulation.subsets import (
+from bordatheory.numerics.subsets import (
     Array,
     all_orders,
     all_places,
@@ -26,6 +25,7 @@ from bordatheory.simulation.subsets import (
     order_numbers,
     subset_numbers,
 )
+from bordatheory.simulation.alias import whole_shares
 
 _NOISY_DENOMINATOR = 1 << 40
 

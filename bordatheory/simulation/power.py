@@ -20,6 +20,7 @@ from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.randomness import STREAM_FACTS, Random, bulk_stream
 from bordatheory.numerics.reading import Number, Numbers, read_level
+from bordatheory.numerics.subsets import Array, all_orders, all_subsets
 from bordatheory.output.cells import to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.table import Table
@@ -32,7 +33,6 @@ from bordatheory.simulation.pilot import Pilot
 from bordatheory.simulation.samplers import OneByOne, draw_counts, is_tabulable
 from bordatheory.simulation.scenarios import Protocol, Scenario, ScenarioRow, describe_rules, read_scenarios
 from bordatheory.simulation.size_search import search_size
-from bordatheory.simulation.subsets import Array, all_orders, all_subsets
 from bordatheory.simulation.theory import least_gap
 from bordatheory.simulation.trials import Stream
 from bordatheory.simulation.truth import Truth, item_names

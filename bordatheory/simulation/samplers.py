@@ -11,10 +11,10 @@ import numpy as np
 from bordatheory.limits import Limit
 from bordatheory.model.design import Design, Rounds
 from bordatheory.numerics.randomness import Random, binomials, multinomials
+from bordatheory.numerics.subsets import Array, all_subsets, random_subsets, row_keys, rows_of
 from bordatheory.simulation.alias import AliasTable
 from bordatheory.simulation.laws import Law
 from bordatheory.simulation.studies import Blocks, DrawnOrders, OrderCounts, RankingList, RoundBlocks, Studies
-from bordatheory.simulation.subsets import Array, all_subsets, random_subsets, row_keys, rows_of
 
 _MAX_TABULATED_ORDERS = 1 << 20
 _MAX_BLOCK_ROUNDS = 16

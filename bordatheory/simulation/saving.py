@@ -10,6 +10,7 @@ import numpy as np
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.numerics.randomness import bulk_stream
+from bordatheory.numerics.subsets import Array, row_keys
 from bordatheory.output.files import FilePath, check_writable, is_stream, replacing
 from bordatheory.output.formats import csv_cell
 from bordatheory.reading.entry import read_rankings
@@ -17,7 +18,6 @@ from bordatheory.reading.rankings import Unranked
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.samplers import OneByOne
 from bordatheory.simulation.scenarios import Scenario
-from bordatheory.simulation.subsets import Array, row_keys
 from bordatheory.simulation.trials import Stream
 from bordatheory.simulation.truth import item_names
 from bordatheory.work.progress import track

@@ -6,8 +6,8 @@
 import numpy as np
 
 from bordatheory.numerics.randomness import Random
+from bordatheory.numerics.subsets import Array
 from bordatheory.simulation.studies import Studies
-from bordatheory.simulation.subsets import Array
 
 SWEEPS = 15
 THRESHOLD = 1e-4

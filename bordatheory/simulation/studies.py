@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from bordatheory.numerics.randomness import Random
-from bordatheory.simulation.subsets import (
+from bordatheory.numerics.subsets import (
     Array,
     all_places,
     all_subsets,

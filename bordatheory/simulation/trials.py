@@ -17,13 +17,13 @@ from bordatheory.model.scoring import Beta
 from bordatheory.numerics.intervals import binomial_interval, paired_interval
 from bordatheory.numerics.randomness import Random, bulk_stream
 from bordatheory.numerics.reading import Number, read_integer
+from bordatheory.numerics.subsets import Array, all_places, occurrences, random_orders
 from bordatheory.simulation import counting
 from bordatheory.simulation.laws import law_of
 from bordatheory.simulation.models import add_noise, plackett_luce_table, read_sigma
 from bordatheory.simulation.samplers import batch_size, choose_sampler, draw_counts
 from bordatheory.simulation.spectral import spectral_mle
 from bordatheory.simulation.studies import OrderCounts, Studies
-from bordatheory.simulation.subsets import Array, all_places, occurrences, random_orders
 from bordatheory.simulation.truth import true_order
 from bordatheory.work.parallel import parallel_map
 

@@ -21,9 +21,9 @@ from bordatheory.model.estimator import Estimator
 from bordatheory.model.scoring import Beta
 from bordatheory.numerics.randomness import bulk_stream
 from bordatheory.numerics.searches import least_integer
+from bordatheory.numerics.subsets import Array
 from bordatheory.simulation.leads import lead_covariances, lead_means
 from bordatheory.simulation.scenarios import Scenario
-from bordatheory.simulation.subsets import Array
 from bordatheory.simulation.trials import Stream
 from bordatheory.simulation.truth import find_truth, true_order
 

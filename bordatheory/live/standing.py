@@ -1,0 +1,165 @@
+"""Where a live study stands, in figures and in plain words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Generic, NamedTuple, TypeVar
+
+from bordatheory.confidence.evidence import Forecast
+from bordatheory.live.course import Course
+from bordatheory.live.terms import Terms
+from bordatheory.numerics.enclosure import Side, round_to_digits
+from bordatheory.output.cells import to_text
+from bordatheory.output.layout import Layout
+from bordatheory.output.phrases import counted, listed
+from bordatheory.output.table import Row, Table
+
+Item = TypeVar("Item")
+
+# In standard errors.
+_LUCK = 1.5
+# A gap that is fewer standard errors wide gives no estimate.
+_LEAST_Z = 1 / 2
+
+
+def judges_forecast(course: Course) -> Forecast:
+    """The further judges that the study should need: with good, no and bad luck."""
+
+    def rounded(luck: float) -> int | None:
+        judges = course.judges_left(luck)
+        return int(round_to_digits(Fraction(math.ceil(judges)), 2, Side.UP)) if judges < math.inf else None
+
+    if course.is_certain or not course.rankings:
+        return Forecast()
+    return Forecast(rounded(_LUCK), rounded(-_LEAST_Z) and rounded(0), rounded(-_LUCK))
+
+
+class Stage(NamedTuple, Generic[Item]):
+    """One finished wave."""
+
+    rankings: int
+    """Up to its end."""
+    asked_about: list[Item]
+    nominee: list[Item] | None
+
+
+class StandingRow(Row):
+    """An item of a live study."""
+
+    item: str
+    top: bool
+    mean: float | None
+    """Its mean score per showing, in the waves that asked about it. It is an estimate."""
+    shown: int
+    """To how many judges, in those waves."""
+    open: bool
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Standing(Generic[Item]):
+    """What a live study has found. Only `top`, once it is `certain`, has a guarantee."""
+
+    certain: bool
+    top: list[Item]
+    """The best guess, until it is certain. Its order is a guess in any case."""
+    open: list[Item]
+    """The items that are still asked about."""
+    rankings: int
+    """How many were told, those of an unfinished wave included."""
+    judges: int
+    """How many have told at least one."""
+    lost: int
+    """The sheets that were given up."""
+    awaited: int
+    """The sheets of the present wave that have no answer yet."""
+    is_over_budget: bool
+    more_judges: Forecast
+    """An estimate of what is left after the finished waves, with a range."""
+    stages: Sequence[Stage[Item]]
+    rows: Sequence[StandingRow]
+    terms: Terms
+
+    @property
+    def waves(self) -> int:
+        """How many are finished."""
+        return len(self.stages)
+
+    @property
+    def more_rankings(self) -> Forecast:
+        """`more_judges`, in rankings."""
+        return Forecast(*(judges and judges * self.terms.per_judge for judges in self.more_judges))
+
+    @property
+    def table(self) -> Table[StandingRow]:
+        """Each item, with the verdict as the summary."""
+        terms = self.terms
+        facts = {
+            "certain": self.certain,
+            "top": list(map(str, self.top)),
+            "open": list(map(str, self.open)),
+            **{key: getattr(self, key) for key in ("rankings", "judges", "waves", "lost", "awaited")},
+            **{key: getattr(terms, key) for key in ("m", "k", "error", "margin", "per_judge")},
+            "beta": terms.beta_label,
+        }
+        for unit, more in (("rankings", self.more_rankings), ("judges", self.more_judges)):
+            facts |= zip((f"more_{unit}_{end}" for end in ("low", "estimate", "high")), more, strict=True)
+        judges = f" from {counted(self.judges, 'judge')}," if terms.per_judge > 1 else ""
+        title = f"{counted(self.rankings, 'ranking')}{judges} in {counted(self.waves, 'wave')}"
+        return Table(self.rows, title, Layout(), "\n".join(self._sentences()), facts=facts)
+
+    def _size(self, judges: int) -> str:
+        rankings = counted(judges * self.terms.per_judge, "more ranking")
+        return rankings if self.terms.per_judge == 1 else f"{rankings}, from {counted(judges, 'judge')}"
+
+    def _verdict(self) -> str:
+        terms, names = self.terms, listed(list(map(str, self.top)))
+        confidence, margin = (to_text(x, as_decimal=True) for x in (100 * (1 - terms.error), terms.margin))
+        found = (
+            f"A top {terms.k} is certain at {confidence}% confidence, within a margin of {margin}: {names}. "
+            "No other item's mean score is that much above any of theirs."
+            if terms.margin
+            else f"The top {terms.k} is certain at {confidence}% confidence: {names}."
+        )
+        unit = "the answers are independent"
+        if terms.per_judge > 1:
+            unit = "each judge was a new one, that no sheet swayed the answer to another"
+        losses = f", that the {counted(self.lost, 'lost sheet')} went missing by chance" if self.lost else ""
+        return f"{found} This assumes that {unit}{losses}, and that tastes did not drift."
+
+    def _outlook(self) -> str:
+        least, estimate, most = self.more_judges
+        if least is None:
+            return "The nominee looks wrong, and is about to be replaced."
+        if estimate is None:
+            advice = "" if self.terms.margin else " A study with a margin would end even on a tie."
+            return f"The cut is too close to say what is left: at least about {self._size(least)}.{advice}"
+        scale = self.terms.per_judge
+        reach = (
+            f"{least * scale:,} to {most * scale:,} rankings"
+            if most
+            else f"{least * scale:,} rankings to many more"
+        )
+        return f"Estimate: about {self._size(estimate)}; it may be anything from {reach}."
+
+    def _sentences(self) -> list[str]:
+        if self.certain:
+            return [self._verdict()]
+        waiting = [f"Wave {self.waves + 1} awaits {counted(self.awaited, 'answer')}."] if self.awaited else []
+        spent = ["The budget is spent; raise it to go on."] if self.is_over_budget else []
+        if not any(row.shown for row in self.rows):
+            return ["Nothing is known yet.", *waiting, *spent]
+        guess, still = (listed(list(map(str, items))) for items in (self.top, self.open))
+        return [
+            f"The top {self.terms.k} is not certain. The best guess is {guess}.",
+            f"Still open: {f'all {len(self.open):,} items' if len(self.open) == self.terms.n else still}.",
+            self._outlook(),
+            *waiting,
+            *spent,
+        ]
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+    def _repr_html_(self) -> str:
+        return self.table.render("html")

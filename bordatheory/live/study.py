@@ -1,0 +1,348 @@
+"""Finds the top k of real items, from a function that ranks a few of them or from answers that arrive later."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from itertools import compress, count
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from bordatheory.errors import InputError
+from bordatheory.live.course import Course
+from bordatheory.live.record import AskedWave, restored_waves, stored_waves
+from bordatheory.live.standing import Stage, Standing, StandingRow, judges_forecast
+from bordatheory.live.terms import DEFAULT_BUDGET, DEFAULT_WAVES, Terms
+from bordatheory.live.wave import AWAITED, LOST
+from bordatheory.model.items import position_of, positions_of, restored_items, saved_state, stored_items
+from bordatheory.model.scoring import Scoring
+from bordatheory.numerics.randomness import random_stream, read_seed
+from bordatheory.numerics.reading import Number, read_integer
+from bordatheory.output.files import FilePath, write_text
+from bordatheory.work.progress import track
+
+Item = TypeVar("Item")
+# Best first. An entry is an item, or a set or list of items that tie.
+Answer = Iterable[Any]
+
+STUDY_VERSION = 1
+
+
+class Sheet(list[Item]):
+    """One question: a list of items, in the order in which to show them."""
+
+    def __init__(self, items: Iterable[Item], number: int, judge: int) -> None:
+        super().__init__(items)
+        self.number, self.judge = number, judge
+
+
+class Study(Generic[Item]):
+    """Finds the top k of real items by their mean score, and asks only about those that are still undecided.
+
+    Call `run(judge)`, or alternate `ask_batch` and `tell`. It needs no model; docs/proofs/live-study.md has its guarantee.
+
+    Args:
+        items: What to choose from. Any objects will do.
+        m: The items on one sheet.
+        k: The size of the top set.
+        error: The allowed chance that a wrong set is called certain.
+        margin: A set will do if no other item's mean score is this much above a member's. It lets a tie end.
+        seed: Chooses the sheets, and the order on each.
+        budget: The most sheets to ask for.
+        beta: A scoring rule by name, or the points of each place.
+        per_judge: The sheets that one judge answers. They count as one observation.
+        waves: About how many waves to take. Fewer cost more rankings.
+
+    >>> import bordatheory as bt
+    >>> study = bt.Study(range(8), m=3, k=2)
+    >>> while batch := study.ask_batch():
+    ...     for sheet in batch:
+    ...         study.tell(sorted(sheet, reverse=True))
+    >>> study.result().certain, sorted(study.result().top)
+    (True, [6, 7])
+    """
+
+    def __init__(
+        self,
+        items: Iterable[Item],
+        m: Number,
+        k: Number,
+        error: Number = "0.05",
+        margin: Number = 0,
+        *,
+        seed: Number = 0,
+        budget: Number = DEFAULT_BUDGET,
+        beta: Scoring = "linear",
+        per_judge: Number = 1,
+        waves: Number = DEFAULT_WAVES,
+    ) -> None:
+        self.items = tuple(items)
+        self._terms = Terms.read(len(self.items), m, k, error, margin, beta, per_judge, waves)
+        self._positions, self._seed, self.budget = positions_of(self.items), read_seed(seed), budget
+        self._waves: list[AskedWave] = []
+        self._course: Course | None = None
+
+    @property
+    def terms(self) -> Terms:
+        """What was fixed at the start."""
+        return self._terms
+
+    @property
+    def budget(self) -> int:
+        """The most sheets that it will ask for. It can be raised later."""
+        return self._budget
+
+    @budget.setter
+    def budget(self, sheets: Number) -> None:
+        self._budget = read_integer(sheets, "budget", minimum=0)
+
+    def _caught_up(self) -> Course:
+        # An interrupt can leave the course half changed. It is then not put back, and the waves are replayed.
+        course, self._course = self._course or Course(self._terms), None
+        for asked in self._waves[course.waves :]:
+            # Only a whole wave is weighed, so the order in which answers arrive cannot matter.
+            if (asked.places[:, 0] == AWAITED).any():
+                course.follow(asked.wave)
+            else:
+                course.take(asked.wave, asked.places)
+        self._course = course
+        return course
+
+    def ask_batch(self) -> list[Sheet[Item]]:
+        """The sheets that await an answer or, once none does, a new wave. It is empty at the end.
+
+        Calling it again gives the same sheets, less those that were told or given up.
+        """
+        course = self._caught_up()
+        if course.waves == len(self._waves):
+            wave = course.next_wave(self._budget, random_stream(self._seed, course.waves))
+            if wave is None:
+                return []
+            self._waves.append(AskedWave(wave, course.sheets))
+        return self._sheets(self._waves[-1], self._waves[-1].awaited)
+
+    def _sheets(self, asked: AskedWave, rows: Sequence[int]) -> list[Sheet[Item]]:
+        first, per_judge = asked.numbers[0], self._terms.per_judge
+        return [
+            Sheet(map(self.items.__getitem__, shown), first + row, (first + row - 1) // per_judge + 1)
+            for row, shown in zip(rows, asked.wave.sheets[rows].tolist(), strict=True)
+        ]
+
+    def _tied_at(self, entry: Any) -> list[int]:
+        try:
+            return [position_of(entry, self.items, self._positions)]
+        except InputError:
+            if not isinstance(entry, AbstractSet | list | tuple) or not entry:
+                raise
+        return [position_of(item, self.items, self._positions) for item in entry]
+
+    def _places_in(self, ranking: Answer) -> dict[int, int]:
+        """For each item's position, how many others beat it."""
+        if isinstance(ranking, str | bytes | AbstractSet | Mapping) or not isinstance(ranking, Iterable):
+            raise InputError(f"a ranking is a list of a sheet's items with the best first, not {ranking!r}")
+        places: dict[int, int] = {}
+        for entry in ranking:
+            above = len(places)
+            for position in self._tied_at(entry):
+                if position in places:
+                    raise InputError(f"{self.items[position]!r} is twice in this ranking")
+                places[position] = above
+        if len(places) != self._terms.m:
+            raise InputError(
+                f"a ranking must have all {self._terms.m} items of its sheet, but this has {len(places)}"
+            )
+        return places
+
+    def _named(self, positions: Iterable[int]) -> list[Item]:
+        return [self.items[position] for position in positions]
+
+    def _row_of(self, sheet: Sheet[Item] | Number) -> int:
+        """Raises InputError unless that sheet is awaited."""
+        number = sheet.number if isinstance(sheet, Sheet) else read_integer(sheet, "sheet")
+        asked = next((asked for asked in reversed(self._waves) if number in asked.numbers), None)
+        if asked is None:
+            raise InputError(f"sheet {number} was not asked for")
+        if (state := asked.places[number - asked.numbers[0], 0]) != AWAITED:
+            raise InputError(f"sheet {number} was already {'given up' if state == LOST else 'told'}")
+        return number - asked.numbers[0]
+
+    def _row_showing(self, subset: list[int]) -> int:
+        rows = self._waves[-1].rows_for(subset) if self._waves else None
+        if rows is None:
+            raise InputError(f"no sheet of this wave asks for {self._named(subset)!r}")
+        if not rows:
+            raise InputError(
+                f"every sheet that asks for {self._named(subset)!r} was already told or given up"
+            )
+        if self._terms.per_judge > 1:
+            judges = {
+                row // self._terms.per_judge for row in rows if self._waves[-1].places[row, 0] == AWAITED
+            }
+            if len(judges) > 1:
+                raise InputError(
+                    f"several judges were asked for {self._named(subset)!r}; say which with sheet="
+                )
+        return rows[0]
+
+    def tell(self, ranking: Answer, sheet: Sheet[Item] | Number | None = None) -> None:
+        """Records the answer to an awaited sheet, best first. A set inside it is a tie. An error changes nothing.
+
+        `sheet` is the sheet or its number. Without it, the answer goes to an awaited sheet with these items.
+        """
+        places = self._places_in(ranking)
+        row = self._row_showing(list(places)) if sheet is None else self._row_of(sheet)
+        asked = self._waves[-1]
+        if set(shown := asked.wave.sheets[row].tolist()) != places.keys():
+            raise InputError(
+                f"sheet {asked.numbers[row]} asks for {self._named(shown)!r}, and not {self._named(places)!r}"
+            )
+        asked.places[row] = [places[position] for position in shown]
+
+    def give_up(self, sheets: Iterable[Sheet[Item] | Number] | None = None) -> None:
+        """Goes on without these sheets, or without all that are awaited. It cannot be undone.
+
+        The guarantee then assumes that whether a sheet was lost had nothing to do with its items or its answer.
+        """
+        if (
+            rows := list(map(self._row_of, sheets))
+            if sheets is not None
+            else self._waves and self._waves[-1].awaited
+        ):
+            self._waves[-1].places[rows] = LOST
+
+    def run(self, judge: Callable[[list[Item]], Answer]) -> Standing[Item]:
+        """`judge(sheet)` returns the ranking. After an exception, call `run` again: nothing is repeated."""
+        for _ in track(count(), "waves"):
+            if not (batch := self.ask_batch()):
+                break
+            for sheet in track(batch, "sheets"):
+                self.tell(judge(sheet), sheet)
+        return self.result()
+
+    def result(self) -> Standing[Item]:
+        """What the finished waves show."""
+        course, terms = self._caught_up(), self._terms
+        top, is_open, means = course.top.tolist(), course.active, course.estimates.observed_means
+        inside, states = set(top), np.concatenate([[], *(asked.places[:, 0] for asked in self._waves)])
+        order = sorted(range(terms.n), key=lambda item: (item not in inside, -(means[item] or 0)))
+        rows = [
+            StandingRow(
+                item=str(self.items[item]),
+                top=item in inside,
+                mean=means[item],
+                shown=int(course.estimates.counts[item]) - 1,
+                open=bool(is_open[item]),
+            )
+            for item in order
+        ]
+        told = np.cumsum(states >= 0)
+        stages = [
+            Stage(
+                int(told[asked.numbers[-1] - 1]),
+                list(compress(self.items, asked.wave.active)),
+                self._named(asked.wave.nominee.top) if asked.wave.nominee else None,
+            )
+            for asked in self._waves[: course.waves]
+        ]
+        return Standing(
+            certain=course.is_certain,
+            top=self._named(order[: terms.k]),
+            open=self._named(item for item in order if is_open[item]),
+            rankings=int((states >= 0).sum()),
+            judges=int((states >= 0).reshape(-1, terms.per_judge).any(axis=1).sum()),
+            lost=int((states == LOST).sum()),
+            awaited=int((states == AWAITED).sum()),
+            is_over_budget=len(states) == course.sheets and course.sheets + terms.per_judge > self._budget,
+            more_judges=judges_forecast(course),
+            stages=stages,
+            rows=rows,
+            terms=terms,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_course": None, "_positions": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _positions=positions_of(state["items"]))
+
+    def __repr__(self) -> str:
+        return f"<Study of the top {self._terms.k} of {len(self.items):,} items, in wave {len(self._waves)}>"
+
+    def save(self, path: FilePath) -> None:
+        """Writes JSON, whole or not at all. Items other than text and whole numbers are not stored."""
+        terms = self._terms
+        state = {
+            "kind": "bordatheory study",
+            "version": STUDY_VERSION,
+            **stored_items(self.items),
+            **{key: getattr(terms, key) for key in ("m", "k", "per_judge", "waves")},
+            "error": str(terms.error),
+            "margin": str(terms.margin),
+            "beta": terms.beta_label,
+            "seed": self._seed,
+            "budget": self._budget,
+            **stored_waves(self._waves),
+        }
+        write_text(path, json.dumps(state, separators=(",", ":")) + "\n")
+
+    @staticmethod
+    def load(path: FilePath, items: Iterable[Any] | None = None) -> "Study[Any]":
+        """`items`, in their first order, are needed only where `save` could not store them."""
+        with saved_state(path, "Study", STUDY_VERSION) as state:
+            keys = ("m", "k", "error", "margin", "seed", "budget", "beta", "per_judge", "waves")
+            options = {key: state[key] for key in keys}
+            study = Study(restored_items(state, items), **options)
+            study._waves = restored_waves(state, study._terms)
+            return study
+
+
+def top_items(
+    items: Iterable[Item],
+    judge: Callable[[list[Item]], Answer],
+    m: Number,
+    k: Number,
+    error: Number = "0.05",
+    margin: Number = 0,
+    *,
+    seed: Number = 0,
+    budget: Number = DEFAULT_BUDGET,
+    beta: Scoring = "linear",
+    per_judge: Number = 1,
+    waves: Number = DEFAULT_WAVES,
+) -> Standing[Item]:
+    """Finds the top k of real items by calling a noisy judge, who ranks m at a time.
+
+    An exception passes through with an attribute `study`, and `error.study.run(judge)` goes on from there.
+
+    Args:
+        items: What to choose from. Any objects will do.
+        judge: Gets a list of m items, and returns them with the best first. A set among them is a tie.
+        m: The items on one sheet.
+        k: The size of the top set.
+        error: The allowed chance that a wrong set is called certain.
+        margin: A set will do if no other item's mean score is this much above a member's. It lets a tie end.
+        seed: Chooses the sheets, and the order on each.
+        budget: The most sheets to ask for.
+        beta: A scoring rule by name, or the points of each place.
+        per_judge: The sheets that count as one observation. Each list's attribute `judge` says whose it is.
+        waves: About how many waves to take.
+
+    Returns:
+        The standing at the end. Its `top` is only a guess unless it is `certain`.
+
+    Raises:
+        InputError: An argument is out of its range, or the judge answers with something else than it should.
+
+    >>> import bordatheory as bt
+    >>> bt.top_items([2, 4, 3, 1], lambda sheet: sorted(sheet, reverse=True), m=2, k=1).top
+    [4]
+    """
+    study = Study(
+        items, m, k, error, margin, seed=seed, budget=budget, beta=beta, per_judge=per_judge, waves=waves
+    )
+    try:
+        return study.run(judge)
+    except BaseException as stop:
+        vars(stop)["study"] = study
+        stop.add_note("Every answer so far is kept; error.study.run(judge) continues.")
+        raise
