@@ -1,4 +1,4 @@
-"""The blocks and the ladder of docs/lower-bounds.md: their scores, and the error of telling two members apart."""
+"""The blocks and the ladder of docs/proofs/lower-bounds.md: their scores, and the error between two members."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Re-checks the certificate of a lower bound. docs/lower-bounds.md has the theorems and the format.
+"""Re-checks the certificate of a lower bound. docs/proofs/lower-bounds.md has the theorems and the format.
 
 The retired methods are here for their stored certificates. Their proofs are on that page as of commit 7a0adaf.
 """

@@ -1,4 +1,4 @@
-"""The coin family of docs/lower-bounds.md: its gap, and bounds on binomial and Poisson counts."""
+"""The coin family of docs/proofs/lower-bounds.md: its gap, and bounds on binomial and Poisson counts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

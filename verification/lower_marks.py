@@ -1,4 +1,4 @@
-"""The chance that the marks of the top candidates and of the others cross, as in docs/lower-bounds.md."""
+"""The chance that the marks of the top candidates and of the others cross, as in docs/proofs/lower-bounds.md."""
 
 from collections.abc import Iterable
 from itertools import accumulate

@@ -1,4 +1,4 @@
-"""The paired family of docs/lower-bounds.md: its gap, and the three bounds on its Bayes error."""
+"""The paired family of docs/proofs/lower-bounds.md: its gap, and the three bounds on its Bayes error."""
 
 import math
 from dataclasses import dataclass

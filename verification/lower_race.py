@@ -1,4 +1,4 @@
-"""The race family of docs/lower-bounds.md: its scores, and how long a candidate's clock runs."""
+"""The race family of docs/proofs/lower-bounds.md: its scores, and how long a candidate's clock runs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

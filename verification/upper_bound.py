@@ -1,4 +1,4 @@
-"""The forms of the bound in docs/upper-bounds.md, each as the log of a bound on the error."""
+"""The forms of the bound in docs/proofs/upper-bounds.md, each as the log of a bound on the error."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

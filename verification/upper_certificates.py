@@ -1,4 +1,4 @@
-"""Re-checks a certificate that a count errs rarely, from the theorems of docs/upper-bounds.md."""
+"""Re-checks a certificate that a count errs rarely, from the theorems of docs/proofs/upper-bounds.md."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction

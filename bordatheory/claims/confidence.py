@@ -29,7 +29,7 @@ from bordatheory.numerics.searches import least_integer
 from bordatheory.reading.entry import read_rankings
 from bordatheory.reading.rankings import Unranked
 
-PAGE = "docs/guarantee.md"
+PAGE = "docs/proofs/guarantee.md"
 # A loose level, at which a few trials can tell coverage from its absence.
 ERROR = Fraction(1, 5)
 # Plackett-Luce weights, the items in a ranking, the rankings in a study, and the rule.

@@ -38,7 +38,7 @@ _LAW = (
     r"a ranking has the chance $w(x)/m!$, where its pattern $x$ says which places hold top items, and $w$ is "
     r"positive and sums to $\binom{m}{j}$ over the patterns with $j$ top items"
 )
-_SUMS = "as sums over the patterns (docs/coq.md)"
+_SUMS = "as sums over the patterns (docs/proofs/coq.md)"
 _IS_LAW = ("is_law w", "is_positive w")
 
 # n, m, k, p, r. Where k > n − k, the family is the subsets of k + 1 items.
@@ -96,7 +96,7 @@ def _sum_cases(deep: bool) -> Iterator[Case]:
 PATTERN_SUMS = Claim(
     id="pattern-sums",
     origin=Origin.OURS,
-    source="docs/coq.md",
+    source="docs/proofs/coq.md",
     statement=Statement(
         Eq(tau_a, _top),
         Eq(tau_b, _other),
@@ -190,7 +190,7 @@ def _against_any_estimator(
 PATTERN_LOWER_BOUND = Claim(
     id="pattern-lower-bound",
     origin=Origin.OURS,
-    source="docs/coq.md",
+    source="docs/proofs/coq.md",
     statement=Statement(
         worst_error >= _level,
         assuming=(_lead > 0, paper.THRESHOLD.symbol <= _lead, _swap <= _ALLOWANCE),
@@ -235,7 +235,7 @@ def _alpha_cases(deep: bool) -> Iterator[Case]:
 PATTERN_ALPHA = Claim(
     id="pattern-alpha",
     origin=Origin.OURS,
-    source="docs/coq.md",
+    source="docs/proofs/coq.md",
     statement=Statement(
         worst_error >= _level,
         assuming=(

@@ -99,7 +99,7 @@ CLAIMS = (
     Claim(
         id="rank-theorem",
         origin=Origin.OURS,
-        source="docs/guarantee.md",
+        source="docs/proofs/guarantee.md",
         statement=Statement(
             coverage >= 1 - error,
             assuming=(sum(_SHARES) <= 1, *map(Eq, _NEEDED, thresholds(n, error, _SHARES))),

@@ -24,7 +24,7 @@ from bordatheory.sequential.sorters import WALK_TEST_LEVEL, walk, walk_length
 from bordatheory.sequential.trials import Cell, measure, play
 from bordatheory.sequential.verification import sort_and_verify, verification_level
 
-PAGE = "docs/sorting-proofs.md"
+PAGE = "docs/proofs/sorting-proofs.md"
 LEVELS = (Fraction(1, 4), Fraction(1, 20), Fraction(1, 200), Fraction(1, 10_000))
 ROUNDED_LOGS = {Fraction(1, 20): Fraction(3), Fraction(1, 200): Fraction(53, 10)}
 _STRESS_CHANCE = Fraction(3, 5)

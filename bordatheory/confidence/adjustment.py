@@ -1,6 +1,6 @@
 """Each item's mean score, adjusted for the opponents that it met and the sides on which it was shown.
 
-The adjustment is approximate, so it only withholds conclusions. docs/guarantee.md describes it.
+The adjustment is approximate, so it only withholds conclusions. docs/proofs/guarantee.md describes it.
 """
 
 from dataclasses import dataclass, replace

@@ -1,6 +1,6 @@
 """The wealth of a mixture of constant bets on a difference.
 
-docs/guarantee.md proves that the wealth computed here is at most the true one, rounding included.
+docs/proofs/guarantee.md proves that the wealth computed here is at most the true one, rounding included.
 """
 
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""For pairs in an uneven design: the paper's τ, estimated opponent by opponent. docs/guarantee.md has the proof."""
+"""For pairs in an uneven design: the paper's τ, opponent by opponent. docs/proofs/guarantee.md has the proof."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -42,7 +42,7 @@ def rank(
 ) -> Table[RankRow]:
     """Orders the items by mean score, with rank intervals that all hold at once, and says if the top k is certain.
 
-    The units, or else the rankings, must be independent; docs/guarantee.md has the theorem.
+    The units, or else the rankings, must be independent; docs/proofs/guarantee.md has the theorem.
 
     Args:
         source: A file, a data frame, or lists of labels with the best first.

@@ -39,7 +39,7 @@ class Sheet(list[Item]):
 class Study(Generic[Item]):
     """Finds the top k of real items by their mean score, and asks only about those that are still undecided.
 
-    Call `run(judge)`, or alternate `ask_batch` and `tell`. It needs no model; docs/proofs/live-study.md has its guarantee.
+    Call `run(judge)`, or alternate `ask_batch` and `tell`. docs/proofs/live-study.md has its guarantee.
 
     Args:
         items: What to choose from. Any objects will do.

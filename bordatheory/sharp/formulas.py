@@ -25,7 +25,7 @@ def _limit(score: Expr) -> Expr:
 ALPHA_LIMIT = Formula(
     name="alpha_limit",
     notation=r"\alpha^*",
-    source="ours, docs/threshold.md",
+    source="ours, docs/proofs/threshold.md",
     meaning="as n grows with m fixed, k = n^κ and k/n → 0, the least error tends to 0 above this α and to 1 below it",
     printed=Piecewise(
         ((1 - beta[m]) * (1 + sqrt(kappa)) / sqrt(2), _TOTAL / m <= _MIDPOINT), (_limit(_TOTAL / m), True)
@@ -42,7 +42,7 @@ _LOWEST = Sum(_CHANCE * Sum(beta[t], (t, _j, m)) / (m - _j + 1), (_j, 1, m))
 BOUNDARY_SCORE = Formula(
     name="boundary_score",
     notation="c^*",
-    source="ours, docs/threshold.md",
+    source="ours, docs/proofs/threshold.md",
     meaning="as n grows with k/n → top_share, the score nearest the midpoint that the k-th best item can have",
     printed=Min(Max(_MIDPOINT, _LOWEST, evaluate=False), _HIGHEST, evaluate=False),
     hypotheses=(Hypothesis("0 ≤ top_share ≤ 1", Ge(top_share, 0, evaluate=False) & (top_share <= 1)),),
@@ -51,7 +51,7 @@ BOUNDARY_SCORE = Formula(
 ALPHA_LIMIT_AT_SHARE = Formula(
     name="alpha_limit_at_share",
     notation=r"\alpha^*",
-    source="ours, docs/threshold.md",
+    source="ours, docs/proofs/threshold.md",
     meaning="the same threshold for any k, with k/n → top_share and min(k, n − k) = n^κ",
     printed=_limit(BOUNDARY_SCORE.symbol),
     uses=(BOUNDARY_SCORE,),

@@ -1,4 +1,4 @@
-"""The exact divergence, at the sizes and in the forms that docs/coq.md quotes."""
+"""The exact divergence, at the sizes and in the forms that docs/proofs/coq.md quotes."""
 
 from fractions import Fraction
 

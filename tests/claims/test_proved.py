@@ -182,7 +182,7 @@ def test_a_written_proof_must_list_its_statement():
     assert proves(claim)
     assert not proves(claim, statement="Every $n$ is below 10.")
     assert not proves(claim, hypotheses=("a further one",))
-    assert not proves(claim, proof=Written("docs/threshold.md"))
+    assert not proves(claim, proof=Written("docs/proofs/threshold.md"))
     assert not proves(claim, proof=Written("docs/missing.md"))
 
 

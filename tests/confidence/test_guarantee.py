@@ -1,4 +1,4 @@
-"""`rank` against docs/guarantee.md, which is transcribed here. Only the last section looks inside the package.
+"""`rank` against docs/proofs/guarantee.md, which is transcribed here. Only the last section looks inside the package.
 
 Each statement is tried at the least error at which `rank` makes it. The page must allow it there, and not at a
 slightly smaller error, so a constant that is a few percent off, either way, fails.

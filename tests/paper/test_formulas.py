@@ -46,7 +46,7 @@ def transcribed(n, m, k, r, tolerance, beta, **rationals):
     alpha_bar, kl = sqrt(2 / (h * rho)) * g / 7, 4 * r * p * h * delta**2 / (1 - delta**2)
     approximate, nats = alpha_bar * sqrt(nu1 * nu2) / 2, nu1 * nu2 * tolerance * log(n)
     enough, informative = 4 * r * h * p >= log(n), m < n or b[-1] < 1
-    # The three counts of docs/coq.md, rather than their closed form.
+    # The three counts of docs/proofs/coq.md, rather than their closed form.
     opposed = perm(k - 1, q - 1) * perm(n - k - 1, m - q - 1) * (q in (1, m - 1))
     net = perm(k, q) * perm(n - k, m - q) - perm(k - 1, q) * perm(n - k - 1, m - q) + opposed
     return {

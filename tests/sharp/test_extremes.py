@@ -17,7 +17,7 @@ from bordatheory.sharp.lower.search import Search
 
 
 def defined_share(block, few, tolerance):
-    """γ of Theorem 7 in docs/lower-bounds.md."""
+    """γ of Theorem 7 in docs/proofs/lower-bounds.md."""
 
     def fails(held):
         ways = sum(math.comb(held, i) * math.comb(block - held, few - i) for i in range(few - tolerance))

@@ -62,7 +62,7 @@ def promote(*rows):
     """As a careful forger would, with every key to match."""
     for row in (row for row in rows if row["verdict"] not in ("proved", "refuted")):
         row.update(verdict="proved", recorded="proved", cases=row["cases"] or 1)
-        row.update(method=f"written proof (docs/theorems.md); {row['method']}")
+        row.update(method=f"written proof (docs/proofs/theorems.md); {row['method']}")
         if "proof" in row:
             row["proof"] = "written"
 
@@ -108,7 +108,7 @@ TAMPERINGS = {
     "a cycle": lambda _, rows: rows["proposition-1"].update(rests_on=["theorem-1"]),
     "a refuted support": lambda _, rows: rows["eq-22"].update(rests_on=["eq-15"]),
     "a correction promoted": lambda _, rows: rows["delta-k-h"].update(
-        correction_verdict="proved", correction_method="written proof (docs/theorems.md)"
+        correction_verdict="proved", correction_method="written proof (docs/proofs/theorems.md)"
     ),
     "a row removed": lambda document, rows: document["rows"].remove(rows["eq-64"]),
     "a tightness": lambda _, rows: rows["proposition-3"].update(tightness="0.25"),

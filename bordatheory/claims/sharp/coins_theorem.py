@@ -277,7 +277,7 @@ CLAIMS = (
     Claim(
         id="coins",
         origin=Origin.OURS,
-        source="docs/lower-bounds.md, Theorem 3",
+        source="docs/proofs/lower-bounds.md, Theorem 3",
         statement=Statement(
             worst_error >= (1 - (2 * tolerance + 2) * _overflow) * _overlap,
             assuming=(

@@ -1,4 +1,4 @@
-"""The theorems of docs/lower-bounds.md."""
+"""The theorems of docs/proofs/lower-bounds.md."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from bordatheory.claims.sharp.lower_finite import (
 )
 from bordatheory.sharp.lower.small_samples import Fano, TwoPoint
 
-_ours = partial(written_claim, "docs/lower-bounds.md")
+_ours = partial(written_claim, "docs/proofs/lower-bounds.md")
 _EXACT = "exact scores and Bayes errors"
 _ERRS = "and every estimator errs at least as often as"
 _PICKS = f"the gap is as stated, {_ERRS} one that picks the largest of independent"

@@ -1,4 +1,4 @@
-"""Cases for the families of docs/lower-bounds.md: the exact scores and Bayes errors of their models."""
+"""Cases for the families of docs/proofs/lower-bounds.md: the exact scores and Bayes errors of their models."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction

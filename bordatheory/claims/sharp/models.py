@@ -1,4 +1,4 @@
-"""The families of docs/lower-bounds.md, ranking by ranking. They know none of its formulas."""
+"""The families of docs/proofs/lower-bounds.md, ranking by ranking. They know none of its formulas."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence

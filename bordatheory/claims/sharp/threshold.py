@@ -16,7 +16,7 @@ from bordatheory.sharp.lower.bounds import alpha_lower
 from bordatheory.sharp.reference import REFERENCE_CELLS, REFERENCE_ERROR
 from bordatheory.sharp.upper.guarantees import alpha_upper
 
-PAGE = "docs/threshold.md"
+PAGE = "docs/proofs/threshold.md"
 _DIGITS = 100
 _NEAR = Fraction(1, 10)
 _ITEMS = 10**_DIGITS
@@ -77,7 +77,7 @@ def ratio_cases(most: Fraction) -> Iterator[Case]:
 SHARP_RATIO = Claim(
     id="sharp-ratio",
     origin=Origin.OURS,
-    source="docs/theorems.md",
+    source="docs/proofs/theorems.md",
     statement=r"On each of the 12 reference cells, our upper bound on $\alpha$ is at most twice our lower bound.",
     rests_on=("pair-tails", "item-tails", "item-variances", "paired-middle"),
     check=on_cases(lambda _: ratio_cases(Fraction(2)), "certified bounds"),

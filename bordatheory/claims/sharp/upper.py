@@ -1,4 +1,4 @@
-"""The theorems of docs/upper-bounds.md, each against exact probabilities."""
+"""The theorems of docs/proofs/upper-bounds.md, each against exact probabilities."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ from bordatheory.sharp.upper.tables import Tables
 from bordatheory.sharp.upper.tail import log_factor
 from bordatheory.sharp.upper.variances import ItemVariances
 
-PAGE = "docs/upper-bounds.md"
+PAGE = "docs/proofs/upper-bounds.md"
 # A setting, the rankings (None for the setting's rounds), and the tolerance.
 _STUDIES = (
     (Setting(2, 2, 1, 1, 1000), None, 0),
@@ -213,7 +213,7 @@ def _bound(kind: type[Form], statement: Statement) -> Claim:
     return Claim(
         id=kind.method,
         origin=Origin.OURS,
-        source="docs/upper-bounds.md, Theorem",
+        source="docs/proofs/upper-bounds.md, Theorem",
         statement=statement,
         check=on_cases(partial(form_cases, kind), "exact error by convolution, ties counted as errors"),
         proof=Coq(kind.method.replace("-", "_")),

@@ -1,1 +1,1 @@
-"""Certified lower bounds, which hold for every estimator. docs/lower-bounds.md has the proofs."""
+"""Certified lower bounds, which hold for every estimator. docs/proofs/lower-bounds.md has the proofs."""

@@ -1,4 +1,4 @@
-"""The block family of docs/lower-bounds.md and its error: two blocks of items change places."""
+"""The block family of docs/proofs/lower-bounds.md and its error: two blocks of items change places."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The coin family of docs/lower-bounds.md and its error: each candidate goes up or down by a coin of its own."""
+"""The coin family of docs/proofs/lower-bounds.md and its error: each candidate goes up or down by a coin of its own."""
 
 import math
 from collections.abc import Sequence

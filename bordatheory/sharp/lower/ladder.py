@@ -1,4 +1,4 @@
-"""The ladder of docs/lower-bounds.md: two items change sides, and 4h more move by only half of the gap."""
+"""The ladder of docs/proofs/lower-bounds.md: two items change sides, and 4h more move by only half of the gap."""
 
 import math
 from collections.abc import Iterable, Sequence

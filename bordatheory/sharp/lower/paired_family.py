@@ -1,4 +1,4 @@
-"""The paired family of docs/lower-bounds.md: candidates are paired, and a biased coin orders each pair."""
+"""The paired family of docs/proofs/lower-bounds.md: candidates are paired, and a biased coin orders each pair."""
 
 import math
 from collections.abc import Mapping

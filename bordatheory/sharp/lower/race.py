@@ -1,4 +1,4 @@
-"""The race family of docs/lower-bounds.md and its error: the candidates in a ranking race for its first place."""
+"""The race family of docs/proofs/lower-bounds.md and its error: candidates race for the first place."""
 
 import math
 from fractions import Fraction

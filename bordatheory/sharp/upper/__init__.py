@@ -1,1 +1,1 @@
-"""Certified upper bounds for the centred and the plain count. docs/upper-bounds.md has the proofs."""
+"""Certified upper bounds for the centred and the plain count. docs/proofs/upper-bounds.md has the proofs."""

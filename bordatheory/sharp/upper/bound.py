@@ -1,4 +1,4 @@
-"""The upper bound of docs/upper-bounds.md, in the two forms that Coq proves for any parameters in their range.
+"""The upper bound of docs/proofs/upper-bounds.md, in the two forms that Coq proves for any parameters in their range.
 
 Parameters are scaled by the exposure E, as `Role` says. Each is a column, with a row for each point of a search.
 """

@@ -1,4 +1,4 @@
-"""The tail lemma of docs/upper-bounds.md. Parameters are scaled by the exposure E: λ by √E, and ω by E."""
+"""The tail lemma of docs/proofs/upper-bounds.md. Parameters are scaled by the exposure E: λ by √E, and ω by E."""
 
 from fractions import Fraction
 
