@@ -19,7 +19,12 @@ _WAVES_FOR_ALL = 2
 _MOST_SHOWN = 4_000_000
 # What the log of a mixture's wealth lacks of its best bet's.
 _COST_OF_MIXING = 1.5
-P = {"a": 1.0, "b": 400, "c": 0.125, "d": 1.0, "e": 1.0, "f": 1.0, "g": 1.0}
+# About how many times its smallest possible wave a hard study takes. It sets the pace where waves are few.
+_LONG_STUDY = 3000
+# Of the judges so far. A wave overshoots the end by about half of it.
+_LEAST_GROWTH = 1 / 10
+# A wave that just misses the end costs a whole wave more.
+_HEADROOM = 1.2
 
 
 class Course:
@@ -97,15 +102,14 @@ class Course:
         return float((np.diff(np.sort(ends), prepend=0)[::-1] / shown).sum())
 
     def _judges_next(self) -> int:
-        """Waves grow evenly towards the end that is forecast."""
+        """Waves grow at one rate towards the end that is forecast, and leave one in reserve."""
         terms, judges = self.terms, self.sheets // self.terms.per_judge
-        most: float = P["b"] ** (1 / (terms.waves - 1))
-        least: float = (10 + 4 * terms.n / (terms.m * terms.per_judge)) * most ** P["e"]
-        if not judges:
-            return math.ceil(least)
-        end = judges + P["a"] * self.judges_left(least_z=P["d"])
-        growth = (end / judges) ** (1 / max(terms.waves - self.waves - P["g"] + 1, 1))
-        return math.ceil(max(least, judges * min(max(growth - 1, P["c"]), P["f"] * (most - 1) * 2)))
+        pace = math.pow(_LONG_STUDY, 1 / (terms.waves - 1))
+        # The smallest shows each item about four times.
+        least = (10 + 4 * terms.n / (terms.m * terms.per_judge)) * pace
+        times = 1 + _HEADROOM * self.judges_left(least_z=1) / max(judges, 1)
+        growth = math.pow(times, 1 / max(terms.waves - self.waves - 1, 1)) - 1
+        return math.ceil(max(least, judges * max(min(growth, 2 * (pace - 1)), _LEAST_GROWTH)))
 
     def next_wave(self, budget: int, random: Random) -> Wave | None:
         """None once the nominee is certain, or `budget` leaves no sheets for one more judge."""

@@ -12,7 +12,7 @@ from bordatheory.numerics.reading import Number, read_integer, read_level, read_
 from bordatheory.output.cells import to_text
 
 DEFAULT_BUDGET = 1_000_000
-DEFAULT_WAVES = 35
+DEFAULT_WAVES = 40
 FEWEST_WAVES = 5
 
 
