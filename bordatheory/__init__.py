@@ -57,6 +57,7 @@ _EXPORTS = {
     "figures.plans": ["plan_figure"],
     "simulation.error_rates": ["simulate"],
     "simulation.experiments": ["experiments"],
+    "simulation.live": ["simulate_live"],
     "simulation.models": ["CompleteRankings", "NoisyPlackettLuce"],
     "figures.experiments": ["plot_experiment"],
     "simulation.file_models": ["pilot_model"],

@@ -78,12 +78,29 @@ def command(
     error: Annotated[
         str | None,
         options.number(
-            "error", "Find the rankings, or with --p the rounds, that bring the error down to this."
+            "error",
+            "Find the rankings, or with --p the rounds, that bring the error down to this. "
+            "With --live, the study's error; 0.05 by default.",
         ),
     ] = None,
     power: Annotated[
         str | None,
         options.number("power", "Find the rankings at which rank is certain in this share of studies."),
+    ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Find the rankings, judges and waves that a live study takes.")
+    ] = False,
+    margin: Annotated[
+        str | None, options.values("margin", "With --live: a difference in mean score that does not matter.")
+    ] = None,
+    waves: Annotated[
+        str | None, options.values("waves", "With --live: about how many waves; a list shows their price.")
+    ] = None,
+    per_judge: Annotated[
+        str | None, options.values("per-judge", "With --live: the sheets that one judge answers.")
+    ] = None,
+    budget: Annotated[
+        str | None, options.number("budget", "With --live: the most sheets to ask for.")
     ] = None,
     beta: Annotated[
         list[str] | None,
@@ -103,7 +120,8 @@ def command(
         ),
     ] = None,
     trials: Annotated[
-        str | None, options.number("trials", "Simulated studies; 10000 by default, or 400 with --power.")
+        str | None,
+        options.number("trials", "Simulated studies; 10000 by default, 400 with --power, 200 with --live."),
     ] = None,
     seed: options.Seed = 0,
     confidence: Annotated[str, options.number("confidence", "The level of each interval.")] = "0.95",
@@ -118,9 +136,19 @@ def command(
 ) -> None:
     """Measure how often each estimator misses a model's top k, or find the size of a study."""
     from bordatheory.simulation.error_rates import simulate
+    from bordatheory.simulation.live import simulate_live
     from bordatheory.simulation.power import verdict_size
     from bordatheory.simulation.sample_size import sample_size
 
+    terms = {"margin": margin, "waves": waves, "per_judge": per_judge, "budget": budget}
+    terms = {name: value for name, value in terms.items() if value is not None}
+    if terms and not live:
+        raise InputError(f"{options.flag(*terms.popitem())} goes only with --live")
+    if live and (power or p or r or rankings or save_rankings or method or centre or tolerance != "0"):
+        raise InputError(
+            "--live chooses its own sheets and when to stop, so it takes no --power, --p, --r, --rankings, "
+            "--method, --centre, --tolerance or --save-rankings"
+        )
     if error is not None and (r or rankings or save_rankings):
         raise InputError("--error finds the study's size, so it takes no --r, --rankings or --save-rankings")
     if power is not None and (error or p or r or rankings or save_rankings or method or tolerance != "0"):
@@ -143,6 +171,10 @@ def command(
         "confidence": confidence,
     }
     shared |= {} if trials is None else {"trials": trials}
+    if live:
+        shared |= terms if error is None else {**terms, "error": error}
+        emit(simulate_live(model, k, **shared))
+        return
     if power is not None:
         emit(verdict_size(model, k, power, **shared))
         return
