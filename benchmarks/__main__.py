@@ -10,7 +10,8 @@ from bordatheory.output.table import Table
 
 def main(asked: list[str]) -> None:
     modules = (module.name for module in pkgutil.iter_modules(benchmarks.__path__))
-    known = [name for name in modules if name not in ("__main__", "harness", "inequalities", "known_forms")]
+    helpers = ("__main__", "harness", "inequalities", "known_forms", "live_peers", "live_settings")
+    known = [name for name in modules if name not in helpers]
     if unknown := set(asked) - set(known):
         sys.exit(f"unknown benchmark {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
     rows = []
