@@ -1,3 +1,4 @@
+import gc
 import json
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from bordatheory.model import closed_forms
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+# As in the program. Looking for garbage among sympy's objects is otherwise much of the work.
+gc.set_threshold(500_000)
 
 
 @dataclass

@@ -13,17 +13,22 @@ from bordatheory.report.writing import LEDGER_FILE, write_report
 _TEXT_SUFFIXES = (".json", ".csv", ".tex", ".md")
 # A search in floats may stop at a slightly different point on another processor.
 _TOLERANCE = Decimal("0.001")
-_DECIMAL = re.compile(r"(\d+\.\d+(?:e[+-]?\d+)?)")
+_DECIMAL = r"\d+\.\d+(?:e[+-]?\d+)?"
+# The size of a study, which such a search finds. A fraction is exact.
+_SIZE = r"(?<![\d/.])\d{4,}(?![\d/])|(?<= )\d{1,3}(?:,\d{3})+(?=[ .])"
+# A certificate's parameters can differ widely where the bound hardly depends on them.
+_CERTIFICATES = re.compile(r'"\{""\w+"": \{""version"".*?\}\}"')
 
 
 def _is_close(old: str, new: str) -> bool:
-    first, second = Decimal(old), Decimal(new)
+    first, second = (Decimal(text.replace(",", "")) for text in (old, new))
     return abs(first - second) <= max(first, second) * _TOLERANCE
 
 
-def says_the_same(old: str, new: str) -> bool:
-    """Words, counts and fractions must be equal, and decimals nearly so."""
-    before, after = _DECIMAL.split(old), _DECIMAL.split(new)
+def says_the_same(old: str, new: str, has_sizes: bool = True) -> bool:
+    """Words, small counts and fractions must be equal, and decimals and sizes nearly so."""
+    numbers = f"({_DECIMAL}|{_SIZE})" if has_sizes else f"({_DECIMAL})"
+    before, after = (re.split(numbers, _CERTIFICATES.sub("", text)) for text in (old, new))
     words = [
         [re.sub(r"(?: |-{2,})+", " ", part).strip(" ") for part in parts[::2]] for parts in (before, after)
     ]
@@ -46,7 +51,11 @@ def stale_files(folder: Path, *, full: bool = False, seed: int = 0, jobs: int = 
             if path.suffix in _TEXT_SUFFIXES and path.name != MANIFEST
         )
         fresh = {path.relative_to(scratch).as_posix(): _text(path) for path in files}
-    rows = [{"file": name} for name in sorted(fresh) if not says_the_same(_text(folder / name), fresh[name])]
+    rows = [
+        {"file": name}
+        for name in sorted(fresh)
+        if not says_the_same(_text(folder / name), fresh[name], name != LEDGER_FILE)
+    ]
     summary = (
         "Run `bordatheory report` to renew them." if rows else f"None of the {len(fresh)} files is stale."
     )

@@ -33,9 +33,9 @@ def test_ids_are_unique_and_dependencies_exist_without_a_cycle():
     assert set(graphlib.TopologicalSorter(graph).static_order()) == LEDGER.keys()
 
 
-@pytest.mark.slow
-def test_verify_reaches_every_recorded_verdict(cli):
-    rows = cli("verify --format json --jobs 1").rows
+def test_the_report_reaches_every_recorded_verdict():
+    """`report --check` holds this file to what `verify` computes."""
+    rows = json.loads((ROOT / "reports" / "claims.json").read_bytes())["rows"]
     assert {row["id"]: row["verdict"] for row in rows} == {name: c.recorded for name, c in LEDGER.items()}
     assert not [row["id"] for row in rows if "did not go through" in (row["note"] or "")]
     assert Counter(row["verdict"] for row in rows if row["origin"] == "paper")["proved"] >= 25

@@ -31,6 +31,9 @@ def test_so_is_a_table_of_claims():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["coins", "pair-tails"])
-def test_a_former_id_names_the_one_entry(name):
-    assert (bt.verify(f"{name}-theorem").id, bt.verify(name).proof) == (name, "coq")
+@pytest.mark.parametrize(
+    ("former", "name"), [("coins-theorem", "coins"), ("chernoff-pairs-theorem", "pair-tails")]
+)
+def test_a_former_id_names_the_one_entry(former, name):
+    found = bt.verify(former)
+    assert (found.id, found.proof) == (name, "coq")

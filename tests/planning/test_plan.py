@@ -83,8 +83,10 @@ def test_each_figure_names_its_kind_of_proof(cli):
         cli(f"plan --n 20 --m 4 --k 3 --gap 0.05 --error 0.05 --format json {more}").rows
         for more in ("", "--proof coq")
     )
-    assert (best["proofs"]["rankings"], checked["proofs"]["rankings"]) == ("written", "coq")
-    assert best["rankings"] < checked["rankings"] < 2 * best["rankings"]
+    assert (best["proofs"]["rankings"], best["proofs"]["rankings_necessary"]) == ("coq", "written")
+    assert set(checked["proofs"].values()) == {"coq"}
+    assert best["rankings"] == checked["rankings"]
+    assert checked["rankings_necessary"] < best["rankings_necessary"] < 2 * checked["rankings_necessary"]
     assert cli("plan --n 20 --m 4 --k 3 --gap 0.05 --error 0.05 --proof lean").refused("proof")
 
 
@@ -121,7 +123,8 @@ def test_random_settings_have_their_ratios_summed_up(cli):
     assert cli("gaps --random 3 --n 9").refused("its own settings")
 
 
-def test_a_missing_bound_in_coq_is_not_blamed_on_the_error_level():
+def test_a_missing_bound_in_coq_is_not_blamed_on_the_error_level(monkeypatch):
+    monkeypatch.setattr("bordatheory.sharp.lower.search.Search._coins", lambda *_: None)
     (row,) = plan(n=3, m=3, k=2, beta="dowdall", gap="0.3", error="0.1", proof="coq")
     assert row.rankings_necessary is None
     assert "--proof any" in row.reasons[0]

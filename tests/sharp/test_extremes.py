@@ -75,7 +75,7 @@ def test_the_confirming_masses_of_many_coins_enclose_the_true_ones():
 
 def test_a_bound_on_a_vast_study_is_confirmed():
     (row,) = bt.sharp_gaps(n=10**30, m=12, k=3, r=1, error=0.05, proof="coq")
-    assert row.lower_method == "coins" and row.sharp_lower < row.sharp_upper
+    assert row.lower_method == "coins-middle" and row.sharp_lower < row.sharp_upper
 
 
 def test_scores_with_too_long_a_common_denominator_are_refused(lowered):

@@ -41,7 +41,7 @@ def test_a_lower_method_with_a_written_proof_cannot_claim_coq(script):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"centre": "1/3"}, "another count"), ({"proofs": {"rankings": "coq"}}, "kind of proof")],
+    [({"centre": "1/3"}, "another count"), ({"proofs": {"rankings": "written"}}, "kind of proof")],
 )
 def test_a_row_must_name_the_centre_and_proof_of_its_certificate(script, cli, tmp_path, change, cause):
     cli("plan --n 9 --m 3 --k 3 --gap 0.1 --error 0.05 --format json --output", tmp_path / "out.json")

@@ -151,7 +151,7 @@ def test_the_necessary_size_has_no_cliff_in_m(n):
         ((234, 10, 3, "quadratic", "0.0749", "0.1"), "coins-middle", 12500),
         ((9, 9, 8, "plurality", "0.00704", "0.05"), "race-middle", 23000),
         ((33, 9, 16, "plurality", "1e-40", "0.05", 2), "race-middle", 10**80),
-        ((20, 4, 3, "linear", "1e-40", "0.05", 1, True), "coins", 10**80),
+        ((20, 4, 3, "linear", "1e-40", "0.05", 1, True), "coins-middle", 10**80),
         ((9, 9, 4, "dowdall", "1e-40", "1e-30"), "blocks", 10**81),
         ((10**6, 3, 10**5, "linear", "0.05", "0.05", 5000), "paired-middle", 10**8),
         ((100, 3, 50, "linear", "0.455", "0.45"), "coins-middle", 22),

@@ -118,7 +118,7 @@ TAMPERINGS = {
     "a tightest case deleted": lambda _, rows: rows["theorem-1"].update(tightest=None, tightness=None),
     "a tightest case beyond reach": lambda _, rows: rows["theorem-1"]["tightest"]["inputs"].update(n=6),
     "a forged case that is not recomputed": lambda _, rows: forge_tightest(rows["eq-10"]),
-    "a forged case of a search": lambda _, rows: forge_tightest(rows["blocks"]),
+    "a forged case of a search": lambda _, rows: forge_tightest(rows["paired-fano"]),
     "a tightest case": lambda _, rows: rows["proposition-3"]["tightest"]["inputs"].update(r=2),
 }
 

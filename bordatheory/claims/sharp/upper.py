@@ -85,7 +85,8 @@ def tail_cases(deep: bool, factor: Callable[..., arb] = log_factor) -> Iterator[
         up = even - Fraction(round(1000 * sigmas * math.sqrt(even * (1 - even) / size)), 1000)
         term = Term({Fraction(1): up, low: 1 - up})
         if up > 0 and -size * term.mean > 1 - low:
-            exact = upper_tail([term], Fraction(0), size)
+            # The fraction has thousands of digits, which no ledger should print.
+            exact = certify(partial(ball, upper_tail([term], Fraction(0), size)))
             for copies, reach in ((size, 1 - low), (size + 1, -low)):
                 bound = certify(partial(_tail_bound, term, copies, reach, factor))
                 yield case(exact, "<=", bound, terms=size, low=low, chance=up, b=reach)
