@@ -5,7 +5,7 @@
 It recomputes every exact witness from the definitions, runs Lemma 1, Lemma 6 and Proposition 3 on small
 cases, and tests that the rows agree with each other and with a release's edition and run of the ledger.
 It then says what it cannot see. The exit status is 0 if all is well, 1 if something is not, and 2 if the file cannot
-be read.
+be read, or comes from `verify --sushi`.
 """
 
 import argparse
@@ -237,6 +237,11 @@ def main(arguments: list[str] | None = None) -> int:
     path = parser.parse_args(arguments).file
     try:
         document = json.loads(path.read_bytes())
+        if any((row["id"], row["origin"]) == ("fig-7-sushi", "user") for row in document["rows"]):
+            parser.error(
+                f"nothing was checked: in {path}, fig-7-sushi is about a user's file, which no release records. "
+                "Run verify without --sushi"
+            )
         found = list(checks(document))
     except (OSError, ValueError, TypeError, KeyError, AttributeError, ArithmeticError) as error:
         parser.error(f"cannot read {path} as the JSON output of verify: {error}")

@@ -4,15 +4,32 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
-from bordatheory.checking.cases import case, not_checkable
-from bordatheory.checking.claim import Case, Claim, Origin, Verdict
-from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, trials_for
+from bordatheory.checking.cases import case, examine, not_checkable
+from bordatheory.checking.claim import Case, Claim, Finding, Origin, Verdict
+from bordatheory.claims.simulated import CONFIDENCE, SEED, outward, simulated, simulation_method, trials_for
+from bordatheory.confidence.balance import is_complete
+from bordatheory.errors import InputError
+from bordatheory.model.design import RandomSubsets
 from bordatheory.model.estimator import Estimator
+from bordatheory.model.ranking_models import RankingModel
 from bordatheory.model.scoring import scoring_vector
-from bordatheory.simulation.experiments import EQ_41, SIGMA, SYNTHETIC, WEIGHTS, synthetic
-from bordatheory.simulation.trials import COUNTING_METHODS, FIGURE_METHODS, Entrant, ErrorCounts, run_trials
+from bordatheory.output.cells import to_text
+from bordatheory.output.files import FilePath
+from bordatheory.reading.entry import read_rankings
+from bordatheory.simulation.experiments import BATCHES, EQ_41, FILE_M, SIGMA, SYNTHETIC, WEIGHTS, synthetic
+from bordatheory.simulation.file_models import pilot_model
+from bordatheory.simulation.trials import (
+    COUNTING_METHODS,
+    FIGURE_METHODS,
+    Entrant,
+    ErrorCounts,
+    OneModel,
+    run_trials,
+)
+from bordatheory.simulation.truth import true_order
 
 BORDA, NORMALISED, CENTRED = Estimator.BORDA, Estimator.NORMALISED, Estimator.CENTRED
 SPECTRAL = Estimator.SPECTRAL_MLE
@@ -60,11 +77,15 @@ def _counts(run: _Simulation) -> ErrorCounts:
     return run_trials(source, entrants, run.trials, SEED)
 
 
-def _negative(interval: Interval, run: _Simulation, **inputs: Any) -> Case:
+def _below_zero(interval: Interval, **inputs: Any) -> Case:
     """The case that the difference of error probabilities which `interval` holds is below 0."""
     difference = outward(interval)
     ends = Fraction(difference.lower), Fraction(difference.upper)
-    return case(difference, "<", 0, **run.inputs, **inputs, interval=ends)
+    return case(difference, "<", 0, **inputs, interval=ends)
+
+
+def _negative(interval: Interval, run: _Simulation, **inputs: Any) -> Case:
+    return _below_zero(interval, **run.inputs, **inputs)
 
 
 def _minus(first: Interval, second: Interval) -> Interval:
@@ -248,6 +269,83 @@ CENTRED_COUNT_SIMULATED = Claim(
     check=_paired(_centring_helps),
 )
 
+
+FIG_7_SUSHI = Claim(
+    id="fig-7-sushi",
+    source="Section V-C, Fig 7",
+    statement="On the sushi data, with $m = 7$ and $k = 3$, both Borda counts err less often than spectral MLE.",
+    check=not_checkable(
+        "The sushi data is not distributed with this package. With the file from PrefLib, "
+        "`bordatheory experiments 7 --rankings FILE` gives the paired intervals."
+    ),
+    expected=Verdict.NOT_CHECKABLE,
+)
+
+_SUSHI_RANKINGS, _SUSHI_KINDS, _SUSHI_K = 5000, 10, 3
+_SUSHI_TRIALS = 10_000
+_SUSHI_BETA = scoring_vector("linear", FILE_M)
+
+
+def _sushi_cases(model: RankingModel, trials: int) -> Iterator[Case]:
+    entrants = {method: Entrant(method, _SUSHI_BETA) for method in _PAPERS_METHODS}
+    for batch in BATCHES:
+        source = OneModel(model, RandomSubsets(model.n, model.m, batch), _SUSHI_K, _SUSHI_BETA)
+        counts = run_trials(source, list(entrants.values()), trials, SEED)
+        for method in (BORDA, NORMALISED):
+            interval = counts.excess(entrants[method], entrants[SPECTRAL], CONFIDENCE)
+            yield _below_zero(interval, rankings=batch, method=method.value, trials=trials, seed=SEED)
+
+
+def _check_sushi(model: RankingModel, name: str, deep: bool) -> Finding:
+    """Runs every case, also after one that fails, so that the note can give all the intervals."""
+    trials = trials_for(_SUSHI_TRIALS, deep)
+    cases = list(_sushi_cases(model, trials))
+    finding = examine(
+        cases,
+        f"for the file given ({name}), which we cannot authenticate as the sushi data, "
+        f"by {simulation_method('paired exact')} and {trials:,} trials at each size",
+    )
+    intervals = "; ".join(
+        "{method} at {rankings}: ".format(**each.inputs)
+        + " to ".join(to_text(end, True) for end in each.inputs["interval"])
+        for each in cases
+    )
+    note = f"A count's error rate less that of spectral MLE, at so many rankings: {intervals}. {finding.note}"
+    return replace(finding, cases=len(cases), note=note.strip())
+
+
+def sushi_claim(file: FilePath) -> Claim:
+    """Fig 7's claim about the user's file, which is theirs to vouch for.
+
+    Raises InputError unless the file has the shape of the sushi data, and a single top 3.
+    """
+    rankings, name = read_rankings(file), Path(file).name
+    is_strict = is_complete(rankings) and not rankings.tied.any()
+    if not is_strict or (len(rankings), len(rankings.names)) != (_SUSHI_RANKINGS, _SUSHI_KINDS):
+        raise InputError(
+            f"{name} is not the sushi data: it has {len(rankings):,} rankings of {len(rankings.names):,} items"
+            f"{'' if is_strict else ', some incomplete or with ties'}, whereas PrefLib's 00014-00000001.soc has "
+            f"{_SUSHI_RANKINGS:,} complete rankings of {_SUSHI_KINDS}. For other complete rankings, use "
+            "`bordatheory experiments 7 --rankings FILE`"
+        )
+    model = pilot_model(rankings, FILE_M)
+    true_order(model, _SUSHI_BETA, _SUSHI_K)  # Refuses a tie before any claim is run.
+    return Claim(
+        id=FIG_7_SUSHI.id,
+        origin=Origin.USER,
+        source=FIG_7_SUSHI.source,
+        statement=f"On the file given, with m = {FILE_M} and k = {_SUSHI_K}, both Borda counts err less often "
+        "than spectral MLE.",
+        hypotheses=(
+            "the linear rule",
+            f"batches of {', '.join(map(str, BATCHES))} rankings, drawn with replacement, which the paper does "
+            "not state",
+        ),
+        check=partial(_check_sushi, model, name),
+        note=_WHOSE_SPECTRAL,
+    )
+
+
 CLAIMS: tuple[Claim, ...] = (
     FIG_4_BORDA,
     FIG_4_NORMALISED,
@@ -256,15 +354,6 @@ CLAIMS: tuple[Claim, ...] = (
     FIGS_5_6_NORMALISED,
     FIGS_5_6_NOISE,
     FIGS_5_6_NOISE_ORDER,
-    Claim(
-        id="fig-7-sushi",
-        source="Section V-C, Fig 7",
-        statement="On the sushi data, with $m = 7$ and $k = 3$, both Borda counts err less often than spectral MLE.",
-        check=not_checkable(
-            "The sushi data is not distributed with this package. With the file from PrefLib, "
-            "`bordatheory experiments 7 --rankings FILE` gives the paired intervals."
-        ),
-        expected=Verdict.NOT_CHECKABLE,
-    ),
+    FIG_7_SUSHI,
     CENTRED_COUNT_SIMULATED,
 )

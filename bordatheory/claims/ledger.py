@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from bordatheory.checking.cases import examine_user_cases
 from bordatheory.checking.claim import Case, Claim, Origin
@@ -23,6 +24,7 @@ from bordatheory.claims import (
     sharp,
 )
 from bordatheory.errors import InputError
+from bordatheory.output.files import FilePath
 from bordatheory.output.table import Table
 from bordatheory.work.parallel import parallel_map
 from bordatheory.work.progress import showing_progress
@@ -99,19 +101,28 @@ def supports_of(chosen: list[Claim]) -> list[Claim]:
     return needed[len(chosen) :]
 
 
-def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[ClaimRow]:
+def _with_sushi(chosen: list[Claim], file: FilePath) -> list[Claim]:
+    if experiments.FIG_7_SUSHI not in chosen:
+        raise InputError(f"the sushi file belongs to {experiments.FIG_7_SUSHI.id}, which was not asked for")
+    return [experiments.sushi_claim(file) if claim is experiments.FIG_7_SUSHI else claim for claim in chosen]
+
+
+def verify(
+    *claims: str | Claim, deep: bool = False, jobs: int = 1, sushi: FilePath | None = None
+) -> Table[ClaimRow]:
     """Checks claims. What their proofs use is checked too, though never deeply.
 
     Args:
         claims: Ids of the ledger, or your own Claims; by default the whole ledger.
         deep: Whether to try more and larger cases.
         jobs: The worker processes; -1 uses every core.
+        sushi: Your copy of PrefLib's 00014-00000001.soc. The verdict on `fig-7-sushi` is then about that file.
 
     Returns:
         A row for each claim. In an `if`, the table is true only where all have passed.
 
     Raises:
-        InputError: An id is unknown.
+        InputError: An id is unknown, or `sushi` does not have the shape of the sushi data.
 
     >>> import bordatheory as bt
     >>> bt.verify("eq-15")[0].verdict.value
@@ -123,6 +134,8 @@ def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[Cla
         )
     chosen = [found for claim in claims for found in (_find(claim) if isinstance(claim, str) else [claim])]
     chosen = list(dict.fromkeys(chosen or LEDGER.values()))
+    if sushi is not None:
+        chosen = _with_sushi(chosen, sushi)
     supports = [(claim.id, False) for claim in supports_of(chosen)]
     if len(chosen) == 1:
         rows = [run_claim(chosen[0], deep, LEDGER), *parallel_map(_run, supports, 1, "claims")]
@@ -131,7 +144,12 @@ def verify(*claims: str | Claim, deep: bool = False, jobs: int = 1) -> Table[Cla
         tasks = [(claim.id if LEDGER.get(claim.id) is claim else claim, deep) for claim in chosen]
         rows = list(parallel_map(_run, [*tasks, *supports], jobs, "claims"))
     rows = settled(rows)
-    return claim_table(rows[: len(chosen)], rows[len(chosen) :])
+    table = claim_table(rows[: len(chosen)], rows[len(chosen) :])
+    if sushi is None or len(table) > 1:
+        return table
+    # Among many rows the method is on the verdict's line already.
+    columns = [key for key in table.layout.columns if key != "method"]
+    return replace(table, layout=replace(table.layout, columns=columns, qualified={"verdict": "method"}))
 
 
 def list_claims() -> Table[dict[str, str | None]]:

@@ -30,6 +30,11 @@ def rate_case(events: int, trials: int, relation: str, bound: Quantity, **inputs
     return case(rate, relation, bound, **inputs, events=events, trials=trials, seed=SEED)
 
 
+def simulation_method(intervals: str) -> str:
+    """How the ledger describes a simulation with this kind of intervals."""
+    return f"simulation with {intervals} {float(CONFIDENCE):.1%} intervals (seed {SEED})"
+
+
 def simulated(cases: Cases, intervals: str = "exact") -> Check:
     """The check that runs cases from a simulation, and names its seed and confidence."""
-    return on_cases(cases, f"simulation with {intervals} {float(CONFIDENCE):.1%} intervals (seed {SEED})")
+    return on_cases(cases, simulation_method(intervals))

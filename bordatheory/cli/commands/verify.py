@@ -1,5 +1,6 @@
 """The command `verify`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +19,10 @@ def command(
     tightness: Annotated[
         bool, typer.Option("--tightness", help="Tabulate how close the exact error comes to each theorem.")
     ] = False,
+    sushi: Annotated[
+        Path | None,
+        options.input_file("sushi", "Judge fig-7-sushi on your copy of PrefLib's 00014-00000001.soc."),
+    ] = None,
     jobs: options.Jobs = -1,
     *,
     plot: Plot,
@@ -26,17 +31,18 @@ def command(
     """Check the papers' claims and ours.
 
     With one id, explain that claim: what it rests on, and its statement in Coq if it has one. --plot draws
-    which claims rest on which. Exits with 1 when a verdict differs from the recorded one.
+    which claims rest on which. Exits with 1 when a verdict differs from the recorded one, or the
+    claim does not hold on the file of --sushi.
     """
     from bordatheory.claims.achievability.tightness import bound_tightness
     from bordatheory.claims.ledger import LEDGER, list_claims, supports_of, verify
 
     if only_list or tightness:
-        if ids or plot or (only_list and tightness):
-            raise InputError("--list and --tightness each stand alone, without ids or --plot")
+        if ids or plot or sushi or (only_list and tightness):
+            raise InputError("--list and --tightness each stand alone, without ids, --sushi or --plot")
         emit(list_claims() if only_list else bound_tightness(deep))
         return
-    table = verify(*ids or (), deep=deep, jobs=jobs)
+    table = verify(*ids or (), deep=deep, jobs=jobs, sushi=sushi)
     emit(table)
     if plot:
         from bordatheory.figures.ledger import dependency_figure
