@@ -49,7 +49,7 @@ def _cases(deep: bool) -> Iterator[Case]:
 
 
 BEST_PATTERN = written_claim(
-    "docs/patterns.md",
+    "docs/proofs/patterns.md",
     "best-pattern",
     "the best law",
     r"Among pattern laws with the gap $G\theta$ and the divergence $rpI\theta^2$ near $\theta = 0$, the largest "

@@ -59,7 +59,7 @@ def _cases(deep: bool) -> Iterator[Case]:
 
 
 RULE_EFFICIENCY = written_claim(
-    "docs/best-rule.md",
+    "docs/proofs/efficiency.md",
     "rule-efficiency",
     "Efficiency",
     r"Let $X$ be what one ranking adds to the lead of item 1 over item 2, in the count with the centre $c$, "

@@ -1,4 +1,7 @@
-"""Certified lower bounds on the Borda count's error in eq 59's model, at any size. docs/check.md has the proofs."""
+"""Certified lower bounds on the Borda count's error in eq 59's model, at any size.
+
+docs/proofs/error-at-large-n.md has the proofs.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

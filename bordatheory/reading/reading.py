@@ -1,4 +1,4 @@
-"""A reading: a complete description of how a file holds its rankings. docs/file-formats.md has its stored form."""
+"""A reading: a complete description of how a file holds its rankings. docs/saved-readings.md has its stored form."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields

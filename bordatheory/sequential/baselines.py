@@ -1,4 +1,7 @@
-"""Reconstructions of MallowsMPR and PLPAC-AMPR. FPRU is `sorters.backtracking`; see docs/sorting.md."""
+"""Reconstructions of MallowsMPR and PLPAC-AMPR. FPRU is `sorters.backtracking`.
+
+docs/proofs/second-paper.md says how close they come.
+"""
 
 from collections import deque
 from collections.abc import Sequence

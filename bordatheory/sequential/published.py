@@ -1,7 +1,7 @@
 """Figures printed in the second paper: its six matrices and its Table 1.
 
 The paper is a Japanese article on exact ranking from pairwise comparisons. Only a damaged text of it is
-at hand, without its authors' names. docs/sorting.md says what is inferred.
+at hand, without its authors' names. docs/proofs/second-paper.md says what is inferred.
 """
 
 from fractions import Fraction

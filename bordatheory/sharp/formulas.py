@@ -68,7 +68,7 @@ _COVARIATION = Sum(beta[t] * harmonic(m - t), (t, 1, m)) - (harmonic(m) - 1) * _
 EFFICIENCY = Formula(
     name="efficiency",
     notation=r"\mathrm{eff}",
-    source="ours, docs/best-rule.md",
+    source="ours, docs/proofs/efficiency.md",
     meaning="the share of the Fisher information that the count keeps near equal Plackett-Luce weights, "
     "when it is centred at the mean score",
     printed=_COVARIATION**2 / ((m - harmonic(m)) * _SQUARED_DEVIATIONS),
@@ -78,7 +78,7 @@ EFFICIENCY = Formula(
 EFFICIENCY_AT_CENTRE = Formula(
     name="efficiency_at_centre",
     notation=r"\mathrm{eff}_c",
-    source="ours, docs/best-rule.md",
+    source="ours, docs/proofs/efficiency.md",
     meaning="the same for rankings of random subsets, when `centre` is taken off each score; 0 is the plain count",
     printed=EFFICIENCY.symbol / (1 + m * (1 - m / n) * (_TOTAL / m - centre) ** 2 / _SQUARED_DEVIATIONS),
     uses=(EFFICIENCY,),
