@@ -26,6 +26,9 @@ _EXPORTS = {
     "instances.pair": ["pair_difference"],
     "instances.plackett_luce": ["plackett_luce_instance"],
     "instances.tilted": ["tilted_instance"],
+    "live.folder": ["StudyFolder"],
+    "live.sheets": ["write_sheets"],
+    "figures.study": ["study_figure"],
     "live.study": ["Study", "top_items"],
     "model.pattern": ["PatternModel"],
     "model.ranking_models": [

@@ -86,6 +86,7 @@ class Limit(Enum):
     RANKER_ITEMS = "`Ranker`", "the items of a Ranker", 2000
     STUDY_ITEMS = "`Study`", "the items of a Study", 2000
     JUDGE_SHEETS = "`Study`", "the sheets for one judge", 1000
+    SHEET_ROWS = "`study sheets`", "the rows of a file of sheets", 10**6
 
     PANELS = "A figure", "the rows of panels, one for each choice of p, r and k", 6
     LINES = "A figure", "the lines of a figure", 24

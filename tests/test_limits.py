@@ -84,6 +84,7 @@ CALLS = {
     "MATRIX_ITEMS RUNS BUDGET INVERSE_LEVEL": lambda: bt.simulate_sorting(MATRIX, trials=2),
     "RANKER_ITEMS": lambda: bt.Ranker("ab"),
     "STUDY_ITEMS JUDGE_SHEETS": lambda: bt.Study("abc", 2, 1, per_judge=2),
+    "SHEET_ROWS": lambda: bt.write_sheets("sheets.csv", ["a", "b"], 2, per_judge=1, judges=2),
     "PANELS LINES": lambda: bt.gap_figure(bt.gaps(n="10,20", m=2, k=3, r=50, error=0.1)),
     "INCHES": lambda: bt.save_figure(bt.rank_figure(bt.rank(PAIRS, 1)), "ranks.svg", size="3x2"),
     "CURVES PLOTTED": lambda: bt.plan_figure(bt.plan(**SMALL, gap=0.2, rankings=900)),

@@ -15,6 +15,7 @@ from matplotlib.ticker import LogFormatter
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.numerics.reading import Number, read_positive
+from bordatheory.output.cells import printable
 from bordatheory.output.files import FilePath, check_writable, replacing
 from bordatheory.work.shared_state import one_thread_at_a_time
 
@@ -25,6 +26,7 @@ DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
 _LEGEND_ROWS = 13
 _LEAST_POINTS = 6
+_NAME_LENGTH = 48
 _NO_ROOM = "constrained_layout not applied"
 _MISSING_GLYPH = "Glyph "
 _UNDATED: dict[str, dict[str, None]] = {
@@ -50,6 +52,12 @@ def new_figure(
 def line_style(index: int) -> dict[str, Any]:
     """Six colours and eight markers tell 24 lines apart, and leave black for a reference."""
     return {"color": COLOURS[index % 6], "marker": MARKERS[index % len(MARKERS)], "markersize": 3.5}
+
+
+def short_label(name: str) -> str:
+    """An item's name on one line, cut to fit beside an axis."""
+    name = " ".join(printable(name).split())
+    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
 
 
 def add_legend(panel: Axes) -> None:

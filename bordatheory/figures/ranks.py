@@ -8,20 +8,13 @@ from matplotlib.ticker import MaxNLocator
 from bordatheory.confidence.rows import RankRow, Status
 from bordatheory.confidence.wording import percent
 from bordatheory.errors import InputError
-from bordatheory.figures.canvas import COLOURS, new_figure
-from bordatheory.output.cells import printable
+from bordatheory.figures.canvas import COLOURS, new_figure, short_label
 from bordatheory.output.table import Table
 from bordatheory.work.shared_state import one_thread_at_a_time
 
 _MAX_ITEMS_DRAWN = 100
 
 _STYLES = {Status.IN: (COLOURS[0], "o"), Status.UNDECIDED: (COLOURS[4], "D"), Status.OUT: (COLOURS[7], "s")}
-_NAME_LENGTH = 48
-
-
-def _label(name: str) -> str:
-    name = " ".join(printable(name).split())
-    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
 
 
 @one_thread_at_a_time
@@ -46,7 +39,7 @@ def rank_figure(verdict: Table[RankRow]) -> Figure:
     n, k = len(verdict), verdict.k
     first = max(0, min(k - _MAX_ITEMS_DRAWN // 2, n - _MAX_ITEMS_DRAWN))
     drawn = dict(enumerate(verdict.rows[first : first + _MAX_ITEMS_DRAWN], start=first + 1))
-    labels = [_label(row.item) for row in drawn.values()]
+    labels = [short_label(row.item) for row in drawn.values()]
     figure, (axes,) = new_figure(size=(5.2 + 0.07 * max(map(len, labels)), 1.7 + 0.22 * len(drawn)))
     names = {
         Status.IN: f"in the top {k:,}",

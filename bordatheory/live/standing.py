@@ -10,7 +10,7 @@ from bordatheory.confidence.evidence import Forecast
 from bordatheory.live.course import Course
 from bordatheory.live.terms import Terms
 from bordatheory.numerics.enclosure import Side, round_to_digits
-from bordatheory.output.cells import to_text
+from bordatheory.output.cells import printable, to_text
 from bordatheory.output.layout import Layout
 from bordatheory.output.phrases import counted, listed
 from bordatheory.output.table import Row, Table
@@ -79,6 +79,13 @@ class Standing(Generic[Item]):
     stages: Sequence[Stage[Item]]
     rows: Sequence[StandingRow]
     terms: Terms
+    nominee: list[Item] | None = None
+    """The set that is being put to the test, or that passed it."""
+    panel: Sequence[str] | None = None
+    """Where people answer: those from whom one is drawn for each sheet, or nobody if each judge is new."""
+    errand: str = ""
+    """What to do next, for a study that is run through files."""
+    notes: Sequence[str] = ()
 
     @property
     def waves(self) -> int:
@@ -106,7 +113,8 @@ class Standing(Generic[Item]):
             facts |= zip((f"more_{unit}_{end}" for end in ("low", "estimate", "high")), more, strict=True)
         judges = f" from {counted(self.judges, 'judge')}," if terms.per_judge > 1 else ""
         title = f"{counted(self.rankings, 'ranking')}{judges} in {counted(self.waves, 'wave')}"
-        return Table(self.rows, title, Layout(), "\n".join(self._sentences()), facts=facts)
+        summary = "\n".join(map(printable, filter(None, [*self._sentences(), self.errand])))
+        return Table(self.rows, title, Layout(), summary, self.notes, facts)
 
     def _size(self, judges: int) -> str:
         rankings = counted(judges * self.terms.per_judge, "more ranking")
@@ -122,8 +130,13 @@ class Standing(Generic[Item]):
             else f"The top {terms.k} is certain at {confidence}% confidence: {names}."
         )
         unit = "the answers are independent"
-        if terms.per_judge > 1:
+        if self.panel:
+            found += f" That is for this panel of {len(self.panel):,}, and not for others like them."
+            unit = "each sheet was answered by the member drawn for it, that no sheet swayed the answer to another"
+        elif terms.per_judge > 1:
             unit = "each judge was a new one, that no sheet swayed the answer to another"
+        elif self.panel is not None:
+            unit = "each sheet was answered by a new judge"
         losses = f", that the {counted(self.lost, 'lost sheet')} went missing by chance" if self.lost else ""
         return f"{found} This assumes that {unit}{losses}, and that tastes did not drift."
 
@@ -145,13 +158,18 @@ class Standing(Generic[Item]):
     def _sentences(self) -> list[str]:
         if self.certain:
             return [self._verdict()]
-        waiting = [f"Wave {self.waves + 1} awaits {counted(self.awaited, 'answer')}."] if self.awaited else []
+        waiting = (
+            [f"Wave {self.waves + 1} awaits {counted(self.awaited, 'answer')}."]
+            if self.awaited and not self.errand
+            else []
+        )
         spent = ["The budget is spent; raise it to go on."] if self.is_over_budget else []
         if not any(row.shown for row in self.rows):
             return ["Nothing is known yet.", *waiting, *spent]
         guess, still = (listed(list(map(str, items))) for items in (self.top, self.open))
+        test = " It is on test against every other item, on fresh sheets." if self.nominee else ""
         return [
-            f"The top {self.terms.k} is not certain. The best guess is {guess}.",
+            f"The top {self.terms.k} is not certain. The best guess is {guess}.{test}",
             f"Still open: {f'all {len(self.open):,} items' if len(self.open) == self.terms.n else still}.",
             self._outlook(),
             *waiting,

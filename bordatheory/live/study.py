@@ -1,9 +1,11 @@
 """Finds the top k of real items, from a function that ranks a few of them or from answers that arrive later."""
 
+import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import compress, count
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -19,6 +21,8 @@ from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.randomness import random_stream, read_seed
 from bordatheory.numerics.reading import Number, read_integer
 from bordatheory.output.files import FilePath, write_text
+from bordatheory.output.table import Row, Table
+from bordatheory.reading.live_marks import CODE_LENGTH, CODE_LETTERS, SAVED_KIND, sheet_id
 from bordatheory.work.progress import track
 
 Item = TypeVar("Item")
@@ -34,6 +38,19 @@ class Sheet(list[Item]):
     def __init__(self, items: Iterable[Item], number: int, judge: int) -> None:
         super().__init__(items)
         self.number, self.judge = number, judge
+
+
+class LogRow(Row):
+    """One item of a sheet that was answered."""
+
+    wave: int
+    judge: int | str
+    sheet: str
+    shown: int
+    """Its place in the order of showing."""
+    item: str
+    rank: int
+    """One more than the number of items that beat it."""
 
 
 class Study(Generic[Item]):
@@ -95,6 +112,16 @@ class Study(Generic[Item]):
     @budget.setter
     def budget(self, sheets: Number) -> None:
         self._budget = read_integer(sheets, "budget", minimum=0)
+
+    @property
+    def code(self) -> str:
+        """A few letters that tell this study's sheets from another's. They follow from its items, terms and seed."""
+        terms = self._terms
+        fixed = (self._seed, terms.m, terms.k, terms.per_judge, str(terms.error), str(terms.margin))
+        digest = hashlib.sha256(
+            json.dumps([*fixed, terms.beta_label, *map(str, self.items)]).encode()
+        ).digest()
+        return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
 
     def _caught_up(self) -> Course:
         # An interrupt can leave the course half changed. It is then not put back, and the waves are replayed.
@@ -255,9 +282,35 @@ class Study(Generic[Item]):
             is_over_budget=len(states) == course.sheets and course.sheets + terms.per_judge > self._budget,
             more_judges=judges_forecast(course),
             stages=stages,
+            nominee=self._named(course.verification.nominee.top) if course.verification else None,
             rows=rows,
             terms=terms,
         )
+
+    def history(self) -> Iterator[tuple[int, Sheet[Item], list[int] | None]]:
+        """Every sheet so far, after its wave's number and before its items' ranks, if they were told."""
+        for wave, asked in enumerate(self._waves, start=1):
+            sheets = self._sheets(asked, range(len(asked.numbers)))
+            for sheet, ranks in zip(sheets, (asked.places + 1).tolist(), strict=True):
+                yield wave, sheet, ranks if ranks[0] > 0 else None
+
+    def log(self, judge_of: Callable[[Sheet[Item]], int | str] = attrgetter("judge")) -> Table[LogRow]:
+        """Every answer so far. It is no uniform sample, so `rank` refuses it. `judge_of` names a sheet's judge."""
+        code = self.code
+        rows = [
+            LogRow(
+                wave=wave,
+                judge=judge_of(sheet),
+                sheet=sheet_id(code, sheet.number),
+                shown=shown,
+                item=str(item),
+                rank=rank,
+            )
+            for wave, sheet, ranks in self.history()
+            if ranks
+            for shown, (item, rank) in enumerate(zip(sheet, ranks, strict=True), start=1)
+        ]
+        return Table(rows, "The answers of a live study, where rank 1 is best")
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_course": None, "_positions": None}
@@ -268,11 +321,14 @@ class Study(Generic[Item]):
     def __repr__(self) -> str:
         return f"<Study of the top {self._terms.k} of {len(self.items):,} items, in wave {len(self._waves)}>"
 
-    def save(self, path: FilePath) -> None:
-        """Writes JSON, whole or not at all. Items other than text and whole numbers are not stored."""
+    def save(self, path: FilePath, extra: Mapping[str, Any] | None = None) -> None:
+        """Writes JSON, whole or not at all. Items other than text and whole numbers are not stored.
+
+        `extra` is any JSON of the caller's, which is kept under that key and which `load` passes over.
+        """
         terms = self._terms
         state = {
-            "kind": "bordatheory study",
+            "kind": SAVED_KIND,
             "version": STUDY_VERSION,
             **stored_items(self.items),
             **{key: getattr(terms, key) for key in ("m", "k", "per_judge", "waves")},
@@ -282,6 +338,7 @@ class Study(Generic[Item]):
             "seed": self._seed,
             "budget": self._budget,
             **stored_waves(self._waves),
+            **({"extra": extra} if extra else {}),
         }
         write_text(path, json.dumps(state, separators=(",", ":")) + "\n")
 

@@ -1,7 +1,7 @@
 """The one way in: a file, a data frame or lists of labels become Rankings."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -20,6 +20,7 @@ from bordatheory.reading.guessing.glossary import with_usual_words
 from bordatheory.reading.guessing.header import find_frame
 from bordatheory.reading.guessing.layouts import LAYOUTS
 from bordatheory.reading.guessing.missing import about_missing_items
+from bordatheory.reading.live_marks import refuse_live_study
 from bordatheory.reading.objects import grid_of_frame, label_text, read_lists
 from bordatheory.reading.rankings import Rankings, Unranked, reasons_text
 from bordatheory.reading.reading import End, Role
@@ -89,10 +90,18 @@ def _opened(
     if layout == "preflib" or not (isinstance(source, Iterable) or hasattr(source, "columns")):
         raise InputError("give a file's path, a data frame, or lists of labels; preflib needs a path")
     if hasattr(source, "columns"):
-        return grid_of_frame(source)
+        grid, has_header = grid_of_frame(source)
+        return _unless_live(grid), has_header
+    if isinstance(source, Sequence) and source and isinstance(source[0], Mapping):
+        refuse_live_study(repr(source[0]))
     if layout in (None, "wide") and not options.get("columns") and not options.get("reading"):
         return read_lists(source), None
-    return grid_of_rows(([label_text(cell) for cell in row] for row in source), "row"), None
+    return _unless_live(grid_of_rows(([label_text(cell) for cell in row] for row in source), "row")), None
+
+
+def _unless_live(grid: Grid) -> Grid:
+    refuse_live_study("\n".join(grid.words))
+    return grid
 
 
 def _opened_file(
@@ -100,10 +109,10 @@ def _opened_file(
 ) -> tuple[Grid | Rankings, bool | None]:
     suffix = path.suffix.lower()
     if suffix in documents.WORKBOOKS:
-        return documents.grid_of_workbook(path, sheet), None
+        return _unless_live(documents.grid_of_workbook(path, sheet)), None
     if sheet:
         raise InputError(f"--sheet is for a workbook, and {path} is none")
-    text = read_text(path, encoding)
+    refuse_live_study(text := read_text(path, encoding))
     is_preflib = suffix in (*preflib.SUFFIXES, *preflib.OTHER_SUFFIXES) or preflib.looks_like_preflib(text)
     if layout == "preflib" or (layout is None and is_preflib):
         return preflib.read_preflib(text, suffix), None

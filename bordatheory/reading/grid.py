@@ -270,10 +270,10 @@ def _refuse_stray_quotes(grid: Grid, text: str, separator: str) -> None:
             raise InputError(f"{grid.where(row)}: {complaint}") from None
 
 
-def grid_of_text(text: str) -> Grid:
+def grid_of_text(text: str, separator: str | None = None) -> Grid:
     """The grid of a text whose cells are separated by commas, semicolons, tabs or bars."""
     declared = _DECLARED_SEPARATOR.match(text)
-    separator, start = (declared[1], declared.end()) if declared else (_separator(text), 0)
+    separator, start = (declared[1], declared.end()) if declared else (separator or _separator(text), 0)
     if separator in _SEPARATORS:
         with suppress(csv.Error):
             return grid_of_lines(text, separator, start, has_quotes='"' in text)

@@ -122,7 +122,7 @@ _KINDS = {
         "tourney competition venue stadium surface referee opening eco nation nationality club enumerator"
     ),
     Kind.ITEM: _noun(ITEMS),
-    Kind.RANK: rf"(q \d+ )?(\w+ ){{0,2}}{RANKS}( order)?",
+    Kind.RANK: rf"(q \d+ )?(\w+ ){{0,2}}{RANKS}( order)?|rank 1 is best",
     Kind.RATING: rf".*\b{_RATINGS}\b.*",
     Kind.VERDICT: rf"(answer |output )?{VERDICTS}{_LABEL}|.*\bverdict\b.*",
     Kind.MEASURE: rf"(\w+ ){{0,2}}({_COSTS}|{_GAINS})s?( \w+){{0,2}}",

@@ -1,0 +1,353 @@
+"""A live study that people answer through files. Its folder holds the saved study, and each wave's sheets."""
+
+import hashlib
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bordatheory.errors import InputError
+from bordatheory.live.names import TABLES, Names, labels_of, quoted, read_names
+from bordatheory.live.returns import FilledSheet, SheetReader
+from bordatheory.live.sheets import HOW_TO_FILL, NAME, RANK, chosen_seed, refuse_to_replace, write_sheet_file
+from bordatheory.live.standing import Standing
+from bordatheory.live.study import STUDY_VERSION, LogRow, Sheet, Study
+from bordatheory.live.terms import DEFAULT_BUDGET
+from bordatheory.model.items import saved_state
+from bordatheory.model.scoring import Scoring
+from bordatheory.numerics.reading import Number
+from bordatheory.output.files import FilePath, check_folder, check_writable, is_stream
+from bordatheory.output.folders import content_of, digest
+from bordatheory.output.phrases import counted
+from bordatheory.output.table import Table
+from bordatheory.reading.cells import likeness
+from bordatheory.reading.documents import WORKBOOKS
+from bordatheory.reading.live_marks import sheet_id
+from bordatheory.work.progress import track
+
+STUDY_FILE = "study.json"
+# Each wave costs people a round of mail.
+WAVES_FOR_PEOPLE = 8
+
+_MOST_RUNS_LISTED = 40
+
+
+class _ReadFile(NamedTuple):
+    """A file as it was when it was last read."""
+
+    digest: str
+    answers: dict[int, FilledSheet]
+    """To sheets of the open wave."""
+
+
+def _runs(numbers: Iterable[int]) -> str:
+    """Such as `3, 5 to 9, 12`."""
+    groups = groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in group] for _, group in groups]
+    texts = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return ", ".join(texts[:_MOST_RUNS_LISTED]) + (" and others" if texts[_MOST_RUNS_LISTED:] else "")
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    """Without hidden files, and those by which Excel locks an open one."""
+    found = (path for path in folder.iterdir() if path.suffix.lower() in (*TABLES, ".txt"))
+    return sorted(path for path in found if path.is_file() and not path.name.startswith((".", "~$")))
+
+
+def is_part_of_a_study(path: Path) -> bool:
+    """Whether it has a name that a study's folder uses, or is a file with the column for answers."""
+    if is_stream(path):
+        return False
+    content = content_of(path)
+    is_workbook = bool(content) and path.suffix.lower() in WORKBOOKS
+    has_answers = RANK.encode() in content.replace(b"\0", b"")  # Also in UTF-16.
+    return is_workbook or has_answers or bool(re.fullmatch(r"study\.json|wave-\d+\.csv", path.resolve().name))
+
+
+@dataclass
+class _Fieldwork:
+    """A study, and the answers to its open wave. It is told them only when that closes, so they can be mended."""
+
+    folder: Path
+    study: Study[str]
+    panel: list[str]
+    judges: dict[str, int] = field(default_factory=dict)
+    """The judge's number for each name in a closed wave."""
+    files: dict[str, _ReadFile] = field(default_factory=dict)
+    """By their path, which is relative for those in the folder."""
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._code, self._members = self.study.code, labels_of(self.panel)
+
+    @classmethod
+    def load(cls, folder: Path) -> "_Fieldwork":
+        if not (path := folder / STUDY_FILE).is_file():
+            raise InputError(
+                f"{folder} holds no study, since it has no {STUDY_FILE}; `study start` begins one"
+            )
+        study = Study.load(path)
+        with saved_state(path, "Study", STUDY_VERSION) as state:
+            extra = {"panel": [], "judges": {}, "files": {}} | state.get("extra", {})
+            files = {
+                key: _ReadFile(
+                    seen, {int(number): FilledSheet(*one) for number, one in dict(answers).items()}
+                )
+                for key, (seen, answers) in dict(extra["files"]).items()
+            }
+            return cls(folder, study, list(extra["panel"]), dict(extra["judges"]), files)
+
+    def judge_of(self, sheet: Sheet[str]) -> int | str:
+        """A panel's member is drawn by a hash, which no release of numpy can change."""
+        if not self.panel:
+            return sheet.judge
+        draw = hashlib.sha256(sheet_id(self._code, sheet.number).encode()).digest()
+        return self._members[int.from_bytes(draw) % len(self._members)]
+
+    @property
+    def awaited(self) -> list[Sheet[str]]:
+        """The sheets of the open wave. Unlike `ask_batch`, this draws none."""
+        return self.study.ask_batch() if self.study.result().awaited else []
+
+    @property
+    def wave_file(self) -> Path:
+        return self.folder / f"wave-{self.study.result().waves + 1}.csv"
+
+    def _key(self, path: Path) -> str:
+        real, folder = path.resolve(), self.folder.resolve()
+        return (real.relative_to(folder) if real.is_relative_to(folder) else real).as_posix()
+
+    def read(self, named: Sequence[Path], sheet: str | None, encoding: str | None) -> None:
+        """Reads these files, and those in the folder or from earlier calls that have changed."""
+        reader, awaited = SheetReader(self.study, self.judge_of), {one.number for one in self.awaited}
+        settled = {one.number: (wave, ranks) for wave, one, ranks in self.study.history()}
+        listing = [file for path in named if path.is_dir() for file in _tables_in(path)]
+        earlier = [self.folder / key for key, file in self.files.items() if file.answers]
+        wanted = {self._key(path): path for path in named if not path.is_dir()}
+        others = {
+            self._key(path): path for path in (*earlier, *_tables_in(self.folder), *listing) if path.is_file()
+        }
+        for key, path in track(list((others | wanted).items()), "files"):
+            old, seen = self.files.get(key, _ReadFile("", {})), digest(content_of(path))
+            if seen == old.digest and key not in wanted:
+                continue
+            found = reader.read(path, sheet, encoding)
+            if not found and key in wanted:
+                raise InputError(f"{path} holds no sheet of a live study")
+            if not found:
+                self.notes.append(f"{path} holds no sheet of a live study, and was passed over.")
+            late = [
+                n for n, one in found.items() if n not in awaited and one.ranks not in ([], settled[n][1])
+            ]
+            if late:
+                complaint = (
+                    f"{path}, row {found[late[0]].row}: wave {settled[late[0]][0]} is closed, so "
+                    f"{counted(len(late), 'new or changed answer')} in this file cannot count"
+                )
+                if key in wanted and awaited.isdisjoint(found):
+                    raise InputError(complaint)
+                self.notes.append(complaint + ".")
+            elif key in wanted and awaited.isdisjoint(found):
+                self.notes.append(f"{path} holds only sheets of a closed wave, and changes nothing.")
+            if cleared := sum(number in found and not found[number].ranks for number in old.answers):
+                self.notes.append(f"{path} no longer answers {counted(cleared, 'sheet')} that it did before.")
+            kept = {number: one for number, one in old.answers.items() if number not in found}
+            fresh = {number: one for number, one in found.items() if number in awaited and one.ranks}
+            self.files[key] = _ReadFile(seen, kept | fresh)
+            if not (kept or fresh) and Path(key).is_absolute():
+                del self.files[key]
+
+    def answers(self) -> dict[int, tuple[Path, FilledSheet]]:
+        """Each one with its file. What a deleted file said holds until another file answers the same sheet."""
+        present, deleted = dict[int, tuple[Path, FilledSheet]](), dict[int, tuple[Path, FilledSheet]]()
+        for key, file in self.files.items():
+            is_present = (path := self.folder / key).exists()
+            for number, one in file.answers.items():
+                first, other = (present if is_present else deleted).get(number, (path, one))
+                if is_present and other.ranks != one.ranks:
+                    raise InputError(
+                        f"{first}, row {other.row} and {path}, row {one.row} give different answers to "
+                        f"{sheet_id(self._code, number)}. Mend, clear or delete the wrong one"
+                    )
+                merged = other._replace(names=sorted({*other.names, *one.names}))
+                (present if is_present else deleted)[number] = first, merged
+        return deleted | present
+
+    def _judges_with(
+        self, answers: Mapping[int, tuple[Path, FilledSheet]], sheets: Sequence[Sheet[str]]
+    ) -> dict[str, int]:
+        """Raises InputError if one person has answered as two judges."""
+        judges = dict(self.judges)
+        for sheet in sheets:
+            path, one = answers[sheet.number]
+            for name in () if self.panel else one.names:
+                if (first := judges.setdefault(likeness(name), sheet.judge)) != sheet.judge:
+                    raise InputError(
+                        f"{path}, row {one.row}: {quoted(name)} is judge {sheet.judge} here, and also judge {first}. "
+                        "The guarantee needs a new person for each number. If they are two people, tell the names "
+                        "apart; if not, clear these answers and give the sheets to someone new"
+                    )
+        return judges
+
+    def close_wave(self, give_up: bool) -> None:
+        """Tells the study the answers, if that leaves no sheet awaited."""
+        answers, awaited = self.answers(), self.awaited
+        answered = [sheet for sheet in awaited if sheet.number in answers]
+        judges = self._judges_with(answers, answered)
+        if give_up and awaited and not answered:
+            raise InputError(
+                f"no sheet of {self.wave_file} has an answer yet, so --give-up would drop them all"
+            )
+        if len(answered) < len(awaited) and not give_up:
+            return
+        for sheet in answered:
+            tied = defaultdict(set)
+            for item, rank in zip(sheet, answers[sheet.number][1].ranks, strict=True):
+                tied[rank].add(item)
+            self.study.tell([tied[rank] for rank in sorted(tied)], sheet)
+        self.study.give_up()
+        inside = (key for key in self.files if not Path(key).is_absolute())
+        self.judges, self.files = judges, {key: _ReadFile(self.files[key].digest, {}) for key in inside}
+
+    def save(self) -> None:
+        """The study goes first, with its new wave. After a crash before the sheets, the next call writes them."""
+        is_new, sheets, path = not self.awaited, self.study.ask_batch(), self.wave_file
+        if is_new and sheets:
+            refuse_to_replace(check_writable(path))
+        extra: dict[str, Any] = {"panel": self.panel, "judges": self.judges, "files": self.files}
+        self.study.save(self.folder / STUDY_FILE, extra)
+        if sheets and not os.path.lexists(path):
+            labels = dict(zip(self.study.items, labels_of(list(map(str, self.study.items))), strict=True))
+            rows = [
+                (self.judge_of(sheet), sheet_id(self._code, sheet.number), [labels[item] for item in sheet])
+                for sheet in sorted(sheets, key=self.judge_of)
+            ]
+            write_sheet_file(path, rows, {} if self.panel else {NAME: ""})
+
+    def _whose(self, sheets: Sequence[Sheet[str]]) -> str:
+        if self.panel:
+            shares = sorted(Counter(map(self.judge_of, sheets)).items())
+            return ", ".join(f"{member} ({count:,})" for member, count in shares)
+        judges = {sheet.judge for sheet in sheets}
+        return f"{counted(len(judges), 'judge')}, with the number{'s' if len(judges) > 1 else ''} {_runs(judges)}"
+
+    def standing(self) -> Standing[str]:
+        result, awaited = self.study.result(), self.awaited
+        answered = {number for file in self.files.values() for number in file.answers}
+        missing, wave = (
+            [sheet for sheet in awaited if sheet.number not in answered],
+            f"Wave {result.waves + 1}",
+        )
+        if not awaited:
+            errand = (
+                "`study next --budget` raises it." if result.is_over_budget and not result.certain else ""
+            )
+        elif len(missing) < len(awaited):
+            errand = (
+                f"{wave} still lacks {len(missing):,} of its {counted(len(awaited), 'sheet')}, from "
+                f"{self._whose(missing)}. It counts only once it is whole; `study next --give-up` goes on without them."
+            )
+        elif not self.wave_file.exists():
+            errand = f"`study next` reads the answers to {wave.lower()}, or writes its sheets again."
+        else:
+            who = "Each member answers only their own." if self.panel else "Each number needs a new person."
+            errand = (
+                f"{wave} is in {self.wave_file}: {counted(len(awaited), 'sheet')}, for {self._whose(awaited)}. {who} "
+                f"{'' if result.waves else HOW_TO_FILL + ' '}Then run `study next`."
+            )
+        return replace(result, awaited=len(missing), panel=self.panel, errand=errand, notes=self.notes)
+
+
+class StudyFolder:
+    """A live study that people answer through CSV files, as in the command `study`. An error changes nothing.
+
+    Args:
+        path: The folder of the saved study, and of its waves' sheets.
+
+    >>> import bordatheory as bt
+    >>> folder = bt.StudyFolder("tasting")
+    >>> folder.start(["tea", "milk", "juice"], m=2, k=1, per_judge=5).certain
+    False
+    >>> sorted(file.name for file in folder.path.iterdir())
+    ['study.json', 'wave-1.csv']
+    """
+
+    def __init__(self, path: FilePath) -> None:
+        self.path = Path(path)
+
+    def __repr__(self) -> str:
+        return f"StudyFolder({str(self.path)!r})"
+
+    def start(
+        self,
+        items: Names,
+        m: Number,
+        k: Number,
+        error: Number = "0.05",
+        margin: Number = 0,
+        *,
+        per_judge: Number | None = None,
+        panel: Names | None = None,
+        seed: Number | None = None,
+        budget: Number = DEFAULT_BUDGET,
+        beta: Scoring = "linear",
+        waves: Number = WAVES_FOR_PEOPLE,
+    ) -> Standing[str]:
+        """Saves a new study, and writes wave-1.csv. The terms are those of `Study`, but the seed is fresh by default.
+
+        Give either `per_judge`, the sheets that each new person answers, or `panel`, the people from whom one is
+        drawn for each sheet. `items` and `panel` are lists of names, or text files with one on each line.
+        """
+        if (per_judge is None) == (panel is None):
+            raise InputError(
+                "say who answers, with either --per-judge, the number of sheets for each new person, or --panel, the "
+                "names of people who answer throughout. One person's sheets must not count as many judges"
+            )
+        members = [] if panel is None else read_names(panel)
+        if panel is not None and not members:
+            raise InputError("the panel has no members")
+        options: dict[str, Any] = {"budget": budget, "beta": beta, "waves": waves, "seed": chosen_seed(seed)}
+        study = Study(
+            read_names(items), m, k, error, margin, per_judge=1 if per_judge is None else per_judge, **options
+        )
+        if study.budget < study.terms.per_judge:
+            raise InputError(f"a budget of {counted(study.budget, 'sheet')} is not enough for one judge")
+        if os.path.lexists(self.path / STUDY_FILE):
+            raise InputError(f"{self.path} already holds a study. `study next` goes on with it")
+        check_folder(self.path).mkdir(parents=True, exist_ok=True)
+        (fieldwork := _Fieldwork(self.path, study, members)).save()
+        return fieldwork.standing()
+
+    def next(
+        self,
+        *files: FilePath,
+        give_up: bool = False,
+        budget: Number | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+    ) -> Standing[str]:
+        """Reads the filled sheets in the folder and in `files`. If the wave is then whole, it writes the next one.
+
+        `give_up` closes the wave without its missing sheets, and assumes that they went missing by chance. `budget`
+        sets the most sheets of the whole study anew. `sheet` and `encoding` are as for `rank`.
+        """
+        fieldwork = _Fieldwork.load(self.path)
+        if budget is not None:
+            fieldwork.study.budget = budget
+        fieldwork.read(list(map(Path, files)), sheet, encoding)
+        fieldwork.close_wave(give_up)
+        fieldwork.save()
+        return fieldwork.standing()
+
+    def status(self) -> Standing[str]:
+        """Where the study stood after the last `next`. It reads no sheets, and changes nothing."""
+        return _Fieldwork.load(self.path).standing()
+
+    def log(self) -> Table[LogRow]:
+        """The answers of the closed waves."""
+        fieldwork = _Fieldwork.load(self.path)
+        return fieldwork.study.log(fieldwork.judge_of)
