@@ -172,7 +172,7 @@ def _centred(unit: Sequence[Sequence[int]], rule: str, item: int, centre: Fracti
     )
 
 
-def _true_wealth(*series: Sequence[Fraction]) -> Fraction:
+def true_wealth(*series: Sequence[Fraction]) -> Fraction:
     """Each bet counts the worst of the series of differences."""
     products = (min(math.prod(1 + bet * d for d in differences) for differences in series) for bet in BETS)
     return Fraction(sum(weight * product for weight, product in zip(WEIGHTS, products, strict=True)))
@@ -197,7 +197,7 @@ def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
         )
         for a in range(4):
             for end, way in ((end, way) for end, way in ((low[a], 1), (high[a], -1)) if 0 < end < 1):
-                true = _true_wealth([way * _centred(unit, rule, a, end) for unit in units])
+                true = true_wealth([way * _centred(unit, rule, a, end) for unit in units])
                 yield case(threshold, "<=", Enclosure.exactly(true), **inputs, item=a, end=end)
             duels.screen_opponents(a)
             others = np.arange(4) != a
@@ -208,7 +208,7 @@ def wealth_cases(deep: bool, slack: float = 1 - 1e-9) -> Iterator[Case]:
                     [_centred(unit, rule, a, c) - _centred(unit, rule, b, c) for unit in units]
                     for c in (low[a], high[b])
                 )
-                computed, true = Fraction(found * slack), _true_wealth(*series)
+                computed, true = Fraction(found * slack), true_wealth(*series)
                 yield case(Enclosure.exactly(computed), "<=", Enclosure.exactly(true), **inputs, a=a, b=b)
 
 

@@ -17,6 +17,7 @@ from bordatheory.claims import (
     efficiency,
     exact_divergence,
     experiments,
+    live_study,
     main_lemmas,
     pattern_families,
     rank_theorem,
@@ -41,6 +42,7 @@ PARTS = (
     efficiency,
     rank_theorem,
     confidence,
+    live_study,
     second_paper,
 )
 LEDGER: dict[str, Claim] = {claim.id: claim for part in PARTS for claim in part.CLAIMS}

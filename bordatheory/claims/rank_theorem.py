@@ -35,7 +35,8 @@ _ANY_STUDY = Subject(
 )
 
 
-def _bet_cases() -> Iterator[Case]:
+def bet_cases() -> Iterator[Case]:
+    """That the bets and their weights are in the ranges that the proofs need."""
     for j, (bet, weight) in enumerate(zip(BETS, WEIGHTS, strict=True)):
         yield case(bet, ">=", 0, bet=j)
         yield case(bet, "<", 1, bet=j)
@@ -86,7 +87,7 @@ def _coin_error(tosses: int, level: Fraction) -> Fraction:
 
 def rank_theorem_cases(deep: bool) -> Iterator[Case]:
     """That our bets, shares and thresholds meet the theorem's premises; and exact errors for two items."""
-    yield from _bet_cases()
+    yield from bet_cases()
     for items in range(2, 13 if deep else 9):
         yield from _share_cases(items)
         yield from _covering_cases(items)

@@ -11,6 +11,7 @@ from bordatheory import catalogue
 from bordatheory.checking.claim import Case, Verdict
 from bordatheory.claims import converse
 from bordatheory.claims.ledger import LEDGER
+from bordatheory.live.verification import Verification
 from bordatheory.numerics.enclosure import Enclosure
 from bordatheory.numerics.logsum import LogSum
 from bordatheory.symbols import alpha, m, n
@@ -25,9 +26,9 @@ PASSING = {
 MARGINS = {
     "1.01": """gap-grows-with-m pairwise-class-inclusion eq-31 hoeffding-above-p0 theorem-3-overlap eq-36 eq-51 eq-52
         lemma-5 eq-71 eq-73 eq-74 eq-75 eq-76 eq-77 eq-78 eq-79 eq-80
-        pair-tails place-budget largest-gap rank-wealth
+        pair-tails place-budget largest-gap rank-wealth live-guarantee
         coins race-middle paired-middle blocks ladder paired-fano paired-two-point sorted-unseen""",
-    "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72""",
+    "1.1": """theorem-1 gap-falls-with-p pairwise-gap-reduced proposition-1 proposition-2 eq-72 live-ending""",
     "2": """eq-24 theorem-3 lemma-2 theorem-4-delta eq-39 lemma-3 eq-56 lemma-4 eq-58 tail-lemma
         sharp-threshold sharp-ratio stopping-threshold algorithm-2 sorting-cost chain-cost
         theorem-2-error pattern-lower-bound""",
@@ -182,6 +183,26 @@ WRONG = {
             "confidence.thresholds", "shares_for", lambda right, n: right(n)._replace(band=Fraction(1, 7))
         ),
         "rank-theorem",
+    ),
+    "each later nominee spends as much as the second": (
+        function("live.terms", "error_share", lambda right, error, number: right(error, min(number, 2))),
+        "live-theorem",
+    ),
+    "a pair is bet on although one of its items is idle": (
+        lambda patch: patch.setattr(
+            Verification,
+            "take",
+            lambda self, seen, active, right=Verification.take: right(self, seen, active | True),
+        ),
+        "live-theorem live-guarantee",
+    ),
+    "a judge's sheets are added up, not averaged": (
+        function(
+            "live.wave",
+            "showings_in",
+            lambda right, *given: (seen := right(*given))._replace(sheets=seen.sheets * 0 + 1),
+        ),
+        "live-guarantee",
     ),
     "a group shares one place too few": (
         function(

@@ -51,6 +51,7 @@ def test_the_report_reaches_every_recorded_verdict():
         "theorem-2-error",
         "theorem-2-alpha",
         "rank-theorem",
+        "live-theorem",
         "pattern-sums",
         "pattern-lower-bound",
         "pattern-alpha",

@@ -1,6 +1,6 @@
 (** * The coin models
 
-    The lower bound of docs/lower-bounds.md. The first two parts give the numbers in the bound, as
+    The lower bound of docs/proofs/lower-bounds.md. The first two parts give the numbers in the bound, as
     finite sums. The last gives the models that those numbers are about. *)
 
 From Borda Require Export NecessityDefinitions.

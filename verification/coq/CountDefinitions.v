@@ -1,6 +1,6 @@
 (** * Centred counts in either design
 
-    What our upper bounds (docs/upper-bounds.md) speak of. The notation is that of Definitions.v. *)
+    What our upper bounds (docs/proofs/upper-bounds.md) speak of. The notation is that of Definitions.v. *)
 
 From Borda Require Export Designs.
 #[local] Coercion INR : nat >-> R.

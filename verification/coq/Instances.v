@@ -3,11 +3,11 @@
     Numbers that meet the hypotheses of each statement of Printed.v. All of them look for the top 3
     items in 1000 rounds of pairwise comparisons, with one point for a win. There are 10 items,
     except for Theorem 4, which takes 10^16. The models are those of eq 59, at delta = 1/2.
-    The guarantee of `rank` has a study of its own, at the end. So have the coin theorem and pattern laws. *)
+    The guarantees of `rank` and `Study`, the coin theorem and pattern laws have studies of their own, at the end. *)
 
 From Borda.Proofs Require Import Calculus HardModel Agreement.
-From Borda.Proofs Require Counts PatternBounds.
-From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
+From Borda.Proofs Require Counts PatternBounds Ville.
+From Borda Require Import RankDefinitions LiveDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
 From Borda Require Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -467,6 +467,67 @@ exists four, (1 / 3), 1%N, (1 / 4), (3 / 4), (1 / 2), 0%N, 1%N, 1%N, 1, in_round
 - exact/Req_le/esym/wide.
 - by rewrite clear; lra.
 Qed.
+
+(** ** The guarantee of `Study`
+
+    Two items are equal, and the first is nominated blindly. One judge gets two sheets, tosses a coin and
+    answers both alike. There is one bet, of 1/2. The error is 9/10, so that one win is enough. *)
+
+Definition duel : setting := {| n := 2; m := 2; k := 1; r := 1; p := 1; beta t := indicator (t == 1%N) |}.
+Definition blind : nominee := {| nominee_set := [:: 1%N]; pair_centre _ _ := 1 / 2 |}.
+
+Definition one_judge : live_study := {|
+  judges := 1; per_judge := 2; live_margin := 0; live_bets := 1; live_stake _ := 1 / 2; live_weight _ := 1;
+  reply := bool_eqType; replies := [:: true; false]; points_on x _ a := indicator ((a == 1%N) == x);
+  turnout _ answered := indicator (answered == 2%N); reply_odds _ _ _ := 1 / 2;
+  is_active _ _ := true; nominated j _ := if j == 1%N then Some blind else None; is_tested _ _ _ _ := true |}.
+
+Section Duel.
+#[local] Existing Instances duel one_judge.
+
+Lemma duel_valid : valid duel.
+Proof. by split=> //= [|[|[|i]] [|[|j]] //= _ _|]; lra. Qed.
+
+Lemma one_judge_valid : valid_live one_judge.
+Proof.
+split=> //= [|i _||x _ a|_|_ _|j _ N]; try lra.
+- by split; [apply: indicator_ge0 | apply: indicator_le1].
+- by split=> [j _|] /=; [apply: indicator_ge0 | lra].
+- by split=> [x _|] /=; lra.
+- by case: ifP => // _ [<-]; split=> // a b /=; lra.
+Qed.
+
+Lemma one_judge_follows : judges_follow (fun=> 1 / 2).
+Proof.
+move=> past answered sheets i a i_lt dealt A.
+have -> : A = [:: 1; 2]%N.
+  have : (i, answered) \in [:: (0, 1); (0, 2); (1, 2)]%N by rewrite !inE !xpair_eqE; move: i_lt => /=; lia.
+  by rewrite /A !inE => /or3P[] /eqP[-> is_so]; move: dealt; rewrite is_so inE => /eqP ->.
+by rewrite !inE => /orP[] /eqP ->; unfold_sums; lra.
+Qed.
+
+Example live_theorem : Printed.live_theorem_met.
+Proof.
+have s_valid := duel_valid; have z_valid := one_judge_valid; have follows := one_judge_follows.
+exists duel, (9 / 10), (27 / 40), (9 / 40), one_judge, (fun=> 1 / 2); meet.
+by move=> A; rewrite inE => /eqP ->; split=> [v _|]; unfold_sums; lra.
+Qed.
+
+(** A set can be certain, and the chance that the theorem bounds can be positive. *)
+Example live_theorem_decides :
+  1 / 2 <= live_chance (is_wrongly_certain (fun=> 1 / 2) (nominee_share (27 / 40) (9 / 40))).
+Proof.
+set wrong := is_wrongly_certain _ _; pose sheets := nseq 2 [:: 1; 2]%N.
+have after_a_win : wrong [:: (sheets, true)].
+  exists 1%N, blind; split=> // [a b []|]; last by exists 1%N, 2%N; split=> //; unfold_sums; lra.
+  rewrite !inE => /eqP -> /orP[] /eqP -> // _; exists 0%N.
+  by unfold_sums; rewrite Rmin_left; lra.
+have -> : live_chance wrong = (truth (wrong [:: (sheets, true)]) + truth (wrong [:: (sheets, false)])) / 2.
+  by move: (wrong) => event; cbv -[Rplus Rmult Rdiv Rinv IZR truth]; field.
+by case: (Ville.truthP (wrong [:: (sheets, true)])) (Ville.truthP (wrong [:: (sheets, false)])) => -[? ->] [] [_ ->] //; lra.
+Qed.
+
+End Duel.
 
 (** ** Pattern families
 

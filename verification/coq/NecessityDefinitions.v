@@ -1,6 +1,6 @@
 (** * Studies that are too small
 
-    What our lower bounds (docs/lower-bounds.md) speak of. It is the counterpart of [count_errs_at_most]. *)
+    What our lower bounds (docs/proofs/lower-bounds.md) speak of. It is the counterpart of [count_errs_at_most]. *)
 
 From Borda Require Export CountDefinitions.
 

@@ -7,7 +7,8 @@
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
+From Borda Require Import Definitions RankDefinitions LiveDefinitions.
+From Borda Require Import CoinDefinitions CountDefinitions PatternDefinitions.
 #[local] Coercion INR : nat >-> R.
 
 (** Theorem 2. *)
@@ -295,6 +296,31 @@ Definition lemma_6_met := exists (s : setting) (delta : R) a,
   a \in range k n /\
   0 <= delta /\
   delta <= 1.
+
+Definition live_theorem := forall (s : setting) (error : R) (first : R) (later : R) (z : live_study) M,
+  let wrongly_certain := live_chance (is_wrongly_certain M (nominee_share first later)) in
+  valid s ->
+  valid_live z ->
+  is_model M ->
+  judges_follow M ->
+  0 < error ->
+  0 < first ->
+  0 < later ->
+  first = 3 * error / 4 :> R ->
+  later = error / 4 :> R ->
+  wrongly_certain <= error.
+
+Definition live_theorem_met := exists (s : setting) (error : R) (first : R) (later : R) (z : live_study) M,
+  let wrongly_certain := live_chance (is_wrongly_certain M (nominee_share first later)) in
+  valid s /\
+  valid_live z /\
+  is_model M /\
+  judges_follow M /\
+  0 < error /\
+  0 < first /\
+  0 < later /\
+  first = 3 * error / 4 :> R /\
+  later = error / 4 :> R.
 
 Definition pair_tails := forall (s : setting) (F0 : R) (Lambda : R) (c : R) (c1 : R) (c2 : R) (c3 : R) (ell : R) (lambda : R) (lead : R) (least_gap : R) (mu_leader : R) (mu_trailer : R) (nu : R) (omega : R) (overlap : R) (step : R) (tolerance : nat) (w : R) square linear d est M top,
   let count_error := error_in d M est tolerance top in

@@ -1,6 +1,6 @@
 (** * The definitions behind the guarantee of `rank`
 
-    This file and [rank_theorem] in Statements.v are all that must be compared with docs/guarantee.md.
+    This file and [rank_theorem] in Statements.v are all that must be compared with docs/proofs/guarantee.md.
     Of the paper's setting they use only the items 1 to n, and k. *)
 
 From Coq Require Import ClassicalDedekindReals.

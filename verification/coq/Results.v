@@ -4,7 +4,7 @@
 
 From Borda Require Export Statements.
 From Borda.Proofs Require Import PlackettLuce UpperBounds HardModel HardDivergence ExactDivergence.
-From Borda.Proofs Require Import LowerBounds Approximate Rank Sanity.
+From Borda.Proofs Require Import LowerBounds Approximate Rank Live Sanity.
 From Borda.Proofs Require Import CoinBound Ties.
 From Borda.Proofs Require Import Counts TailBounds PatternBounds BestPattern.
 
@@ -56,6 +56,9 @@ Proof. exact: theorem_2_alpha_proof. Qed. (* Proofs/LowerBounds.v *)
 
 Theorem rank_theorem : Statements.rank_theorem.
 Proof. exact: rank_theorem_proof. Qed. (* Proofs/Rank.v *)
+
+Theorem live_theorem : Statements.live_theorem.
+Proof. exact: live_theorem_proof. Qed. (* Proofs/Live.v *)
 
 Theorem smaller_studies : Statements.smaller_studies.
 Proof. exact: smaller_studies_proof. Qed. (* Proofs/CoinBound.v *)

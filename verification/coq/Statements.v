@@ -1,10 +1,10 @@
 (** * What is proved
 
-    Each statement is a proposition over Definitions.v or RankDefinitions.v, and Results.v proves them all.
+    Each statement is a proposition over the files of definitions, and Results.v proves them all.
     A hypothesis that the paper does not print is explained where it stands. *)
 
 From Borda Require Export Definitions.
-From Borda Require Import RankDefinitions.
+From Borda Require Import RankDefinitions LiveDefinitions.
 From Borda Require Import CoinDefinitions.
 From Borda Require Import CountDefinitions.
 From Borda Require Import PatternDefinitions.
@@ -125,6 +125,12 @@ Definition rank_theorem := forall s, valid s -> forall u, valid_study u -> foral
   let T_weakest := 2 / (s3 * eps) in
   let T_rest := (2 * n - 3) / (s4 * eps) in
   1 - eps <= chance_that (never_wrong T_band T_pair T_weakest T_rest).
+
+(** The guarantee of `Study`, over LiveDefinitions.v. The first nominee may spend the error [first], and
+    all the others together [later]. *)
+Definition live_theorem := forall s, valid s -> forall z, valid_live z ->
+  forall M, is_model M -> judges_follow M -> forall first later, 0 < first -> 0 < later ->
+  live_chance (is_wrongly_certain M (nominee_share first later)) <= first + later.
 
 (** ** Our lower bounds, over NecessityDefinitions.v and CoinDefinitions.v *)
 

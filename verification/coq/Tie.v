@@ -5,7 +5,7 @@
     direction breaks the proof, even one that leaves the printed statement true. *)
 
 From Borda.Proofs Require Import HardModel Agreement.
-From Borda Require Import RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
+From Borda Require Import RankDefinitions LiveDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
 From Borda Require Results Printed.
 #[local] Coercion INR : nat >-> R.
 
@@ -233,6 +233,15 @@ move=> eps_pos s1_pos s2_pos s3_pos s4_pos total -> -> -> ->.
 have bound := Results.rank_theorem s s_valid u u_valid eps s1 s2 s3 s4 eps_pos
   (And4 s1_pos s2_pos s3_pos s4_pos) total.
 by apply: (restate bound) => //; congr (chance_that (never_wrong _ _ _ _)); same_fraction.
+Qed.
+
+(** ** The guarantee of `Study` *)
+
+Theorem live_theorem : Printed.live_theorem.
+Proof.
+move=> s eps first later z M; cbv zeta => s_valid z_valid M_model follows _ first_pos later_pos first_eq later_eq.
+have bound := Results.live_theorem s s_valid z z_valid M M_model follows first later first_pos later_pos.
+by apply: (restate bound) => //; lra.
 Qed.
 
 (** ** The coin theorem *)

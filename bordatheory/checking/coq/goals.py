@@ -28,7 +28,8 @@ _HEADER = """\
     cut off at 0. Each statement asserts that too, and Tie.v proves it from Results.v.
     [s_met] says that the hypotheses of [s] can be met, and Instances.v proves it. *)
 
-From Borda Require Import Definitions RankDefinitions CoinDefinitions CountDefinitions PatternDefinitions.
+From Borda Require Import Definitions RankDefinitions LiveDefinitions.
+From Borda Require Import CoinDefinitions CountDefinitions PatternDefinitions.
 #[local] Coercion INR : nat >-> R.
 """
 _NO_SUBJECT = Subject(notation={}, meaning="")
