@@ -119,6 +119,7 @@ _FIRST, _LATER = symbols("first later", positive=True)
 _ANY_STEERING = Subject(
     notation={
         wrongly_certain: r"\mathbb{P}[\text{wrongly certain}]",
+        error: r"\delta",
         _FIRST: r"\alpha_1",
         _LATER: r"\alpha_+",
     },
