@@ -12,7 +12,7 @@ import bordatheory as bt
 from benchmarks import live_peers as peers
 from benchmarks.harness import Measurement, share, within
 from benchmarks.live_settings import PROTOTYPE, Case, fresh_cases, normal_quantiles, race, tuned_cases
-from bordatheory.live.terms import Terms
+from bordatheory.live.terms import DEFAULT_WAVES, Terms
 from bordatheory.numerics.intervals import binomial_interval
 from bordatheory.numerics.randomness import Random, random_stream
 from bordatheory.numerics.subsets import inverse
@@ -36,18 +36,30 @@ def _figure(name: str, unit: str, ours: float, baseline: float) -> Measurement:
     return Measurement(name, unit, ours, baseline, ours / baseline, "none", True)
 
 
-def _simulated(cases: Sequence[Case], trials: int, **terms: int) -> list[LiveRow]:
-    return [bt.simulate_live(case.model, case.k, trials=trials, seed=_SEED, **terms)[0] for case in cases]
+def _simulated(cases: Sequence[Case], trials: int, waves: int = DEFAULT_WAVES) -> list[LiveRow]:
+    return [bt.simulate_live(case.model, case.k, waves=waves, trials=trials, seed=_SEED)[0] for case in cases]
+
+
+def _known(median: int | None) -> int:
+    if median is None:
+        raise RuntimeError("most studies ran out of budget")
+    return median
 
 
 def _size(rows: Sequence[LiveRow]) -> float:
-    return geometric_mean(row.rankings for row in rows)
+    return geometric_mean(_known(row.rankings) for row in rows)
 
 
 def _verdicts(name: str, rows: Sequence[LiveRow]) -> list[Measurement]:
     wrong, trials = sum(round(row.wrong_rate * row.trials) for row in rows), sum(row.trials for row in rows)
     return [
-        within(f"{name}: the largest median", "waves", max(row.median_waves for row in rows), _MOST_WAVES, 1),
+        within(
+            f"{name}: the largest median",
+            "waves",
+            max(_known(row.median_waves) for row in rows),
+            _MOST_WAVES,
+            1,
+        ),
         share(f"{name}: wrongly certain", wrong, trials, most=peers.ERROR),
     ]
 
@@ -58,7 +70,7 @@ def against_the_prototype() -> list[Measurement]:
         within(
             f"{name} ({row.median_low} to {row.median_high}), against the prototype",
             "rankings",
-            row.rankings,
+            _known(row.rankings),
             size,
             1.1,
         )
@@ -72,7 +84,7 @@ def against_the_prototype() -> list[Measurement]:
 def _against_peers(cases: Sequence[Case], rows: Sequence[LiveRow]) -> list[Measurement]:
     needs = [peers.rank_needs(case.model, case.k, _SEED) for case in cases]
     found = [
-        _figure(f"{case.name}, against rank", "rankings", row.rankings, size)
+        _figure(f"{case.name}, against rank", "rankings", _known(row.rankings), size)
         for case, row, size in zip(cases, rows, needs, strict=True)
     ]
     found.append(
@@ -99,7 +111,7 @@ def on_fresh_settings() -> list[Measurement]:
     found = [*_against_peers(cases, rows), *_verdicts("fresh settings", rows)]
     for waves in _FEW_WAVES:
         hurried = _simulated(cases, _FRESH_STUDIES, waves=waves)
-        taken = [row.median_waves for row in hurried]
+        taken = [_known(row.median_waves) for row in hurried]
         found += [
             within(
                 f"waves={waves}: the middle median ({min(taken)} to {max(taken)})",
@@ -145,7 +157,7 @@ def _is_swayed_by_delays(weights: Sequence[int], m: int, k: int, random: Random)
 def on_ties() -> list[Measurement]:
     found = []
     for name, (weights, m, k) in _TIES.items():
-        ways = {
+        ways: dict[str, Callable[[Random], bool]] = {
             "plain": _is_ever_certain(bt.PlackettLuce(weights, m), k, 1),
             "judges who repeat themselves": _is_ever_certain(_tied_voters(weights, m, k), k, _REPEATS),
             "favourable answers first": partial(_is_swayed_by_delays, weights, m, k),

@@ -40,22 +40,22 @@ Constant = Callable[[int, Array], Array]
 def heckel_distance(n: int, t: Array) -> Array:
     """The lead at which an item leaves: rule 7 of the authors' code, which their comparisons use."""
     level = math.log(n / ERROR)
-    return np.sqrt(2 * (level + 0.75 * math.log(level) + 1.5 * np.log(1 + np.log(t / 2))) / t)
+    return np.asarray(np.sqrt(2 * (level + 0.75 * math.log(level) + 1.5 * np.log(1 + np.log(t / 2))) / t))
 
 
 def heckel_tuned_distance(n: int, t: Array) -> Array:
     """Their rule 4, the tightest for small n, whose error they measure by simulation."""
-    return np.sqrt(np.log(n / 3 * (np.log(t) + 1) / ERROR) / t)
+    return np.asarray(np.sqrt(np.log(n / 3 * (np.log(t) + 1) / ERROR) / t))
 
 
 def lucb_rate(n: int, t: Array) -> Array:
     """Kaufmann and Kalyanakrishnan's (2013), less the term in log log that their theorem adds."""
-    return np.log(405.5 * n * t**1.1 / ERROR)
+    return np.asarray(np.log(405.5 * n * t**1.1 / ERROR))
 
 
 def lucb_tuned_rate(_: int, t: Array) -> Array:
     """The rate of Garivier and Kaufmann's experiments (2016). It has no guarantee."""
-    return np.log((np.log(t) + 1) / ERROR)
+    return np.asarray(np.log((np.log(t) + 1) / ERROR))
 
 
 def place_chances(model: bt.CompleteRankings) -> Array:
@@ -63,7 +63,7 @@ def place_chances(model: bt.CompleteRankings) -> Array:
     n, m = model.n, model.m
     positions = np.array([np.bincount(column, model.counts, n) for column in model.positions.T])
     chances = positions @ hypergeom.pmf(np.arange(m), n - 1, np.arange(n)[:, None], m - 1)
-    return chances / chances.sum(axis=1, keepdims=True)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
 def _scores(pulls: Array, chances: Array, random: Random) -> Array:
@@ -127,7 +127,7 @@ def shared_rankings(pulls: Array, m: int) -> Array:
     """
     n = pulls.shape[1]
     asked = hypergeom.sf(0, n, np.arange(n, 0, -1), m)
-    return np.diff(np.sort(pulls, axis=1), axis=1, prepend=0) @ asked * n / m
+    return np.asarray(np.diff(np.sort(pulls, axis=1), axis=1, prepend=0) @ asked * n / m)
 
 
 def rank_needs(model: bt.RankingModel, k: int, seed: int) -> float:
@@ -147,6 +147,7 @@ def rank_needs(model: bt.RankingModel, k: int, seed: int) -> float:
     def failures(size: int, trials: int, stream: int) -> int:
         return sum(fails(size, random_stream(seed, stream, trial)) for trial in range(trials))
 
+    assert truth.gap is not None
     found = search_size(failures, 0.5, math.ceil(2 * n / m / float(truth.gap) ** 2), 10**6, _RANK_STUDIES)
     if found is None:
         raise RuntimeError("rank needs over a million rankings")

@@ -32,7 +32,7 @@ def plackett_luce(strengths: Iterable[float], m: int) -> bt.PlackettLuce:
 
 def normal_quantiles(n: int) -> Array:
     """The largest comes first."""
-    return -ndtri((np.arange(n) + 0.5) / n)
+    return np.asarray(-ndtri((np.arange(n) + 0.5) / n))
 
 
 # For each: the prototype's median, and a Gaussian approximation of the least mean of any design that assumes no model.

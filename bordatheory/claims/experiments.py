@@ -276,7 +276,7 @@ FIG_7_SUSHI = Claim(
     statement="On the sushi data, with $m = 7$ and $k = 3$, both Borda counts err less often than spectral MLE.",
     check=not_checkable(
         "The sushi data is not distributed with this package. With the file from PrefLib, "
-        "`bordatheory experiments 7 --rankings FILE` gives the paired intervals."
+        "`bordatheory verify fig-7-sushi --sushi FILE` judges the claim."
     ),
     expected=Verdict.NOT_CHECKABLE,
 )

@@ -209,7 +209,7 @@ LIVE_GUARANTEE = written_claim(
     rests_on=("live-theorem", "rank-wealth"),
     hypotheses=(
         *_ONE_POPULATION,
-        "losses that do not depend on the subsets or the answers",
+        "losses that depend on none of the wave's subsets and answers",
         "a generator whose draws are taken as random",
     ),
 )

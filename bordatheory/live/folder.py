@@ -4,11 +4,13 @@ import hashlib
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from bordatheory.errors import InputError
 from bordatheory.live.names import TABLES, Names, labels_of, quoted, read_names
@@ -34,6 +36,8 @@ STUDY_FILE = "study.json"
 WAVES_FOR_PEOPLE = 8
 
 _MOST_RUNS_LISTED = 40
+# The most often that losses by chance are taken for uneven ones, at one look.
+_UNEVEN_LEVEL = 0.01
 
 
 class _ReadFile(NamedTuple):
@@ -193,6 +197,24 @@ class _Fieldwork:
                     )
         return judges
 
+    def _check_losses(self, answered: Collection[int]) -> None:
+        """Raises InputError if a panel's missing sheets, in all waves, fall on its members too unevenly for chance."""
+        from scipy.stats import hypergeom  # Slow to import.
+
+        dealt, lost = Counter[int | str](), Counter[int | str]()
+        for _, sheet, ranks in self.study.history():
+            dealt[member := self.judge_of(sheet)] += 1
+            lost[member] += not ranks and sheet.number not in answered
+        law = hypergeom(dealt.total(), lost.total(), np.array(list(dealt.values())))
+        counts = np.array(list(lost.values()))
+        if 2 * len(dealt) * np.minimum(law.cdf(counts), law.sf(counts - 1)).min() < _UNEVEN_LEVEL:
+            least, *_, most = sorted(dealt, key=lambda member: lost[member] / dealt[member])
+            raise InputError(
+                f"these sheets are not missing by chance: {most} would lack {lost[most]:,} of {dealt[most]:,}, and "
+                f"{least} {lost[least]:,} of {dealt[least]:,}. The result would not be about the whole panel. Get "
+                "more of the answers, or start a study with the members who remain"
+            )
+
     def close_wave(self, give_up: bool) -> None:
         """Tells the study the answers, if that leaves no sheet awaited."""
         answers, awaited = self.answers(), self.awaited
@@ -202,8 +224,11 @@ class _Fieldwork:
             raise InputError(
                 f"no sheet of {self.wave_file} has an answer yet, so --give-up would drop them all"
             )
-        if len(answered) < len(awaited) and not give_up:
-            return
+        if len(answered) < len(awaited):
+            if not give_up:
+                return
+            if self.panel:
+                self._check_losses(answers)
         for sheet in answered:
             tied = defaultdict(set)
             for item, rank in zip(sheet, answers[sheet.number][1].ranks, strict=True):

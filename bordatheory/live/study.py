@@ -16,7 +16,14 @@ from bordatheory.live.record import AskedWave, restored_waves, stored_waves
 from bordatheory.live.standing import Stage, Standing, StandingRow, judges_forecast
 from bordatheory.live.terms import DEFAULT_BUDGET, DEFAULT_WAVES, Terms
 from bordatheory.live.wave import AWAITED, LOST
-from bordatheory.model.items import position_of, positions_of, restored_items, saved_state, stored_items
+from bordatheory.model.items import (
+    confirm_items,
+    position_of,
+    positions_of,
+    restored_items,
+    saved_state,
+    stored_items,
+)
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.randomness import random_stream, read_seed
 from bordatheory.numerics.reading import Number, read_integer
@@ -93,6 +100,8 @@ class Study(Generic[Item]):
         per_judge: Number = 1,
         waves: Number = DEFAULT_WAVES,
     ) -> None:
+        if not isinstance(items, Iterable):
+            raise InputError(f"items is a list, such as range(30) or ['tea', 'milk'], and not {items!r}")
         self.items = tuple(items)
         self._terms = Terms.read(len(self.items), m, k, error, margin, beta, per_judge, waves)
         self._positions, self._seed, self.budget = positions_of(self.items), read_seed(seed), budget
@@ -183,15 +192,17 @@ class Study(Generic[Item]):
     def _named(self, positions: Iterable[int]) -> list[Item]:
         return [self.items[position] for position in positions]
 
-    def _row_of(self, sheet: Sheet[Item] | Number) -> int:
+    def _row_of(self, sheet: object) -> int:
         """Raises InputError unless that sheet is awaited."""
-        number = sheet.number if isinstance(sheet, Sheet) else read_integer(sheet, "sheet")
+        number = sheet.number if isinstance(sheet, Sheet) else sheet
+        if isinstance(number, bool) or not isinstance(number, int | np.integer):
+            raise InputError(f"a sheet is one from ask_batch, or its number as an int, and not {sheet!r}")
         asked = next((asked for asked in reversed(self._waves) if number in asked.numbers), None)
         if asked is None:
             raise InputError(f"sheet {number} was not asked for")
         if (state := asked.places[number - asked.numbers[0], 0]) != AWAITED:
             raise InputError(f"sheet {number} was already {'given up' if state == LOST else 'told'}")
-        return number - asked.numbers[0]
+        return int(number) - asked.numbers[0]
 
     def _row_showing(self, subset: list[int]) -> int:
         rows = self._waves[-1].rows_for(subset) if self._waves else None
@@ -211,10 +222,11 @@ class Study(Generic[Item]):
                 )
         return rows[0]
 
-    def tell(self, ranking: Answer, sheet: Sheet[Item] | Number | None = None) -> None:
-        """Records the answer to an awaited sheet, best first. A set inside it is a tie. An error changes nothing.
+    def tell(self, ranking: Answer, sheet: Sheet[Item] | int | None = None) -> None:
+        """Records the answer to an awaited sheet, best first. A set or list inside it is a tie.
 
         `sheet` is the sheet or its number. Without it, the answer goes to an awaited sheet with these items.
+        An error changes nothing.
         """
         places = self._places_in(ranking)
         row = self._row_showing(list(places)) if sheet is None else self._row_of(sheet)
@@ -225,16 +237,18 @@ class Study(Generic[Item]):
             )
         asked.places[row] = [places[position] for position in shown]
 
-    def give_up(self, sheets: Iterable[Sheet[Item] | Number] | None = None) -> None:
-        """Goes on without these sheets, or without all that are awaited. It cannot be undone.
+    def give_up(self, sheets: Sheet[Item] | int | Iterable[Sheet[Item] | int] | None = None) -> None:
+        """Goes on without this sheet, these sheets, or all that are awaited. It cannot be undone.
 
-        The guarantee then assumes that whether a sheet was lost had nothing to do with its items or its answer.
+        The guarantee then assumes that the losses had nothing to do with any sheet's items or answer.
         """
-        if (
-            rows := list(map(self._row_of, sheets))
-            if sheets is not None
-            else self._waves and self._waves[-1].awaited
-        ):
+        if sheets is None:
+            rows = self._waves[-1].awaited if self._waves else []
+        elif isinstance(sheets, Sheet | str) or not isinstance(sheets, Iterable):
+            rows = [self._row_of(sheets)]
+        else:
+            rows = list(map(self._row_of, sheets))
+        if rows:
             self._waves[-1].places[rows] = LOST
 
     def run(self, judge: Callable[[list[Item]], Answer]) -> Standing[Item]:
@@ -291,8 +305,8 @@ class Study(Generic[Item]):
         """Every sheet so far, after its wave's number and before its items' ranks, if they were told."""
         for wave, asked in enumerate(self._waves, start=1):
             sheets = self._sheets(asked, range(len(asked.numbers)))
-            for sheet, ranks in zip(sheets, (asked.places + 1).tolist(), strict=True):
-                yield wave, sheet, ranks if ranks[0] > 0 else None
+            for sheet, places in zip(sheets, map(np.ndarray.tolist, asked.places), strict=True):
+                yield wave, sheet, [place + 1 for place in places] if places[0] >= 0 else None
 
     def log(self, judge_of: Callable[[Sheet[Item]], int | str] = attrgetter("judge")) -> Table[LogRow]:
         """Every answer so far. It is no uniform sample, so `rank` refuses it. `judge_of` names a sheet's judge."""
@@ -343,12 +357,17 @@ class Study(Generic[Item]):
         write_text(path, json.dumps(state, separators=(",", ":")) + "\n")
 
     @staticmethod
-    def load(path: FilePath, items: Iterable[Any] | None = None) -> "Study[Any]":
-        """`items`, in their first order, are needed only where `save` could not store them."""
+    def load(path: FilePath, items: Iterable[Any] | None = None, check_items: bool = True) -> "Study[Any]":
+        """`items`, in their first order, are needed only where `save` could not store them.
+
+        Each must then have the repr that it had, unless `check_items` is False.
+        """
         with saved_state(path, "Study", STUDY_VERSION) as state:
             keys = ("m", "k", "error", "margin", "seed", "budget", "beta", "per_judge", "waves")
             options = {key: state[key] for key in keys}
             study = Study(restored_items(state, items), **options)
+            if check_items:
+                confirm_items(state, study.items)
             study._waves = restored_waves(state, study._terms)
             return study
 

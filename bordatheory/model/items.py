@@ -1,7 +1,9 @@
 """The user's own objects as the items of a `Ranker` or a `Study`, in a run and in its saved file."""
 
 import json
+import re
 import zlib
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +15,8 @@ from bordatheory.errors import InputError
 from bordatheory.output.files import FilePath
 
 Positions = Mapping[Hashable, int]
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 
 
 def _key(item: object) -> Hashable:
@@ -33,27 +37,35 @@ def positions_of(items: Sequence[object]) -> Positions:
     return positions
 
 
+def _are_equal(one: object, other: object) -> bool:
+    """False for arrays, and for what holds them, since they answer == entry by entry."""
+    try:
+        return not isinstance(one, np.ndarray) and not isinstance(other, np.ndarray) and bool(one == other)
+    except ValueError:
+        return False
+
+
 def position_of(item: object, items: Sequence[object], positions: Positions) -> int:
     """Raises InputError if it is not one of the items."""
     position = positions.get(_key(item))
-    if position is None and not isinstance(item, np.ndarray):
-        # An array would answer == entry by entry.
-        equal = (at for at, own in enumerate(items) if not isinstance(own, np.ndarray) and own == item)
-        position = next(equal, None)
     if position is None:
-        raise InputError(f"{item!r} is not one of the items")
+        position = next((at for at, own in enumerate(items) if _are_equal(own, item)), None)
+    if position is None:
+        advice = "" if _key(item) is item else "; give back the same objects, and not copies"
+        raise InputError(f"{item!r} is not one of the items{advice}")
     return position
 
 
 def _marks(items: Iterable[object]) -> list[int]:
-    """Enough to notice the same items in another order."""
+    """A checksum of how each one prints."""
     return [zlib.crc32(ascii(item).encode()) for item in items]
 
 
 def stored_items(items: Sequence[object]) -> dict[str, Any]:
     """Their keys in a saved file. Only text and whole numbers are stored themselves."""
-    plain = all(type(item) in (str, int) for item in items)
-    return {"size": len(items), "items": items if plain else None, "marks": None if plain else _marks(items)}
+    own = [item.item() if isinstance(item, np.str_ | np.integer) else item for item in items]
+    plain = all(type(item) in (str, int) for item in own)
+    return {"size": len(items), "items": own if plain else None, "marks": None if plain else _marks(items)}
 
 
 def restored_items(state: Mapping[str, Any], given: Iterable[Any] | None) -> list[Any]:
@@ -62,10 +74,31 @@ def restored_items(state: Mapping[str, Any], given: Iterable[Any] | None) -> lis
     items = stored if given is None else list(given)
     if items is None or len(items) != state["size"] or (stored is not None and items != stored):
         raise InputError(f"pass items=, with the same {state['size']} items in the order first given")
-    marks = state.get("marks")
-    if marks and marks != _marks(items) and sorted(marks) == sorted(_marks(items)):
-        raise InputError("these are the items of the saved run, but not in the order first given")
+    if marks := state.get("marks"):
+        known = set(marks)
+        for item, mark, saved in zip(items, _marks(items), marks, strict=True):
+            # A new object may by chance have an old one's address.
+            if mark != saved and mark in known and not _ADDRESS.search(repr(item)):
+                raise InputError(f"{item!r} is an item of the saved run, but not in the order first given")
     return list(items)
+
+
+def confirm_items(state: Mapping[str, Any], items: Sequence[object]) -> None:
+    """Raises InputError unless each item was stored, or prints as it did when saved and as no other does."""
+    if state["items"] is not None:
+        return
+    marks = _marks(items)
+    uses = Counter(marks)
+    for position, (item, mark, saved) in enumerate(zip(items, marks, state["marks"], strict=True)):
+        if _ADDRESS.search(repr(item)) or uses[mark] > 1:
+            cause = "cannot be recognised, since its repr does not say what it holds"
+        elif mark != saved:
+            cause = "differs from the saved one"
+        else:
+            continue
+        raise InputError(
+            f"items[{position}] {cause}. If these are the same items in the same order, pass check_items=False"
+        )
 
 
 @contextmanager

@@ -473,3 +473,13 @@ def test_the_stored_study_of_version_1_opens_whole():
     assert study.code == "qchmjd"
     study.save("again.json")
     assert json.loads(Path("again.json").read_text()) == state
+
+
+def test_a_panel_does_not_go_on_without_one_of_its_members():
+    folder, (header, rows) = started(panel="Ann,Bo,Cy"), filled()
+    write("a.csv", [header, *(row for row in rows if row[JUDGE] != "Bo")])
+    before = snapshot()
+    with pytest.raises(bt.InputError, match="not missing by chance: Bo would lack"):
+        folder.next("a.csv", give_up=True)
+    assert snapshot() == before
+    assert folder.next(write("a.csv", [header, *rows[6:]]), give_up=True).lost == 2

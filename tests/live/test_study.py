@@ -254,3 +254,46 @@ def test_other_files_are_refused(tmp_path):
     (tmp_path / "later.json").write_text('{"version": 2}')
     with pytest.raises(bt.InputError, match="format version 2"):
         bt.Study.load(tmp_path / "later.json")
+
+
+class Opaque:
+    pass
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "cause"),
+    [
+        ([{"a": 1}, {"a": 2}], [{"a": 1}, {"a": 3}], r"items\[1\] differs from the saved one"),
+        ([(1,), (2,), (3,)], [(0,), (1,), (2,)], "not in the order first given"),
+        ([Opaque(), Opaque()], None, r"items\[0\] cannot be recognised"),
+        ([np.eye(1, 3000, at)[0] for at in (1500, 1501)], None, r"items\[0\] cannot be recognised"),
+    ],
+)
+def test_a_result_is_never_handed_to_other_items(first, again, cause, tmp_path):
+    bt.Study(first, 2, 1).save(path := tmp_path / "study.json")
+    with pytest.raises(bt.InputError, match=cause):
+        bt.Study.load(path, again or first[::-1])
+    assert bt.Study.load(path, first, check_items=False).items[0] is first[0]
+
+
+@pytest.mark.parametrize("items", [np.arange(3), np.array(["a", "b", "c"])])
+def test_numpy_s_text_and_whole_numbers_are_stored(items, tmp_path):
+    bt.Study(items, 2, 1).save(path := tmp_path / "study.json")
+    assert list(bt.Study.load(path).items) == list(bt.Study.load(path, items).items) == items.tolist()
+
+
+def test_one_sheet_can_be_given_up_though_its_items_are_numbers():
+    study = bt.Study(range(1, 9), 3, 2)
+    batch = study.ask_batch()
+    study.give_up(batch[0])
+    study.give_up(2)
+    assert study.ask_batch() == batch[2:]
+    with pytest.raises(bt.InputError, match="a sheet is one from ask_batch"):
+        study.give_up("3")
+
+
+def test_a_count_in_place_of_items_and_copies_of_arrays_are_refused():
+    with pytest.raises(bt.InputError, match="items is a list"):
+        bt.Study(30, 4, 3)
+    with pytest.raises(bt.InputError, match="same objects, and not copies"):
+        bt.top_items([{"e": np.arange(3) + at} for at in range(3)], copy.deepcopy, 2, 1)
