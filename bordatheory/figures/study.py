@@ -18,8 +18,8 @@ _MOST_WAVES_LABELLED = 10
 _OPEN, _ASIDE, _IN, _OUT = (
     "asked about",
     "set aside for now",
-    "closed, inside the nominee",
-    "closed, outside it",
+    "closed, in",
+    "closed, out",
 )
 _FILLS = {_OPEN: COLOURS[4], _ASIDE: "#E8E8E8", _IN: COLOURS[0], _OUT: COLOURS[7]}
 
@@ -74,9 +74,7 @@ def study_figure(standing: Standing[Any]) -> Figure:
         states.update(found)
     keys: list[Any] = [Patch(color=fill, label=state) for state, fill in _FILLS.items() if state in states]
     if dots:
-        keys += axes.plot(
-            *zip(*dots, strict=True), "k.", markersize=4, label="in the nominee, the set on test"
-        )
+        keys += axes.plot(*zip(*dots, strict=True), "k.", markersize=4, label="in the set being checked")
     keys.append(
         axes.axhline(k + 0.5, color="black", linestyle="--", linewidth=1, label=f"edge of the top {k:,}")
     )

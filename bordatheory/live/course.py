@@ -101,14 +101,24 @@ class Course:
         shown = 1 - (1 - np.minimum(terms.m / terms.n / asked, 1)) ** terms.per_judge
         return float((np.diff(np.sort(ends), prepend=0)[::-1] / shown).sum())
 
-    def _judges_next(self) -> int:
+    def judges_to_ask(self, luck: float = 0) -> float:
+        """`judges_left`, as it comes in whole waves, of which one with no nominee verifies nothing."""
+        if (needed := self.judges_left(luck)) == math.inf:
+            return needed
+        asked = self._judges_next(self.judges_left(least_z=1))
+        end, waves = needed + (0 if self.verification else asked), 1
+        while asked < end:
+            asked, waves = asked + self._judges_next(end - asked, asked, waves), waves + 1
+        return asked
+
+    def _judges_next(self, left: float, more_judges: int = 0, more_waves: int = 0) -> int:
         """Waves grow at one rate towards the end that is forecast, and leave one in reserve."""
-        terms, judges = self.terms, self.sheets // self.terms.per_judge
+        terms, judges = self.terms, self.sheets // self.terms.per_judge + more_judges
         pace = math.pow(_LONG_STUDY, 1 / (terms.waves - 1))
         # The smallest shows each item about four times.
         least = (10 + 4 * terms.n / (terms.m * terms.per_judge)) * pace
-        times = 1 + _HEADROOM * self.judges_left(least_z=1) / max(judges, 1)
-        growth = math.pow(times, 1 / max(terms.waves - self.waves - 1, 1)) - 1
+        times = 1 + _HEADROOM * left / max(judges, 1)
+        growth = math.pow(times, 1 / max(terms.waves - self.waves - more_waves - 1, 1)) - 1
         return math.ceil(max(least, judges * max(min(growth, 2 * (pace - 1)), _LEAST_GROWTH)))
 
     def next_wave(self, budget: int, random: Random) -> Wave | None:
@@ -117,7 +127,10 @@ class Course:
         room = min(budget - self.sheets, _MOST_SHOWN // terms.m) // terms.per_judge
         if self.is_certain or room <= 0:
             return None
-        active, count = self.active, min(self._judges_next(), room) * terms.per_judge
+        active, count = (
+            self.active,
+            min(self._judges_next(self.judges_left(least_z=1)), room) * terms.per_judge,
+        )
         nominee = self.verification.nominee if self.verification else None
         return Wave(nominee, active, draw_sheets(count, terms.m, active, random))
 

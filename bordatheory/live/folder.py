@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -35,6 +35,8 @@ STUDY_FILE = "study.json"
 # Each wave costs people a round of mail.
 WAVES_FOR_PEOPLE = 8
 
+Removed = Literal["keep", "drop"]
+
 _MOST_RUNS_LISTED = 40
 # The most often that losses by chance are taken for uneven ones, at one look.
 _UNEVEN_LEVEL = 0.01
@@ -46,6 +48,10 @@ class _ReadFile(NamedTuple):
     digest: str
     answers: dict[int, FilledSheet]
     """To sheets of the open wave."""
+
+
+def _restored(answers: Any) -> dict[int, FilledSheet]:
+    return {int(number): FilledSheet(*one) for number, one in dict(answers).items()}
 
 
 def _runs(numbers: Iterable[int]) -> str:
@@ -83,6 +89,8 @@ class _Fieldwork:
     """The judge's number for each name in a closed wave."""
     files: dict[str, _ReadFile] = field(default_factory=dict)
     """By their path, which is relative for those in the folder."""
+    removed: dict[int, FilledSheet] = field(default_factory=dict)
+    """Answers that a file once had, and none has now. They may have been withdrawn, or just overwritten."""
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -96,14 +104,14 @@ class _Fieldwork:
             )
         study = Study.load(path)
         with saved_state(path, "Study", STUDY_VERSION) as state:
-            extra = {"panel": [], "judges": {}, "files": {}} | state.get("extra", {})
+            extra = {"panel": [], "judges": {}, "files": {}, "removed": {}} | state.get("extra", {})
             files = {
-                key: _ReadFile(
-                    seen, {int(number): FilledSheet(*one) for number, one in dict(answers).items()}
-                )
+                key: _ReadFile(seen, _restored(answers))
                 for key, (seen, answers) in dict(extra["files"]).items()
             }
-            return cls(folder, study, list(extra["panel"]), dict(extra["judges"]), files)
+            return cls(
+                folder, study, list(extra["panel"]), dict(extra["judges"]), files, _restored(extra["removed"])
+            )
 
     def judge_of(self, sheet: Sheet[str]) -> int | str:
         """A panel's member is drawn by a hash, which no release of numpy can change."""
@@ -125,21 +133,23 @@ class _Fieldwork:
         real, folder = path.resolve(), self.folder.resolve()
         return (real.relative_to(folder) if real.is_relative_to(folder) else real).as_posix()
 
-    def read(self, named: Sequence[Path], sheet: str | None, encoding: str | None) -> None:
+    def read(self, named: Sequence[Path], encoding: str | None) -> None:
         """Reads these files, and those in the folder or from earlier calls that have changed."""
         reader, awaited = SheetReader(self.study, self.judge_of), {one.number for one in self.awaited}
         settled = {one.number: (wave, ranks) for wave, one, ranks in self.study.history()}
         listing = [file for path in named if path.is_dir() for file in _tables_in(path)]
+        before = {number: one for file in self.files.values() for number, one in file.answers.items()}
+        self.files = {key: file for key, file in self.files.items() if (self.folder / key).is_file()}
         earlier = [self.folder / key for key, file in self.files.items() if file.answers]
         wanted = {self._key(path): path for path in named if not path.is_dir()}
         others = {
             self._key(path): path for path in (*earlier, *_tables_in(self.folder), *listing) if path.is_file()
         }
         for key, path in track(list((others | wanted).items()), "files"):
-            old, seen = self.files.get(key, _ReadFile("", {})), digest(content_of(path))
-            if seen == old.digest and key not in wanted:
+            seen = digest(content_of(path))
+            if key in self.files and seen == self.files[key].digest and key not in wanted:
                 continue
-            found = reader.read(path, sheet, encoding)
+            found = reader.read(path, encoding)
             if not found and key in wanted:
                 raise InputError(f"{path} holds no sheet of a live study")
             if not found:
@@ -149,7 +159,7 @@ class _Fieldwork:
             ]
             if late:
                 complaint = (
-                    f"{path}, row {found[late[0]].row}: wave {settled[late[0]][0]} is closed, so "
+                    f"{path}, {found[late[0]].row}: wave {settled[late[0]][0]} is closed, so "
                     f"{counted(len(late), 'new or changed answer')} in this file cannot count"
                 )
                 if key in wanted and awaited.isdisjoint(found):
@@ -157,29 +167,31 @@ class _Fieldwork:
                 self.notes.append(complaint + ".")
             elif key in wanted and awaited.isdisjoint(found):
                 self.notes.append(f"{path} holds only sheets of a closed wave, and changes nothing.")
-            if cleared := sum(number in found and not found[number].ranks for number in old.answers):
-                self.notes.append(f"{path} no longer answers {counted(cleared, 'sheet')} that it did before.")
-            kept = {number: one for number, one in old.answers.items() if number not in found}
             fresh = {number: one for number, one in found.items() if number in awaited and one.ranks}
-            self.files[key] = _ReadFile(seen, kept | fresh)
-            if not (kept or fresh) and Path(key).is_absolute():
+            self.files[key] = _ReadFile(seen, fresh)
+            if not fresh and Path(key).is_absolute():
                 del self.files[key]
+        now = self._in_files()
+        self.removed = {number: one for number, one in (self.removed | before).items() if number not in now}
+        if awaited and not (now or self.removed or wanted):
+            self.notes.append(
+                f"No answer to this wave was found. Ranks go under {RANK!r}, in a file that is directly in "
+                f"{self.folder} or is named to `study next`."
+            )
 
-    def answers(self) -> dict[int, tuple[Path, FilledSheet]]:
-        """Each one with its file. What a deleted file said holds until another file answers the same sheet."""
-        present, deleted = dict[int, tuple[Path, FilledSheet]](), dict[int, tuple[Path, FilledSheet]]()
+    def _in_files(self) -> dict[int, tuple[Path, FilledSheet]]:
+        """The answers that files now hold, each with the first such file."""
+        answers = dict[int, tuple[Path, FilledSheet]]()
         for key, file in self.files.items():
-            is_present = (path := self.folder / key).exists()
             for number, one in file.answers.items():
-                first, other = (present if is_present else deleted).get(number, (path, one))
-                if is_present and other.ranks != one.ranks:
+                first, other = answers.get(number, (path := self.folder / key, one))
+                if other.ranks != one.ranks:
                     raise InputError(
-                        f"{first}, row {other.row} and {path}, row {one.row} give different answers to "
+                        f"{first}, {other.row} and {path}, {one.row} give different answers to "
                         f"{sheet_id(self._code, number)}. Mend, clear or delete the wrong one"
                     )
-                merged = other._replace(names=sorted({*other.names, *one.names}))
-                (present if is_present else deleted)[number] = first, merged
-        return deleted | present
+                answers[number] = first, other._replace(names=sorted({*other.names, *one.names}))
+        return answers
 
     def _judges_with(
         self, answers: Mapping[int, tuple[Path, FilledSheet]], sheets: Sequence[Sheet[str]]
@@ -191,7 +203,7 @@ class _Fieldwork:
             for name in () if self.panel else one.names:
                 if (first := judges.setdefault(likeness(name), sheet.judge)) != sheet.judge:
                     raise InputError(
-                        f"{path}, row {one.row}: {quoted(name)} is judge {sheet.judge} here, and also judge {first}. "
+                        f"{path}, {one.row}: {quoted(name)} is judge {sheet.judge} here, and also judge {first}. "
                         "The guarantee needs a new person for each number. If they are two people, tell the names "
                         "apart; if not, clear these answers and give the sheets to someone new"
                     )
@@ -215,26 +227,40 @@ class _Fieldwork:
                 "more of the answers, or start a study with the members who remain"
             )
 
-    def close_wave(self, give_up: bool) -> None:
+    def _about_removed(self) -> str:
+        sheets = [sheet for sheet in self.awaited if sheet.number in self.removed]
+        return (
+            f"no file has the answers to {counted(len(sheets), 'sheet')} any more, from {self._whose(sheets)}. "
+            "`study next --removed keep` counts them, and `--removed drop` withdraws them"
+        )
+
+    def close_wave(self, give_up: bool, removed: Removed | None) -> None:
         """Tells the study the answers, if that leaves no sheet awaited."""
-        answers, awaited = self.answers(), self.awaited
+        if removed == "drop":
+            self.removed = {}
+        saved = {number: (self.folder / STUDY_FILE, one) for number, one in self.removed.items()}
+        answers, awaited = saved | self._in_files(), self.awaited
         answered = [sheet for sheet in awaited if sheet.number in answers]
         judges = self._judges_with(answers, answered)
         if give_up and awaited and not answered:
             raise InputError(
                 f"no sheet of {self.wave_file} has an answer yet, so --give-up would drop them all"
             )
-        if len(answered) < len(awaited):
-            if not give_up:
-                return
-            if self.panel:
-                self._check_losses(answers)
+        if len(answered) < len(awaited) and not give_up:
+            if self.removed:
+                self.notes.append(f"Before this wave closes, you must choose: {self._about_removed()}.")
+            return
+        if self.removed and not removed:
+            raise InputError(self._about_removed())
+        if len(answered) < len(awaited) and self.panel:
+            self._check_losses(answers)
         for sheet in answered:
             tied = defaultdict(set)
             for item, rank in zip(sheet, answers[sheet.number][1].ranks, strict=True):
                 tied[rank].add(item)
             self.study.tell([tied[rank] for rank in sorted(tied)], sheet)
         self.study.give_up()
+        self.removed = {}
         inside = (key for key in self.files if not Path(key).is_absolute())
         self.judges, self.files = judges, {key: _ReadFile(self.files[key].digest, {}) for key in inside}
 
@@ -243,7 +269,7 @@ class _Fieldwork:
         is_new, sheets, path = not self.awaited, self.study.ask_batch(), self.wave_file
         if is_new and sheets:
             refuse_to_replace(check_writable(path))
-        extra: dict[str, Any] = {"panel": self.panel, "judges": self.judges, "files": self.files}
+        extra = {key: getattr(self, key) for key in ("panel", "judges", "files", "removed")}
         self.study.save(self.folder / STUDY_FILE, extra)
         if sheets and not os.path.lexists(path):
             labels = dict(zip(self.study.items, labels_of(list(map(str, self.study.items))), strict=True))
@@ -262,14 +288,16 @@ class _Fieldwork:
 
     def standing(self) -> Standing[str]:
         result, awaited = self.study.result(), self.awaited
-        answered = {number for file in self.files.values() for number in file.answers}
+        answered = {number for file in self.files.values() for number in file.answers} | self.removed.keys()
         missing, wave = (
             [sheet for sheet in awaited if sheet.number not in answered],
             f"Wave {result.waves + 1}",
         )
         if not awaited:
             errand = (
-                "`study next --budget` raises it." if result.is_over_budget and not result.certain else ""
+                "The budget is spent; `study next --budget` raises it."
+                if result.is_over_budget and not result.certain
+                else ""
             )
         elif len(missing) < len(awaited):
             errand = (
@@ -352,19 +380,22 @@ class StudyFolder:
         *files: FilePath,
         give_up: bool = False,
         budget: Number | None = None,
-        sheet: str | None = None,
+        removed: Removed | None = None,
         encoding: str | None = None,
     ) -> Standing[str]:
         """Reads the filled sheets in the folder and in `files`. If the wave is then whole, it writes the next one.
 
         `give_up` closes the wave without its missing sheets, and assumes that they went missing by chance. `budget`
-        sets the most sheets of the whole study anew. `sheet` and `encoding` are as for `rank`.
+        sets the most sheets of the whole study anew. `removed` says whether answers that have since left their files
+        count, and `encoding` is as for `rank`.
         """
+        if removed not in (None, *get_args(Removed)):
+            raise InputError(f"removed is keep or drop, and not {removed!r}")
         fieldwork = _Fieldwork.load(self.path)
         if budget is not None:
             fieldwork.study.budget = budget
-        fieldwork.read(list(map(Path, files)), sheet, encoding)
-        fieldwork.close_wave(give_up)
+        fieldwork.read(list(map(Path, files)), encoding)
+        fieldwork.close_wave(give_up, removed)
         fieldwork.save()
         return fieldwork.standing()
 

@@ -23,6 +23,7 @@ _NEEDED = (SHEET, SHOWN, ITEM, RANK)
 _SEPARATOR = re.compile(SHEET_ID.pattern + r'"? *(?P<separator>[,;\t|])')
 _MARKED_ENCODINGS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOG_TITLES = re.compile(r"\W+".join(LogRow.__annotations__))
+_TOTALS = ("total", "totals", "grand total", "sum")
 _SORTED = "Was a column sorted on its own, or a cell edited?"
 
 
@@ -31,8 +32,8 @@ class FilledSheet(NamedTuple):
 
     ranks: list[int]
     """In the order of showing, each one more than the number of items that beat it. Empty for a blank sheet."""
-    row: int
-    """Its first, as a spreadsheet counts them."""
+    row: str
+    """Its first, such as `row 2` or `tab 'Monday', row 2`."""
     names: list[str]
     """Of whoever filled it in, as far as the file says."""
 
@@ -41,43 +42,45 @@ def _holds_sheets(text: str) -> bool:
     return bool(SHEET_ID.search(text)) and not _LOG_TITLES.search(text)
 
 
-def _grid_of(path: Path, sheet: str | None, encoding: str | None) -> Grid | None:
-    """None if no sheet of a live study is in it, or it is a log."""
+def _grids_of(path: Path, encoding: str | None) -> list[Grid]:
+    """Its tables that hold sheets of a live study, and are no log."""
     if path.suffix.lower() in documents.WORKBOOKS:
-        grid = documents.grid_of_workbook(path, sheet)
-        return grid if _holds_sheets("\n".join(grid.words)) else None
+        return [grid for grid in documents.grids_of_workbook(path) if _holds_sheets("\n".join(grid.words))]
     check_readable(path)
     # One option serves all files, and those that we wrote ourselves say what they are.
     text = read_text(path, None if path.read_bytes().startswith(_MARKED_ENCODINGS) else encoding)
     if not _holds_sheets(text):
-        return None
+        return []
     # Long names are full of commas and semicolons, but what follows a sheet's id is the separator.
     found = _SEPARATOR.search(text)
     try:
-        return grid_of_text(text, found["separator"] if found else None)
+        return [grid_of_text(text, found["separator"] if found else None)]
     except InputError as error:
         raise type(error)(f"{path}, {error}") from None
 
 
-def _records(grid: Grid, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's number and its cells by title. Files may have been joined, each with its own header."""
+def _records(grid: Grid, path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place and its cells by title. Files may have been joined, each with its own header."""
     title_of = {title.replace(" ", ""): title for title in (*_NEEDED, JUDGE, NAME)}
     titles = grid.translate(grid.codes, lambda text: title_of.get("".join(text.casefold().split())), object)
-    columns: dict[str, int] = {}
+    columns, tab = dict[str, int](), f"tab {grid.sheet!r}, " if grid.sheet else ""
     for at, found in enumerate(titles.tolist()):
         cells = grid.row(at)
         if all(title in found for title in _NEEDED):
             if twice := [title for title in _NEEDED if found.count(title) > 1]:
-                raise InputError(f"{path}, row {at + 1}: two columns have the title {twice[0]!r}")
+                raise InputError(f"{path}, {tab}row {at + 1}: two columns have the title {twice[0]!r}")
             columns = {title: column for column, title in enumerate(found) if title}
         elif columns:
             record = {title: cells[column] for title, column in columns.items()}
-            if record[RANK] or record[ITEM] or any(map(SHEET_ID.search, cells)):
-                yield at + 1, record
+            is_total = any(cell.casefold().strip(": ") in _TOTALS for cell in cells)
+            if any(map(SHEET_ID.search, cells)) or ((record[RANK] or record[ITEM]) and not is_total):
+                yield f"{tab}row {at + 1}", record
         elif any(map(SHEET_ID.fullmatch, cells)):
             break
     if not columns:
-        raise InputError(f"{path} must keep the titles {listed(list(map(repr, _NEEDED)))} above its sheets")
+        raise InputError(
+            f"{path}, {tab}row 1: keep the titles {listed(list(map(repr, _NEEDED)))} above the sheets"
+        )
 
 
 def _is_narrowed(cell: str, text: str) -> bool:
@@ -158,7 +161,8 @@ class SheetReader:
             return []
         if len(given) < self._m:
             raise InputError(
-                f"this sheet has ranks for only {len(given)} of its {self._m} items. Rank them all, or leave all blank"
+                f"the sheet that starts here has ranks for only {len(given)} of its {self._m} items. "
+                "Rank them all, or leave all blank"
             )
         ranks = [given[place] for place in range(self._m)]
         if (standard := _standard_ranks(ranks)) is None:
@@ -168,12 +172,11 @@ class SheetReader:
             )
         return standard
 
-    def read(self, path: Path, sheet: str | None, encoding: str | None) -> dict[int, FilledSheet]:
+    def read(self, path: Path, encoding: str | None) -> dict[int, FilledSheet]:
         """The file's sheets, by number. An error names the file and the row."""
-        grid = _grid_of(path, sheet, encoding)
         ranks, names = defaultdict[int, dict[int, int]](dict), defaultdict[int, set[str]](set)
-        firsts: dict[int, int] = {}
-        records, filled = list(_records(grid, path)) if grid else [], {}
+        firsts: dict[int, str] = {}
+        records, filled = [one for grid in _grids_of(path, encoding) for one in _records(grid, path)], {}
         try:
             for row, record in records:
                 asked = self._sheet_of(record[SHEET])
@@ -184,11 +187,9 @@ class SheetReader:
                 if record[RANK]:
                     rank = self._rank_in(record[RANK])
                     if ranks[number].setdefault(place, rank) != rank:
-                        raise InputError(
-                            f"this sheet has another answer from row {firsts[number]} on; keep one"
-                        )
+                        raise InputError(f"this sheet has another answer from {firsts[number]} on; keep one")
             for number, row in firsts.items():
                 filled[number] = FilledSheet(self._whole(ranks[number]), row, sorted(names[number]))
         except InputError as error:
-            raise InputError(f"{path}, row {row}: {error}") from None
+            raise InputError(f"{path}, {row}: {error}") from None
         return filled

@@ -27,7 +27,7 @@ def judges_forecast(course: Course) -> Forecast:
     """The further judges that the study should need: with good, no and bad luck."""
 
     def rounded(luck: float) -> int | None:
-        judges = course.judges_left(luck)
+        judges = course.judges_to_ask(luck)
         return int(round_to_digits(Fraction(math.ceil(judges)), 2, Side.UP)) if judges < math.inf else None
 
     if course.is_certain or not course.rankings:
@@ -51,18 +51,18 @@ class StandingRow(Row):
     top: bool
     mean: float | None
     """Its mean score per showing, in the waves that asked about it. It is an estimate."""
-    shown: int
-    """To how many judges, in those waves."""
+    seen_by: int
+    """How many judges saw it, in those waves."""
     open: bool
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Standing(Generic[Item]):
-    """What a live study has found. Only `top`, once it is `certain`, has a guarantee."""
+    """What a live study has found. Only `top`, once it is `certain`, has a guarantee. docs/study.md has the rest."""
 
     certain: bool
     top: list[Item]
-    """The best guess, until it is certain. Its order is a guess in any case."""
+    """The best guess, until it is certain; empty before any answer counts. Its order is a guess in any case."""
     open: list[Item]
     """The items that are still asked about."""
     rankings: int
@@ -143,7 +143,7 @@ class Standing(Generic[Item]):
     def _outlook(self) -> str:
         least, estimate, most = self.more_judges
         if least is None:
-            return "The nominee looks wrong, and is about to be replaced."
+            return "That guess looks wrong, and is about to be replaced."
         if estimate is None:
             advice = "" if self.terms.margin else " A study with a margin would end even on a tie."
             return f"The cut is too close to say what is left: at least about {self._size(least)}.{advice}"
@@ -153,7 +153,8 @@ class Standing(Generic[Item]):
             if most
             else f"{least * scale:,} rankings to many more"
         )
-        return f"Estimate: about {self._size(estimate)}; it may be anything from {reach}."
+        rest = "" if least == most else f"; it may be anything from {reach}"
+        return f"Estimate, with the next wave: about {self._size(estimate)}{rest}."
 
     def _sentences(self) -> list[str]:
         if self.certain:
@@ -163,15 +164,17 @@ class Standing(Generic[Item]):
             if self.awaited and not self.errand
             else []
         )
-        spent = ["The budget is spent; raise it to go on."] if self.is_over_budget else []
-        if not any(row.shown for row in self.rows):
-            return ["Nothing is known yet.", *waiting, *spent]
+        spent = ["The budget is spent; raise it to go on."] if self.is_over_budget and not self.errand else []
+        lost = [f"Given up so far: {counted(self.lost, 'sheet')}."] if self.lost else []
+        if not any(row.seen_by for row in self.rows):
+            return ["Nothing is known yet.", *lost, *waiting, *spent]
         guess, still = (listed(list(map(str, items))) for items in (self.top, self.open))
-        test = " It is on test against every other item, on fresh sheets." if self.nominee else ""
+        test = " The coming sheets will check it." if self.nominee else ""
         return [
             f"The top {self.terms.k} is not certain. The best guess is {guess}.{test}",
             f"Still open: {f'all {len(self.open):,} items' if len(self.open) == self.terms.n else still}.",
             self._outlook(),
+            *lost,
             *waiting,
             *spent,
         ]

@@ -269,9 +269,9 @@ class Study(Generic[Item]):
         rows = [
             StandingRow(
                 item=str(self.items[item]),
-                top=item in inside,
+                top=item in inside and course.rankings > 0,
                 mean=means[item],
-                shown=int(course.estimates.counts[item]) - 1,
+                seen_by=int(course.estimates.counts[item]) - 1,
                 open=bool(is_open[item]),
             )
             for item in order
@@ -287,7 +287,7 @@ class Study(Generic[Item]):
         ]
         return Standing(
             certain=course.is_certain,
-            top=self._named(order[: terms.k]),
+            top=self._named(order[: terms.k] if course.rankings else []),
             open=self._named(item for item in order if is_open[item]),
             rankings=int((states >= 0).sum()),
             judges=int((states >= 0).reshape(-1, terms.per_judge).any(axis=1).sum()),

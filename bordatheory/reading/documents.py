@@ -5,8 +5,9 @@ import posixpath
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -14,7 +15,14 @@ from typing import Any
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
@@ -66,14 +74,15 @@ def _check_extent(path: Path, name: str) -> None:
     Limit.CELLS.check(height * width)
 
 
+def _loaded(path: Path, book: CalamineWorkbook, name: str) -> CalamineSheet:
+    if is_zipfile(path):
+        _check_extent(path, name)
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _chosen_sheet(path: Path, book: CalamineWorkbook, name: str | None) -> CalamineSheet | None:
     """The sheet that is named, or else the only visible one that is filled. None for an empty workbook."""
-
-    def load(chosen: str) -> CalamineSheet:
-        if is_zipfile(path):
-            _check_extent(path, chosen)
-        return book.get_sheet_by_name(chosen, load_merged_cells=False)
-
+    load = partial(_loaded, path, book)
     if name and name in book.sheet_names:
         return load(name)
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -91,17 +100,33 @@ def _cell_text(cell: object) -> str:
     return label_text(cell)
 
 
-def grid_of_workbook(path: Path, sheet: str | None) -> Grid:
-    """The grid of the named sheet, or of the only filled one."""
+@contextmanager
+def _opened(path: Path) -> Iterator[CalamineWorkbook]:
     check_readable(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
-            chosen = _chosen_sheet(path, book, sheet)
-            rows = chosen.to_python(skip_empty_area=False, preserve_errors=True) if chosen else []
+            yield book
     except (CalamineError, BadZipFile, ElementTree.ParseError, zlib.error) as error:
         raise InputError(f"{path} is no workbook that can be read: {error}") from None
+
+
+def _grid_of_sheet(sheet: CalamineSheet | None) -> Grid:
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet else []
     grid = grid_of_rows((list(map(_cell_text, row)) for row in rows), "row")
-    return replace(grid, sheet=chosen.name if chosen else "")
+    return replace(grid, sheet=sheet.name if sheet else "")
+
+
+def grid_of_workbook(path: Path, sheet: str | None) -> Grid:
+    """The grid of the named sheet, or of the only filled one."""
+    with _opened(path) as book:
+        return _grid_of_sheet(_chosen_sheet(path, book, sheet))
+
+
+def grids_of_workbook(path: Path) -> list[Grid]:
+    """Those of all its sheets of cells."""
+    with _opened(path) as book:
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        return [_grid_of_sheet(_loaded(path, book, name)) for name in names]
 
 
 def _parsed(text: str, first_line: int = 1) -> Any:

@@ -212,14 +212,17 @@ def with_column_sorted(column):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (with_cell(RANK, ""), "a.csv, row 5: this sheet has ranks for only 2 of its 3"),
+        (with_cell(RANK, ""), "a.csv, row 5: the sheet that starts here has ranks for only 2 of its 3"),
         (with_cell(RANK, "4"), "a.csv, row 6: '4' is no rank"),
         (with_cell(RANK, "1.5"), "a.csv, row 6: '1.5' is no rank"),
         (with_cell(ITEM, "Coffee"), "a.csv, row 6: the item is 'Coffee'"),
         (with_cell(SHEET, ""), "a.csv, row 6: '' under 'sheet id'"),
         *((with_column_sorted(column), "sorted on its own") for column in range(5)),
-        (lambda header, rows: [header, *rows[1:]], "a.csv, row 2: this sheet has ranks for only 2"),
-        (lambda header, rows: [[*header[:4], "rank (3 is best)"], *rows], "must keep the titles"),
+        (
+            lambda header, rows: [header, *rows[1:]],
+            "a.csv, row 2: the sheet that starts here has ranks for only 2",
+        ),
+        (lambda header, rows: [[*header[:4], "rank (3 is best)"], *rows], "keep the titles"),
         (lambda header, rows: [[*header, header[RANK]], *rows], "two columns have the title"),
         (
             lambda header, rows: [header, *rows, *([*row[:4], "1"] for row in rows[:3])],
@@ -265,8 +268,9 @@ def test_answers_gather_over_calls_and_can_be_mended_until_the_wave_closes():
         assert folder.next(write("a.csv", [header, *slip])).awaited == len(rows) // 3 - 2
     with pytest.raises(bt.InputError, match=r"a\.csv, row 2 and .*b\.csv, row 2 give different answers"):
         folder.next(write("b.csv", [header, *rows[:6]]))
-    assert "no longer answers 2 sheets" in folder.next(write("a.csv", rows_of(WAVE))).notes[0]
-    assert folder.status().awaited == len(rows) // 3
+    assert "the answers to 2 sheets any more" in folder.next(write("a.csv", rows_of(WAVE))).notes[0]
+    assert folder.status().awaited == len(rows) // 3 - 2
+    assert folder.next(removed="drop").awaited == len(rows) // 3
     folder.next(write("a.csv", [header, *slip]))
     # The next judge's file has the same name, and is then deleted.
     folder.next(write("c.csv", [header, *rows[6:12]]))
@@ -275,7 +279,9 @@ def test_answers_gather_over_calls_and_can_be_mended_until_the_wave_closes():
     write("a.csv", [header, *rows[:6]])
     Path("mail").mkdir()
     write("mail/rest.csv", [header, *rows[18:]])
-    assert folder.next("mail").waves == 1
+    with pytest.raises(bt.InputError, match="no file has the answers to 4 sheets any more"):
+        folder.next("mail")
+    assert folder.next("mail", removed="keep").waves == 1
     assert answers(folder) == typed(rows)
 
 
@@ -483,3 +489,33 @@ def test_a_panel_does_not_go_on_without_one_of_its_members():
         folder.next("a.csv", give_up=True)
     assert snapshot() == before
     assert folder.next(write("a.csv", [header, *rows[6:]]), give_up=True).lost == 2
+
+
+def test_every_tab_of_a_workbook_is_read_and_a_total_is_passed_over():
+    folder, (header, rows), book = started(), filled(), Workbook()
+    book.active.append(["Please rank each sheet."])
+    book.save("s/budget.xlsx")
+    assert "No answer to this wave was found" in folder.next().notes[-1]
+    for name, part in (("Mon", rows[:30]), ("Tue", rows[30:])):
+        tab = book.create_sheet(name)
+        for row in (header, *part, ["Total", "", "", "", "60"]):
+            tab.append(row)
+    tab["E2"] = 9
+    book.save("s/answers.xlsx")
+    with pytest.raises(bt.InputError, match="tab 'Tue', row 2: '9' is no rank"):
+        folder.next()
+    tab["E2"] = rows[30][RANK]
+    book.save("s/answers.xlsx")
+    assert folder.next().waves == 1
+    assert answers(folder) == typed(rows)
+
+
+def test_a_folder_of_version_1_opens_whole():
+    """Its second wave has four answers in a file, and two that are in no file any more."""
+    Path("s").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "stored/study-folder-1.json", "s/study.json")
+    folder = bt.StudyFolder("s")
+    standing = folder.status()
+    assert (standing.waves, standing.panel, standing.lost) == (1, ["Ann", "Bo"], 1)
+    assert folder.next().awaited == standing.awaited
+    assert folder.next(removed="drop").awaited == standing.awaited + 6

@@ -297,3 +297,11 @@ def test_a_count_in_place_of_items_and_copies_of_arrays_are_refused():
         bt.Study(30, 4, 3)
     with pytest.raises(bt.InputError, match="same objects, and not copies"):
         bt.top_items([{"e": np.arange(3) + at} for at in range(3)], copy.deepcopy, 2, 1)
+
+
+@pytest.mark.parametrize("waves", [5, 8, 40])
+def test_the_estimate_is_never_less_than_the_next_wave(waves):
+    study, judge = bt.Study(range(8), 3, 2, per_judge=5, waves=waves), noisy(waves)
+    assert study.result().top == []
+    while batch := answer_waves(study, judge, 1).ask_batch():
+        assert study.result().more_rankings[0] >= len(batch)

@@ -1,7 +1,7 @@
 """The command `study`, with a subcommand for each step."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -109,7 +109,10 @@ def advance(
         typer.Option("--give-up", help="Go on without missing sheets; assumes they went missing by chance."),
     ] = False,
     budget: Annotated[str | None, options.number("budget", "Set the most sheets in all anew.")] = None,
-    sheet: options.SheetName = None,
+    removed: Annotated[
+        Literal["keep", "drop"] | None,
+        typer.Option(help="Whether answers count that were read before, and are in no file now."),
+    ] = None,
     encoding: options.Encoding = None,
     *,
     plot: Plot,
@@ -120,7 +123,7 @@ def advance(
 
     _spare(emit, *files or ())
     found = StudyFolder(folder).next(
-        *files or (), give_up=give_up, budget=budget, sheet=sheet, encoding=encoding
+        *files or (), give_up=give_up, budget=budget, removed=removed, encoding=encoding
     )
     _report(found, plot, emit)
 
