@@ -8,7 +8,7 @@ from bordatheory.output.table import Table
 from bordatheory.planning.gaps import reference_gaps
 from bordatheory.planning.survey import random_plans
 
-_SETTINGS, _SEED = 600, 25
+_SETTINGS, _SEED = 600, 26
 
 
 def _survey(proof: str) -> tuple[Table[dict[str, Any]], float]:

@@ -4,17 +4,18 @@ import hashlib
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 
 from bordatheory.errors import InputError
-from bordatheory.live.names import TABLES, Names, labels_of, quoted, read_names
-from bordatheory.live.returns import FilledSheet, SheetReader
+from bordatheory.live.inbox import Answers, Inbox, Removed
+from bordatheory.live.names import Names, labels_of, quoted, read_names
+from bordatheory.live.returns import SheetReader
 from bordatheory.live.sheets import HOW_TO_FILL, NAME, RANK, chosen_seed, refuse_to_replace, write_sheet_file
 from bordatheory.live.standing import Standing
 from bordatheory.live.study import STUDY_VERSION, LogRow, Sheet, Study
@@ -23,35 +24,20 @@ from bordatheory.model.items import saved_state
 from bordatheory.model.scoring import Scoring
 from bordatheory.numerics.reading import Number
 from bordatheory.output.files import FilePath, check_folder, check_writable, is_stream
-from bordatheory.output.folders import content_of, digest
+from bordatheory.output.folders import content_of
 from bordatheory.output.phrases import counted
 from bordatheory.output.table import Table
 from bordatheory.reading.cells import likeness
 from bordatheory.reading.documents import WORKBOOKS
 from bordatheory.reading.live_marks import sheet_id
-from bordatheory.work.progress import track
 
 STUDY_FILE = "study.json"
 # Each wave costs people a round of mail.
 WAVES_FOR_PEOPLE = 8
 
-Removed = Literal["keep", "drop"]
-
 _MOST_RUNS_LISTED = 40
 # The most often that losses by chance are taken for uneven ones, at one look.
 _UNEVEN_LEVEL = 0.01
-
-
-class _ReadFile(NamedTuple):
-    """A file as it was when it was last read."""
-
-    digest: str
-    answers: dict[int, FilledSheet]
-    """To sheets of the open wave."""
-
-
-def _restored(answers: Any) -> dict[int, FilledSheet]:
-    return {int(number): FilledSheet(*one) for number, one in dict(answers).items()}
 
 
 def _runs(numbers: Iterable[int]) -> str:
@@ -60,12 +46,6 @@ def _runs(numbers: Iterable[int]) -> str:
     runs = [[number for _, number in group] for _, group in groups]
     texts = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs]
     return ", ".join(texts[:_MOST_RUNS_LISTED]) + (" and others" if texts[_MOST_RUNS_LISTED:] else "")
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    """Without hidden files, and those by which Excel locks an open one."""
-    found = (path for path in folder.iterdir() if path.suffix.lower() in (*TABLES, ".txt"))
-    return sorted(path for path in found if path.is_file() and not path.name.startswith((".", "~$")))
 
 
 def is_part_of_a_study(path: Path) -> bool:
@@ -80,18 +60,14 @@ def is_part_of_a_study(path: Path) -> bool:
 
 @dataclass
 class _Fieldwork:
-    """A study, and the answers to its open wave. It is told them only when that closes, so they can be mended."""
+    """A study in its folder, with who answers it."""
 
     folder: Path
     study: Study[str]
+    inbox: Inbox
     panel: list[str]
     judges: dict[str, int] = field(default_factory=dict)
     """The judge's number for each name in a closed wave."""
-    files: dict[str, _ReadFile] = field(default_factory=dict)
-    """By their path, which is relative for those in the folder."""
-    removed: dict[int, FilledSheet] = field(default_factory=dict)
-    """Answers that a file once had, and none has now. They may have been withdrawn, or just overwritten."""
-    notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._code, self._members = self.study.code, labels_of(self.panel)
@@ -104,14 +80,9 @@ class _Fieldwork:
             )
         study = Study.load(path)
         with saved_state(path, "Study", STUDY_VERSION) as state:
-            extra = {"panel": [], "judges": {}, "files": {}, "removed": {}} | state.get("extra", {})
-            files = {
-                key: _ReadFile(seen, _restored(answers))
-                for key, (seen, answers) in dict(extra["files"]).items()
-            }
-            return cls(
-                folder, study, list(extra["panel"]), dict(extra["judges"]), files, _restored(extra["removed"])
-            )
+            extra = {"panel": [], "judges": {}} | state.get("extra", {})
+            inbox = Inbox.restore(folder, study, extra)
+            return cls(folder, study, inbox, list(extra["panel"]), dict(extra["judges"]))
 
     def judge_of(self, sheet: Sheet[str]) -> int | str:
         """A panel's member is drawn by a hash, which no release of numpy can change."""
@@ -129,73 +100,7 @@ class _Fieldwork:
     def wave_file(self) -> Path:
         return self.folder / f"wave-{self.study.result().waves + 1}.csv"
 
-    def _key(self, path: Path) -> str:
-        real, folder = path.resolve(), self.folder.resolve()
-        return (real.relative_to(folder) if real.is_relative_to(folder) else real).as_posix()
-
-    def read(self, named: Sequence[Path], encoding: str | None) -> None:
-        """Reads these files, and those in the folder or from earlier calls that have changed."""
-        reader, awaited = SheetReader(self.study, self.judge_of), {one.number for one in self.awaited}
-        settled = {one.number: (wave, ranks) for wave, one, ranks in self.study.history()}
-        listing = [file for path in named if path.is_dir() for file in _tables_in(path)]
-        before = {number: one for file in self.files.values() for number, one in file.answers.items()}
-        self.files = {key: file for key, file in self.files.items() if (self.folder / key).is_file()}
-        earlier = [self.folder / key for key, file in self.files.items() if file.answers]
-        wanted = {self._key(path): path for path in named if not path.is_dir()}
-        others = {
-            self._key(path): path for path in (*earlier, *_tables_in(self.folder), *listing) if path.is_file()
-        }
-        for key, path in track(list((others | wanted).items()), "files"):
-            seen = digest(content_of(path))
-            if key in self.files and seen == self.files[key].digest and key not in wanted:
-                continue
-            found = reader.read(path, encoding)
-            if not found and key in wanted:
-                raise InputError(f"{path} holds no sheet of a live study")
-            if not found:
-                self.notes.append(f"{path} holds no sheet of a live study, and was passed over.")
-            late = [
-                n for n, one in found.items() if n not in awaited and one.ranks not in ([], settled[n][1])
-            ]
-            if late:
-                complaint = (
-                    f"{path}, {found[late[0]].row}: wave {settled[late[0]][0]} is closed, so "
-                    f"{counted(len(late), 'new or changed answer')} in this file cannot count"
-                )
-                if key in wanted and awaited.isdisjoint(found):
-                    raise InputError(complaint)
-                self.notes.append(complaint + ".")
-            elif key in wanted and awaited.isdisjoint(found):
-                self.notes.append(f"{path} holds only sheets of a closed wave, and changes nothing.")
-            fresh = {number: one for number, one in found.items() if number in awaited and one.ranks}
-            self.files[key] = _ReadFile(seen, fresh)
-            if not fresh and Path(key).is_absolute():
-                del self.files[key]
-        now = self._in_files()
-        self.removed = {number: one for number, one in (self.removed | before).items() if number not in now}
-        if awaited and not (now or self.removed or wanted):
-            self.notes.append(
-                f"No answer to this wave was found. Ranks go under {RANK!r}, in a file that is directly in "
-                f"{self.folder} or is named to `study next`."
-            )
-
-    def _in_files(self) -> dict[int, tuple[Path, FilledSheet]]:
-        """The answers that files now hold, each with the first such file."""
-        answers = dict[int, tuple[Path, FilledSheet]]()
-        for key, file in self.files.items():
-            for number, one in file.answers.items():
-                first, other = answers.get(number, (path := self.folder / key, one))
-                if other.ranks != one.ranks:
-                    raise InputError(
-                        f"{first}, {other.row} and {path}, {one.row} give different answers to "
-                        f"{sheet_id(self._code, number)}. Mend, clear or delete the wrong one"
-                    )
-                answers[number] = first, other._replace(names=sorted({*other.names, *one.names}))
-        return answers
-
-    def _judges_with(
-        self, answers: Mapping[int, tuple[Path, FilledSheet]], sheets: Sequence[Sheet[str]]
-    ) -> dict[str, int]:
+    def _judges_with(self, answers: Answers, sheets: Sequence[Sheet[str]]) -> dict[str, int]:
         """Raises InputError if one person has answered as two judges."""
         judges = dict(self.judges)
         for sheet in sheets:
@@ -222,24 +127,21 @@ class _Fieldwork:
         if 2 * len(dealt) * np.minimum(law.cdf(counts), law.sf(counts - 1)).min() < _UNEVEN_LEVEL:
             least, *_, most = sorted(dealt, key=lambda member: lost[member] / dealt[member])
             raise InputError(
-                f"these sheets are not missing by chance: {most} would lack {lost[most]:,} of {dealt[most]:,}, and "
-                f"{least} {lost[least]:,} of {dealt[least]:,}. The result would not be about the whole panel. Get "
-                "more of the answers, or start a study with the members who remain"
+                f"these sheets are not missing by chance: in all waves, {most} would lack {lost[most]:,} of "
+                f"{dealt[most]:,}, and {least} {lost[least]:,} of {dealt[least]:,}. The result would not be about the "
+                "whole panel. Get more of the answers, or start a study with the members who remain"
             )
 
     def _about_removed(self) -> str:
-        sheets = [sheet for sheet in self.awaited if sheet.number in self.removed]
+        sheets = [sheet for sheet in self.awaited if sheet.number in self.inbox.removed]
         return (
-            f"no file has the answers to {counted(len(sheets), 'sheet')} any more, from {self._whose(sheets)}. "
-            "`study next --removed keep` counts them, and `--removed drop` withdraws them"
+            f"the answers to {counted(len(sheets), 'sheet')}, from {self._whose(sheets)}, were in a file that has "
+            "since changed or gone. `study next --removed keep` counts them, and `--removed drop` withdraws them"
         )
 
     def close_wave(self, give_up: bool, removed: Removed | None) -> None:
         """Tells the study the answers, if that leaves no sheet awaited."""
-        if removed == "drop":
-            self.removed = {}
-        saved = {number: (self.folder / STUDY_FILE, one) for number, one in self.removed.items()}
-        answers, awaited = saved | self._in_files(), self.awaited
+        answers, awaited = self.inbox.answers, self.awaited
         answered = [sheet for sheet in awaited if sheet.number in answers]
         judges = self._judges_with(answers, answered)
         if give_up and awaited and not answered:
@@ -247,11 +149,9 @@ class _Fieldwork:
                 f"no sheet of {self.wave_file} has an answer yet, so --give-up would drop them all"
             )
         if len(answered) < len(awaited) and not give_up:
-            if self.removed:
-                self.notes.append(f"Before this wave closes, you must choose: {self._about_removed()}.")
             return
-        if self.removed and not removed:
-            raise InputError(self._about_removed())
+        if self.inbox.removed and not removed:
+            raise InputError(f"{self._about_removed()}. Nothing was saved, so name the same files again")
         if len(answered) < len(awaited) and self.panel:
             self._check_losses(answers)
         for sheet in answered:
@@ -260,16 +160,15 @@ class _Fieldwork:
                 tied[rank].add(item)
             self.study.tell([tied[rank] for rank in sorted(tied)], sheet)
         self.study.give_up()
-        self.removed = {}
-        inside = (key for key in self.files if not Path(key).is_absolute())
-        self.judges, self.files = judges, {key: _ReadFile(self.files[key].digest, {}) for key in inside}
+        self.inbox.empty()
+        self.judges = judges
 
     def save(self) -> None:
         """The study goes first, with its new wave. After a crash before the sheets, the next call writes them."""
         is_new, sheets, path = not self.awaited, self.study.ask_batch(), self.wave_file
         if is_new and sheets:
             refuse_to_replace(check_writable(path))
-        extra = {key: getattr(self, key) for key in ("panel", "judges", "files", "removed")}
+        extra = {"panel": self.panel, "judges": self.judges, **self.inbox.stored}
         self.study.save(self.folder / STUDY_FILE, extra)
         if sheets and not os.path.lexists(path):
             labels = dict(zip(self.study.items, labels_of(list(map(str, self.study.items))), strict=True))
@@ -288,7 +187,7 @@ class _Fieldwork:
 
     def standing(self) -> Standing[str]:
         result, awaited = self.study.result(), self.awaited
-        answered = {number for file in self.files.values() for number in file.answers} | self.removed.keys()
+        answered = self.inbox.answers
         missing, wave = (
             [sheet for sheet in awaited if sheet.number not in answered],
             f"Wave {result.waves + 1}",
@@ -302,7 +201,8 @@ class _Fieldwork:
         elif len(missing) < len(awaited):
             errand = (
                 f"{wave} still lacks {len(missing):,} of its {counted(len(awaited), 'sheet')}, from "
-                f"{self._whose(missing)}. It counts only once it is whole; `study next --give-up` goes on without them."
+                f"{self._whose(missing)}. It counts only once it is whole; "
+                "`study next --give-up` goes on without them, if they are missing by chance."
             )
         elif not self.wave_file.exists():
             errand = f"`study next` reads the answers to {wave.lower()}, or writes its sheets again."
@@ -312,7 +212,14 @@ class _Fieldwork:
                 f"{wave} is in {self.wave_file}: {counted(len(awaited), 'sheet')}, for {self._whose(awaited)}. {who} "
                 f"{'' if result.waves else HOW_TO_FILL + ' '}Then run `study next`."
             )
-        return replace(result, awaited=len(missing), panel=self.panel, errand=errand, notes=self.notes)
+        choice = (
+            [f"When this wave closes, you must choose: {self._about_removed()}."]
+            if self.inbox.removed
+            else []
+        )
+        return replace(
+            result, awaited=len(missing), panel=self.panel, errand=errand, notes=self.inbox.notes + choice
+        )
 
 
 class StudyFolder:
@@ -372,7 +279,7 @@ class StudyFolder:
         if os.path.lexists(self.path / STUDY_FILE):
             raise InputError(f"{self.path} already holds a study. `study next` goes on with it")
         check_folder(self.path).mkdir(parents=True, exist_ok=True)
-        (fieldwork := _Fieldwork(self.path, study, members)).save()
+        (fieldwork := _Fieldwork(self.path, study, Inbox(self.path, study), members)).save()
         return fieldwork.standing()
 
     def next(
@@ -394,7 +301,9 @@ class StudyFolder:
         fieldwork = _Fieldwork.load(self.path)
         if budget is not None:
             fieldwork.study.budget = budget
-        fieldwork.read(list(map(Path, files)), encoding)
+        reader = SheetReader(fieldwork.study, fieldwork.judge_of, encoding)
+        awaited = {sheet.number for sheet in fieldwork.awaited}
+        fieldwork.inbox.read(list(map(Path, files)), reader, awaited, removed)
         fieldwork.close_wave(give_up, removed)
         fieldwork.save()
         return fieldwork.standing()

@@ -45,7 +45,10 @@ def _holds_sheets(text: str) -> bool:
 def _grids_of(path: Path, encoding: str | None) -> list[Grid]:
     """Its tables that hold sheets of a live study, and are no log."""
     if path.suffix.lower() in documents.WORKBOOKS:
-        return [grid for grid in documents.grids_of_workbook(path) if _holds_sheets("\n".join(grid.words))]
+        tabs = [(grid, _holds_sheets("\n".join(grid.words))) for grid in documents.grids_of_workbook(path)]
+        # Beside others, a tab that has lost its ids is an error and no stranger.
+        has_any = any(has_ids for _, has_ids in tabs)
+        return [grid for grid, has_ids in tabs if has_ids or (has_any and {RANK, SHOWN} <= {*grid.words})]
     check_readable(path)
     # One option serves all files, and those that we wrote ourselves say what they are.
     text = read_text(path, None if path.read_bytes().startswith(_MARKED_ENCODINGS) else encoding)
@@ -110,7 +113,10 @@ def _standard_ranks(ranks: Sequence[int]) -> list[int] | None:
 class SheetReader:
     """Reads files of one study's sheets. `judge_of` gives what a sheet was written with under `judge`."""
 
-    def __init__(self, study: Study[str], judge_of: Callable[[Sheet[str]], int | str]) -> None:
+    def __init__(
+        self, study: Study[str], judge_of: Callable[[Sheet[str]], int | str], encoding: str | None
+    ) -> None:
+        self._encoding = encoding
         self._code, self._judge_of, self._m = study.code, judge_of, study.terms.m
         self._sheets = [sheet for _, sheet, _ in study.history()]
         self._labels = dict(zip(study.items, labels_of(list(map(str, study.items))), strict=True))
@@ -172,11 +178,14 @@ class SheetReader:
             )
         return standard
 
-    def read(self, path: Path, encoding: str | None) -> dict[int, FilledSheet]:
+    def read(self, path: Path) -> dict[int, FilledSheet]:
         """The file's sheets, by number. An error names the file and the row."""
         ranks, names = defaultdict[int, dict[int, int]](dict), defaultdict[int, set[str]](set)
         firsts: dict[int, str] = {}
-        records, filled = [one for grid in _grids_of(path, encoding) for one in _records(grid, path)], {}
+        records, filled = (
+            [one for grid in _grids_of(path, self._encoding) for one in _records(grid, path)],
+            {},
+        )
         try:
             for row, record in records:
                 asked = self._sheet_of(record[SHEET])

@@ -151,9 +151,9 @@ class Standing(Generic[Item]):
         reach = (
             f"{least * scale:,} to {most * scale:,} rankings"
             if most
-            else f"{least * scale:,} rankings to many more"
+            else f"{least * scale:,} rankings or more"
         )
-        rest = "" if least == most else f"; it may be anything from {reach}"
+        rest = "" if least == most else f"; a rough range is {reach}"
         return f"Estimate, with the next wave: about {self._size(estimate)}{rest}."
 
     def _sentences(self) -> list[str]:

@@ -72,8 +72,14 @@ def restored_items(state: Mapping[str, Any], given: Iterable[Any] | None) -> lis
     """The stored items or, where the file lacks them, those that the user gives again."""
     stored = state["items"]
     items = stored if given is None else list(given)
-    if items is None or len(items) != state["size"] or (stored is not None and items != stored):
-        raise InputError(f"pass items=, with the same {state['size']} items in the order first given")
+    if items is None or len(items) != state["size"]:
+        found = "" if items is None else f", and not {len(items)}"
+        raise InputError(f"pass items=, with the same {state['size']} items in the order first given{found}")
+    for position, (item, saved) in enumerate(zip(items, stored or (), strict=False)):
+        if not _are_equal(item, saved):
+            raise InputError(
+                f"items[{position}] was {saved!r}; pass items=, with the same items in the order first given"
+            )
     if marks := state.get("marks"):
         known = set(marks)
         for item, mark, saved in zip(items, _marks(items), marks, strict=True):

@@ -69,6 +69,15 @@ def _study(plans: Table[Any]) -> str:
     )
 
 
+def _live_study(ledger: Sequence[ClaimRow]) -> str:
+    standing = {row.id: row.standing for row in ledger}
+    return (
+        "A study may ask only about the items that are still undecided, and stop once its top $k$ is certain. "
+        f"That it then errs no more often than it says is {standing['live-theorem']} (live-theorem). That a margin "
+        f"makes it end is {standing['live-ending']} (live-ending)."
+    )
+
+
 def _sorting(table: Table[Any]) -> str:
     mean, below = (
         table.geometric_means["chain"],
@@ -89,5 +98,6 @@ def findings(ledger: Sequence[ClaimRow], tables: Mapping[str, Table[Any]]) -> di
         "The α gap": _gap(tables["random-plans"], tables["reference-cells"]),
         "The best hard instance": _patterns(tables["best-pattern"]),
         "The size of a study": _study(tables["plan"]),
+        "A live study": _live_study(ledger),
         "The second paper": _sorting(tables["sort-table-1"]),
     }

@@ -268,7 +268,7 @@ def test_answers_gather_over_calls_and_can_be_mended_until_the_wave_closes():
         assert folder.next(write("a.csv", [header, *slip])).awaited == len(rows) // 3 - 2
     with pytest.raises(bt.InputError, match=r"a\.csv, row 2 and .*b\.csv, row 2 give different answers"):
         folder.next(write("b.csv", [header, *rows[:6]]))
-    assert "the answers to 2 sheets any more" in folder.next(write("a.csv", rows_of(WAVE))).notes[0]
+    assert "choose: the answers to 2 sheets" in folder.next(write("a.csv", rows_of(WAVE))).notes[-1]
     assert folder.status().awaited == len(rows) // 3 - 2
     assert folder.next(removed="drop").awaited == len(rows) // 3
     folder.next(write("a.csv", [header, *slip]))
@@ -276,10 +276,10 @@ def test_answers_gather_over_calls_and_can_be_mended_until_the_wave_closes():
     folder.next(write("c.csv", [header, *rows[6:12]]))
     folder.next(write("c.csv", [header, *rows[12:18]]))
     Path("c.csv").unlink()
-    write("a.csv", [header, *rows[:6]])
+    assert "replace the earlier ones to 2" in folder.next(write("a.csv", [header, *rows[:6]])).notes[0]
     Path("mail").mkdir()
     write("mail/rest.csv", [header, *rows[18:]])
-    with pytest.raises(bt.InputError, match="no file has the answers to 4 sheets any more"):
+    with pytest.raises(bt.InputError, match="the answers to 4 sheets"):
         folder.next("mail")
     assert folder.next("mail", removed="keep").waves == 1
     assert answers(folder) == typed(rows)
@@ -485,7 +485,7 @@ def test_a_panel_does_not_go_on_without_one_of_its_members():
     folder, (header, rows) = started(panel="Ann,Bo,Cy"), filled()
     write("a.csv", [header, *(row for row in rows if row[JUDGE] != "Bo")])
     before = snapshot()
-    with pytest.raises(bt.InputError, match="not missing by chance: Bo would lack"):
+    with pytest.raises(bt.InputError, match="not missing by chance: in all waves, Bo would lack"):
         folder.next("a.csv", give_up=True)
     assert snapshot() == before
     assert folder.next(write("a.csv", [header, *rows[6:]]), give_up=True).lost == 2
@@ -519,3 +519,38 @@ def test_a_folder_of_version_1_opens_whole():
     assert (standing.waves, standing.panel, standing.lost) == (1, ["Ann", "Bo"], 1)
     assert folder.next().awaited == standing.awaited
     assert folder.next(removed="drop").awaited == standing.awaited + 6
+
+
+def test_one_person_s_answers_do_not_replace_another_s_unasked():
+    folder, (header, rows) = started(), filled()
+    write("s/a.csv", [header, *([*row[:RANK], "1", "Ann"] for row in rows[:6])])
+    folder.next()
+    write("s/a.csv", [header, *([*row[:NAME], "Ben"] for row in rows[:6])])
+    with pytest.raises(bt.InputError, match="'Ben' answers a sheet that 'Ann' answered"):
+        folder.next()
+    assert folder.next(removed="drop").awaited == len(rows) // 3 - 2
+
+
+def test_a_file_outside_the_folder_is_read_only_when_it_is_named():
+    folder, (header, rows) = started(), filled()
+    folder.next(write("a.csv", [header, *rows[:6]]))
+    started("other", seed=2)
+    shutil.copy("other/wave-1.csv", "a.csv")
+    assert folder.next(write("b.csv", [header, *rows[6:]]), removed="keep").waves == 1
+    assert answers(folder) == typed(rows)
+
+
+def test_what_may_hide_answers_is_named():
+    folder, (header, rows) = started(), filled()
+    write("s/moved.csv", [[*header, "mine"], *([*row[:RANK], "", "", row[RANK]] for row in rows)])
+    write("s/mail.zip", [])
+    notes = " ".join(folder.next().notes)
+    assert "moved.csv has no answer under" in notes
+    assert "Not read: s/mail.zip" in notes
+    book = Workbook()
+    for tab, kept in ((book.active, slice(None)), (book.create_sheet("Bo"), slice(SHOWN, None))):
+        for row in (header, *rows):
+            tab.append(row[kept])
+    book.save("a.xlsx")
+    with pytest.raises(bt.InputError, match="tab 'Bo', row 1: keep the titles"):
+        folder.next("a.xlsx")

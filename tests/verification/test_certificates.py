@@ -9,8 +9,11 @@ LOWER_2 = json.loads((Path(__file__).parents[1] / "stored" / "lower-certificates
 LOWER_2 |= json.loads(
     (Path(__file__).parents[1] / "stored" / "lower-certificates-2-middle.json").read_bytes()
 )
-UPPER_2 = json.loads((Path(__file__).parents[1] / "stored" / "upper-certificates-2.json").read_bytes())
-UPPER_2 |= json.loads((Path(__file__).parents[1] / "stored" / "upper-certificates-2-tails.json").read_bytes())
+UPPER_2 = {
+    name: certificate
+    for path in sorted((Path(__file__).parents[1] / "stored").glob("upper-certificates-2*.json"))
+    for name, certificate in json.loads(path.read_bytes()).items()
+}
 
 
 @pytest.mark.parametrize("name", UPPER_2)
