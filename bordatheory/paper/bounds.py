@@ -212,12 +212,17 @@ def bounds(
         narrow=["regime", "vacuous", "lower_from"],
         together=[*own.names, "unmet"] if own.names else [],
     )
+    notes = list(combinations.notes)
+    if any(row.threshold.lower > 1 for row in rows):
+        notes.append(
+            "Where `threshold`, the gap that α asks for, is above 1, the class has no model. Raise r or p."
+        )
     if not least:
-        return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=combinations.notes)
+        return Table(rows, "Error bounds of Theorems 1 and 2", layout, notes=notes)
     summary = f"Theorem 4 holds once {refinements.MANY_ITEMS.text}" + (
         f", which is from n = {least}."
         if least.route == large_n.EXPLICIT
         else f". At this tolerance the paper's argument, with the repairs in the errata, can give it from n = {least}, "
         "at those n for which Lemma 2's packing is certified."
     )
-    return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=combinations.notes)
+    return Table(rows, "Error bounds of Theorems 3 and 4", layout, summary=summary, notes=notes)

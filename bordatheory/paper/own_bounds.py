@@ -88,7 +88,8 @@ class Additions:
     def _from_text(self, text: str) -> Formula:
         if not (found := _DEFINITION.fullmatch(text)):
             raise InputError(
-                f"write a bound as NAME=EXPRESSION, with `if CONDITION` after it if need be, not {text!r}"
+                f"write a bound as NAME=EXPRESSION, with `if CONDITION` after it if need be, not {text!r}; "
+                "a NAME has only letters, digits and underscores"
             )
         name, expression, condition = found.groups()
         if re.search(r"\selse\s", text):

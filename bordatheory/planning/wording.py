@@ -117,7 +117,14 @@ def _answer(row: PlanRow, unknown: str) -> list[str]:
             fewer = _counted(necessary, unknown, Side.DOWN)
             sentences.append(f"With fewer than {fewer}, {_no_method(row)}.")
     if unknown != "error" and can_guess(row.n, row.k, row.tolerance, row["error"]):
-        sentences.append("A pick at random, with no data, also meets this error level.")
+        sentences.append(
+            "No study is needed, though: a pick at random meets this error level, whatever the gap."
+        )
+    plain = row.get(f"{unknown}_plain")
+    if isinstance(plain, int) and row[unknown] is not None and plain < row[unknown]:
+        sentences.append(
+            f"Here the plain count, with nothing taken off, needs only {_counted(plain, unknown)}."
+        )
     if paper := row.get(f"{unknown}_paper"):
         sentences.append(_from_paper(paper, unknown))
     if unknown == "rounds" and row["rankings"]:

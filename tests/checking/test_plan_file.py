@@ -239,6 +239,15 @@ BRACKET = (
 
 
 @needs_coq
+@pytest.mark.parametrize("size", ["rankings", "rankings_necessary"])
+def test_a_theorem_whose_size_was_edited_fails_with_the_cause(checker, size):
+    planned = plan(n=2, m=2, k=1, gap="0.2", error="0.05", proof="coq")
+    edited = plan_proof(planned).replace(f"Z.to_nat {planned[0][size]})", "Z.to_nat 60)")
+    with pytest.raises(ProofError, match="not those of the certificate"):
+        compile_plan(checker, edited)
+
+
+@needs_coq
 def test_a_file_brackets_the_size_and_both_halves_must_ask_the_same(checker, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(
         plans, "build_checker", lambda to, *_: shutil.copytree(checker, to, dirs_exist_ok=True)

@@ -84,3 +84,10 @@ def test_the_figure_draws_the_tables_numbers():
     assert list(ratio.lines[2].get_ydata()) == pytest.approx([56] * 6)
     with pytest.raises(InputError, match="nothing to plot"):
         gap_figure(gaps(5, 2, 1))
+
+
+def test_a_note_says_when_no_model_has_the_gap_that_alpha_asks_for():
+    empty, inhabited = (bounds(10, 2, 3, 4, p="0.1", r=r) for r in (1, 100))
+    assert empty[0].threshold.lower > 1 > inhabited[0].threshold.upper
+    assert "has no model" in empty.notes[0]
+    assert not inhabited.notes

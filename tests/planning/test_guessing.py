@@ -31,6 +31,8 @@ def test_no_size_is_advised_when_none_is_needed():
     assert free.summary.startswith("No study is needed")
     with pytest.raises(bt.InputError, match="no size to draw"):
         bt.plan_figure(free)
+    with pytest.raises(bt.InputError, match="a pick at random suffices"):
+        bt.plan_proof(bt.plan(**WIDE, error="0.05", proof="coq"))
     assert bt.plan(n=10**6, m=2, k=5 * 10**5, tolerance=251_000, gap="0.02", error="0.05").rankings == 0
 
 

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from bordatheory import ProbabilityTable, Setting, error_probability, plan
 from bordatheory.claims.small_models import Instance, noisy_order
+from bordatheory.planning.wording import summary
 from bordatheory.sharp.upper import places
 
 EXAMPLE = {"n": 20, "m": 4, "k": 3}
@@ -150,3 +152,9 @@ def test_the_largest_gap_in_balls_is_just_above_the_exact_one(monkeypatch, n, m,
     exact = places.largest_gap(setting, tolerance)
     monkeypatch.setattr(places, "_MAX_GAP_WORK", 0)
     assert 0 <= places.largest_gap(setting, tolerance) - exact < 1e-25
+
+
+def test_a_plan_says_when_the_plain_count_needs_fewer():
+    (row,) = plan(**EXAMPLE, gap="0.05", error="0.05")
+    assert "needs only" not in summary([row], "rankings")
+    assert "needs only 70 rankings" in summary([replace(row, rankings_plain=70)], "rankings")

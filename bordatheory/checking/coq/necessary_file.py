@@ -42,7 +42,8 @@ pose (certificate := {{|
   middle := {middle};
   low := {low};
   coins_each := {coins}; tie_parts := {parts}; first_count := {start}; counted := {counted}; digits := {bits} |}}%Q).
-refine (@{unit}_are_necessary certificate _ _ _ _ {size} _ {rest_of_arguments}); first by same_numbers.
+first [timeout 10 refine (@{unit}_are_necessary certificate _ _ _ _ {size} _ {rest_of_arguments})
+  | fail 1 "the theorem's numbers are not those of the certificate"]; first by same_numbers.
 first [by vm_compute | fail 1 "the certificate does not show that the size is necessary"].
 Qed.
 

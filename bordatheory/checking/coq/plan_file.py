@@ -57,7 +57,8 @@ pose (certificate := {{|
   plan_centre := {exact_centre}; analysed := {analysed}; plan_gap := {exact_gap}; plan_error := {exact_error};
   plan_method := {method};
   bits := {bits} |}}%Q).
-refine (@plan_is_sound certificate _ _ _ _ _ _ _); first by same_numbers.
+first [timeout 10 refine (@plan_is_sound certificate _ _ _ _ _ _ _)
+  | fail 1 "the theorem's numbers are not those of the certificate"]; first by same_numbers.
 first [by vm_compute | fail 1 "the certificate does not show that the plan suffices"].
 Qed.
 """

@@ -66,7 +66,8 @@ def plan_proof(plan: Table[Any]) -> str:
         raise InputError("a Coq file proves one row of a plan that was made with --proof coq")
     certificate = plan[0].certificates.get(plan.solved_for)
     if certificate is None:
-        raise InputError("this plan has no answer to prove")
+        cause = ": a pick at random suffices" if plan[0].get(plan.solved_for) == 0 else ""
+        raise InputError(f"this plan has no answer to prove{cause}")
     if certificate["method"] not in PARAMETERS:
         raise InputError("this answer is the paper's own bound, which `prove` checks for all sizes at once")
     return plan_file(certificate) + _necessary_half(plan)[0]
