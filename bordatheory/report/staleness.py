@@ -1,7 +1,7 @@
 """Whether a stored report still says what the code computes."""
 
 import re
-from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,22 +12,22 @@ from bordatheory.report.writing import LEDGER_FILE, write_report
 
 _TEXT_SUFFIXES = (".json", ".csv", ".tex", ".md")
 # A search in floats may stop at a slightly different point on another processor.
-_TOLERANCE = Decimal("0.001")
-_DECIMAL = r"\d+\.\d+(?:e[+-]?\d+)?"
-# The size of a study, which such a search finds. A fraction is exact.
+_TOLERANCE = Fraction(1, 200)
+# What such a search finds: a decimal, a long fraction made from one, or the size of a study.
+_REAL = r"\d+\.\d+(?:e[+-]?\d+)?|\d+/\d{15,}"
 _SIZE = r"(?<![\d/.])\d{4,}(?![\d/])|(?<= )\d{1,3}(?:,\d{3})+(?=[ .])"
 # A certificate's parameters can differ widely where the bound hardly depends on them.
 _CERTIFICATES = re.compile(r'"\{""\w+"": \{""version"".*?\}\}"')
 
 
 def _is_close(old: str, new: str) -> bool:
-    first, second = (Decimal(text.replace(",", "")) for text in (old, new))
+    first, second = (Fraction(text.replace(",", "")) for text in (old, new))
     return abs(first - second) <= max(first, second) * _TOLERANCE
 
 
 def says_the_same(old: str, new: str, has_sizes: bool = True) -> bool:
-    """Words, small counts and fractions must be equal, and decimals and sizes nearly so."""
-    numbers = f"({_DECIMAL}|{_SIZE})" if has_sizes else f"({_DECIMAL})"
+    """Words, small counts and short fractions must be equal, and other numbers nearly so."""
+    numbers = f"({_REAL}|{_SIZE})" if has_sizes else f"({_REAL})"
     before, after = (re.split(numbers, _CERTIFICATES.sub("", text)) for text in (old, new))
     words = [
         [re.sub(r"(?: |-{2,})+", " ", part).strip(" ") for part in parts[::2]] for parts in (before, after)

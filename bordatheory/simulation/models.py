@@ -38,7 +38,10 @@ def log_weights(model: PlackettLuce) -> Array:
 def plackett_luce_table(model: PlackettLuce) -> Array:
     """The chance of each order of each subset, in floating point."""
     logs = log_weights(model)[all_subsets(model.n, model.m)][:, all_orders(model.m)[:, ::-1]]
-    table: Array = np.exp((logs - np.logaddexp.accumulate(logs, axis=2)).sum(axis=2))
+    # The last bit of numpy's own exp depends on the processor, and can change all that a seed gives.
+    table: Array = np.vectorize(math.exp, otypes=[float])(
+        (logs - np.logaddexp.accumulate(logs, axis=2)).sum(axis=2)
+    )
     return table
 
 

@@ -143,7 +143,7 @@ def test_the_opening_does_not_say_proved_without_a_fresh_record(monkeypatch, tmp
     )
 
 
-def test_only_decimals_and_sizes_may_differ_and_only_slightly():
+def test_only_what_a_search_finds_may_differ_and_only_slightly():
     assert says_the_same("a 1.23456e-7 and 3", "a 1.23457e-7 and 3")
     assert says_the_same("|  1.5 |\n|-----:|", "| 1.5001 |\n|-------:|")
     assert not says_the_same("1.23", "1.24")
@@ -151,8 +151,10 @@ def test_only_decimals_and_sizes_may_differ_and_only_slightly():
     assert says_the_same("10249, or 9,863 rankings", "10250, or 9,864 rankings")
     assert not says_the_same("10249", "10250", has_sizes=False)
     assert not any(
-        says_the_same(*pair) for pair in (("10249", "10280"), ("999", "998"), ("1/10249", "1/10250"))
+        says_the_same(*pair) for pair in (("10249", "10380"), ("999", "998"), ("1/10249", "1/10250"))
     )
+    assert says_the_same(f"1/{10**20}", f"2/{2 * 10**20 + 1}")
+    assert not says_the_same(f"1/{10**20}", f"2/{10**20}")
     row = '3,"{{""gap"": {{""version"": 2, ""nu"": ""{}""}}}}",{}'.format
     assert says_the_same(row(0.1, 7), row(0.2, 7))
     assert not says_the_same(row(0.1, 7), row(0.1, 8))
