@@ -186,7 +186,8 @@ def _gap() -> tuple[Exhibit, ...]:
             "The upper bound closes in on it. The lower one does not, since its search tries at most 1,000 coins.",
             "gaps --sharp",
             _with_limit,
-            n="10,1000,1e6,1e12,1e24,1e100",
+            # At 1e100 two upper bounds nearly tie, and the processor decides which one is named.
+            n="10,1000,1e6,1e12,1e24",
             m=5,
             k=1,
             beta="top-4",
