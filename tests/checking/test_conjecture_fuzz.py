@@ -11,7 +11,7 @@ import mpmath
 import pytest
 
 from bordatheory.checking.conjectures import bisection, proving, search
-from bordatheory.checking.conjectures.conjecture import read_conjecture
+from bordatheory.checking.conjectures.reading import read_conjecture
 from bordatheory.checking.conjectures.space import inputs_of
 
 GRID = {

@@ -9,8 +9,8 @@ import bordatheory as bt
 from bordatheory.algebra.syntax import parse_statement
 from bordatheory.checking.claim import ProofKind, Verdict
 from bordatheory.checking.conjectures import bisection, proving, search
-from bordatheory.checking.conjectures.conjecture import read_conjecture
 from bordatheory.checking.conjectures.quantities import HARD_QUANTITIES
+from bordatheory.checking.conjectures.reading import read_conjecture
 from bordatheory.checking.grid import scoring_vectors, sizes
 
 

@@ -8,9 +8,9 @@ import pytest
 import bordatheory as bt
 from bordatheory.checking.claim import Verdict
 from bordatheory.checking.conjectures import checker, search
-from bordatheory.checking.conjectures.conjecture import read_conjecture
 from bordatheory.checking.conjectures.coverage import restriction
 from bordatheory.checking.conjectures.error_sizes import affordable_sizes, error_sizes
+from bordatheory.checking.conjectures.reading import read_conjecture
 
 
 def searched(statement, assumption, over=None):

@@ -11,8 +11,8 @@ import pytest
 import bordatheory as bt
 from bordatheory.checking.claim import Verdict
 from bordatheory.checking.conjectures import checker, confirming, search
-from bordatheory.checking.conjectures.conjecture import read_conjecture
 from bordatheory.checking.conjectures.proving import Argument
+from bordatheory.checking.conjectures.reading import read_conjecture
 from bordatheory.checking.grid import scoring_vectors, sizes
 from bordatheory.limits import Limit
 

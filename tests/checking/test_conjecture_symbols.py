@@ -8,7 +8,7 @@ import sympy
 import bordatheory as bt
 from bordatheory.checking.conjectures import proving
 from bordatheory.checking.conjectures.bisection import Bisection
-from bordatheory.checking.conjectures.conjecture import read_conjecture
+from bordatheory.checking.conjectures.reading import read_conjecture
 from bordatheory.checking.conjectures.relations import compiled
 from bordatheory.checking.conjectures.vocabulary import _catalogue_parameters
 

@@ -12,11 +12,12 @@ from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.checking.cases import examine
 from bordatheory.checking.claim import Case, Claim, Finding, Origin, Verdict
 from bordatheory.checking.conjectures.confirming import disagreement
-from bordatheory.checking.conjectures.conjecture import Conjecture, read_conjecture
+from bordatheory.checking.conjectures.conjecture import Conjecture
 from bordatheory.checking.conjectures.coverage import covered, reach, restriction, symbols_and_rule
 from bordatheory.checking.conjectures.models import ModelFamily, literal
 from bordatheory.checking.conjectures.proving import Argument, findings_of_proof
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR
+from bordatheory.checking.conjectures.reading import read_conjecture
 from bordatheory.checking.conjectures.search import search
 from bordatheory.checking.conjectures.shrinking import shrunk
 from bordatheory.checking.conjectures.space import Values, inputs_of, with_model

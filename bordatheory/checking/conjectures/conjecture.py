@@ -1,11 +1,10 @@
-"""Reads a user's statement and assumptions, and finds the space in which to try them."""
+"""A user's statement with its assumptions, and the space in which to try it."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import sympy
 from flint import fmpq
@@ -18,13 +17,10 @@ from bordatheory.algebra.syntax import (
     Term,
     comparisons,
     names_in,
-    parse_condition,
-    parse_statement,
 )
-from bordatheory.algebra.user_symbols import Declarations
 from bordatheory.checking.conjectures.error_sizes import ErrorSizes, Size, error_cost, error_sizes
 from bordatheory.checking.conjectures.extents import EXTENTS, Extent
-from bordatheory.checking.conjectures.given_rule import GivenRule, given_rule
+from bordatheory.checking.conjectures.given_rule import GivenRule
 from bordatheory.checking.conjectures.models import MODELS, ModelFamily
 from bordatheory.checking.conjectures.premises import Premises
 from bordatheory.checking.conjectures.quantities import BORDA_ERROR, HARD_QUANTITIES, OF_MODELS, quantities
@@ -43,17 +39,15 @@ from bordatheory.checking.conjectures.relations import (
 from bordatheory.checking.conjectures.space import Space, Values, error_bits, outcomes_at
 from bordatheory.checking.conjectures.sums import MOST_TERMS, term_counter
 from bordatheory.checking.conjectures.user_claims import FunctionClaim, TextClaim, UserClaim
-from bordatheory.checking.conjectures.vocabulary import read_vocabulary, self_contained, symbol_in
+from bordatheory.checking.conjectures.vocabulary import self_contained, symbol_in
 from bordatheory.errors import InputError
 from bordatheory.limits import Limit
 from bordatheory.model.formula import Formula
-from bordatheory.model.scoring import Scoring
 from bordatheory.model.setting import SETTING_KEYS
 from bordatheory.numerics.balls import at_start_precision
-from bordatheory.numerics.reading import read_choice
 
 # What `over` may be, and the families that are searched for it.
-_SEARCHED = {
+SEARCHED = {
     "hard": (ModelFamily.HARD, ModelFamily.HARD_BY_BOUNDS),
     "plackett-luce": (ModelFamily.PLACKETT_LUCE,),
     "models": tuple(ModelFamily),
@@ -114,7 +108,7 @@ class Conjecture:
         """A family is searched alike under each `over`, so all models include what the others would find."""
         families = [
             family
-            for family in _SEARCHED[self.over]
+            for family in SEARCHED[self.over]
             if family is not ModelFamily.HARD_BY_BOUNDS or (BORDA_ERROR in self.names and not self.function)
         ]
         return [replace(self, family=family) for family in families] if self.has_model else [self]
@@ -401,68 +395,3 @@ class Conjecture:
             steps = error_cost(outcomes_at(values), int(values["r"]), is_dear and values["p"] == 1)
             cost += steps * (max(1, error_bits(values) / _BITS_OF_A_STEP) if is_dear else 1)
         return cost
-
-
-def read_conjecture(
-    statement: str | Callable[..., Any],
-    assume: Sequence[str],
-    over: str | None,
-    deep: bool,
-    symbol: Declarations = (),
-    beta: Scoring | None = None,
-    formulas: Formula | Iterable[Formula] = (),
-) -> Conjecture:
-    """With no `over`, it is about all models, unless it or an assumption needs δ, which only eq 59's has."""
-    vocabulary = read_vocabulary(symbol, formulas)
-    names = vocabulary.names
-    if not (isinstance(statement, str) or callable(statement)) or not all(
-        isinstance(text, str) for text in assume
-    ):
-        raise InputError("the statement is text or a function, and each assumption is text")
-    function = None if isinstance(statement, str) else FunctionClaim(statement)
-    parsed = parse_statement(statement, names) if isinstance(statement, str) else []
-    assumptions = [parse_condition(text, names) for text in assume]
-    rule = None if beta is None else given_rule(beta, vocabulary.declared)
-    assumptions = [*(rule.conditions if rule else ()), *assumptions]
-    hard = Conjecture(parsed, function, assumptions, "hard", deep, ModelFamily.HARD, rule=rule)
-    numbers = [
-        name for name in names if name not in {*hard.named, *vocabulary.formulas} - {*vocabulary.declared}
-    ]
-    allowed = [*numbers, "beta", "setting", "model"]
-    if function and (unknown := [name for name in function.names if name not in allowed]):
-        raise InputError(
-            f"a claim's function cannot take {unknown[0]}, unless `symbol` declares it; "
-            f"it may take {', '.join(allowed)}"
-        )
-    used = {*hard.names, *(function.names if function else ()), *(rule.names if rule else ())}
-    symbols = vocabulary.extents(used)
-    hard = replace(hard, symbols=symbols, own_formulas=vocabulary.formulas)
-    needed = {
-        p
-        for name in hard.names - (hard.our_names & OF_MODELS.keys())
-        for p in getattr(hard.named.get(name), "parameters", [name])
-    }
-    if over is None:
-        over = "hard" if "delta" in {*needed, *(function.names if function else ())} else "models"
-    over = read_choice(over, list(_SEARCHED), "over")
-    conjecture = replace(hard, over=over, family=_SEARCHED[over][0])
-    if rule and rule.points and conjecture.ranges["m"].is_empty:
-        raise InputError(f"beta has {len(rule.points)} entries, but the assumptions rule out that m")
-    for name in sorted(conjecture.names & conjecture.own_formulas.keys()):
-        formula = conjecture.own_formulas[name]
-        if again := sorted({*formula.ties, *({"beta"} & formula.fixed.keys())} & conjecture.parameters):
-            raise InputError(
-                f"this form of {name} has {again[0]} set, so nothing else may depend on {again[0]}"
-            )
-    if wrong := [place for place in conjecture.named_places if place < 1 or place.q != 1]:
-        raise InputError(f"beta has no entry {wrong[0]}; its places are the whole numbers from 1 to m")
-    if strays := sorted(conjecture.our_names - {*EXTENTS, "beta", *conjecture.named}):
-        raise InputError(f"{strays[0]} compares two members of the hard family, so it needs --over hard")
-    if "error" in conjecture.names and not any(
-        "error" in used.parameters for used in conjecture.formulas.values()
-    ):
-        raise InputError(
-            "`error` is only the level that formulas such as alpha_at_error aim for, and none here takes it; "
-            f"for the chance that the Borda count errs, write {BORDA_ERROR}"
-        )
-    return conjecture
